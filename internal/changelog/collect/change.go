@@ -21,13 +21,15 @@ type change struct {
 	head *commit
 	// parts are the commits inside the pull request, oldest first.
 	parts []*commit
+	// otherProjectParts are the commits that were taken out of parts, since they count only for other projects.
+	otherProjectParts []*commit
 
 	fragmentNotes []note.Note
 	// otherProjectNotes are those of the fragments that it added for another of changie's projects.
 	otherProjectNotes []note.Note
 	// entries are the list items that the change added to the changelog.
 	entries []string
-	// files are those that it touches, where the config asks about them.
+	// files are those that it touches, as far as they are the project's. They are read only where they may matter.
 	files []string
 }
 

@@ -4,7 +4,6 @@ package collect
 
 import (
 	"context"
-	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
@@ -18,6 +17,9 @@ import (
 type Options struct {
 	// From and To are commits. An empty From means the beginning.
 	From, To string
+	// Released are the commits of the release at From and of its later patches, if the range starts at a release.
+	// What they have shipped is not listed again.
+	Released []string
 	Reader   note.Reader
 	// Config says which project's commits count, if the repository has several.
 	Config config.Config
@@ -43,7 +45,7 @@ type Collected struct {
 	Problems []note.Problem
 	LeftOut  []changelog.LeftOut
 	Warnings []string
-	// Pulls are the pull requests that GitHub knew.
+	// Pulls are the pull requests that GitHub knew, apart from those of other projects or of earlier releases.
 	Pulls []github.MergedPull
 	// Fragments are the files that were read, whether or not their notes are listed.
 	Fragments []note.File
@@ -55,6 +57,7 @@ type Collected struct {
 const (
 	reasonReverted     = "reverted within the range"
 	reasonBackported   = "backported to the previous release"
+	reasonInPatch      = "a patch release has shipped it"
 	reasonEdited       = "edited, but added before the range"
 	reasonNoNote       = "no pull request, fragment or Conventional Commit"
 	reasonSourceOff    = "no note in the configured sources"
@@ -123,6 +126,9 @@ func Collect(ctx context.Context, repo git.Repo, options Options) (Collected, er
 
 	for _, ch := range c.changes {
 		c.addNotesOf(ch)
+		if ch.pull.Number > 0 && ch.shipment() == notShipped {
+			c.Pulls = append(c.Pulls, ch.pull)
+		}
 	}
 	return c.Collected, nil
 }
@@ -135,40 +141,6 @@ func (c *collector) leaveOut(what, reason string) {
 // changeOfHash is the change that a commit belongs to. It is nil if the commit was left out, or is not in the range.
 func (c *collector) changeOfHash(hash string) *change { return c.changeOf[c.commitByHash[hash]] }
 
-// leaveOutOtherProjects drops the changes that belong to other projects of the repository, so that a project's changelog
-// lists only its own. A change is kept if it touches the project's paths, or has a fragment for the project. The pull
-// requests of the others are dropped from c.Pulls too. It does nothing unless the repository has several projects.
-func (c *collector) leaveOutOtherProjects(ctx context.Context) error {
-	if c.Config.Project == nil {
-		return nil
-	}
-	edits, err := c.repo.FileChanges(ctx, c.From, c.To, c.Config.Project.Paths...)
-	if err != nil {
-		return err
-	}
-
-	touchesProject := map[*change]bool{}
-	for _, edit := range edits {
-		if c.Config.Owns(edit.Path) {
-			touchesProject[c.changeOfHash(edit.Commit)] = true
-		}
-	}
-
-	var kept []*change
-	for _, ch := range c.changes {
-		// A fragment that no commit explains may be any project's.
-		hasNoCommits := ch.head == nil && len(ch.parts) == 0
-		if touchesProject[ch] || hasNoCommits || slices.ContainsFunc(ch.fragmentNotes, c.isProjectsOwnFragment) {
-			kept = append(kept, ch)
-			continue
-		}
-		c.leaveOut(ch.label(), reasonOtherPaths)
-		c.Pulls = slices.DeleteFunc(c.Pulls, func(pull github.MergedPull) bool { return pull.Number == ch.number })
-	}
-	c.changes = kept
-	return nil
-}
-
 // isProjectsOwnFragment reports whether a note comes from a fragment that is explicitly for the project being released,
 // so that its change is kept whichever paths it touches. That is so if the file is in the project's own fragment folder,
 // or is a changie fragment that names a project. Fragments that name another project were filtered out earlier.
@@ -178,23 +150,4 @@ func (c *collector) isProjectsOwnFragment(n note.Note) bool {
 		return true
 	}
 	return n.Changie != nil && n.Changie.Project != ""
-}
-
-// readTouchedFiles gives each change the files that it touches.
-// Only changelog.exclude.paths needs them, so without that setting git is not asked.
-func (c *collector) readTouchedFiles(ctx context.Context) error {
-	if len(c.Config.Changelog.Exclude.Paths) == 0 {
-		return nil
-	}
-	edits, err := c.repo.FileChanges(ctx, c.From, c.To)
-	if err != nil {
-		return err
-	}
-
-	for _, edit := range edits {
-		if ch := c.changeOfHash(edit.Commit); ch != nil {
-			ch.files = append(ch.files, edit.Path)
-		}
-	}
-	return nil
 }

@@ -1,11 +1,13 @@
 package collect
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 )
@@ -30,6 +32,11 @@ type commit struct {
 	cancelledBy *commit
 	// restores is the commit that comes back because this one reverts its revert.
 	restores *commit
+
+	// shipped says whether an earlier release has the commit, or a copy of it.
+	shipped shipment
+	// files are those that the commit touches. They are nil until readFiles has read them.
+	files []string
 }
 
 // newCommit parses a commit's message for its title and the numbers of the pull requests that it names. It understands a
@@ -83,6 +90,13 @@ func (c *commit) label() string {
 // isMerge reports whether the commit is a merge commit, that is, has several parents.
 func (c *commit) isMerge() bool { return len(c.Parents) > 1 }
 
+// whole returns the merge of the pull request that the commit is a part of, or else the commit itself.
+func (c *commit) whole() *commit { return cmp.Or(c.mergedBy, c) }
+
+// isChange reports whether the commit is a change of its own: a pull request's merge or squash, or a commit outside any.
+// A merge that names no pull request is not.
+func (c *commit) isChange() bool { return c.mergedBy == nil && (!c.isMerge() || c.number() > 0) }
+
 // noReplyEmail matches an address such as "123+octocat@users.noreply.github.com", and captures the login.
 var noReplyEmail = regexp.MustCompile(`^(?:\d+\+)?([\w-]+(?:\[bot\])?)@users\.noreply\.github\.com$`)
 
@@ -117,14 +131,14 @@ func (c *commit) fallbackTitle() string {
 // readCommits parses a range's log, which is newest first, and gives each merged pull request its commits.
 func readCommits(log []git.Commit) []*commit {
 	commits := make([]*commit, len(log))
-	unvisited := make(map[string]*commit, len(log))
 	for age, raw := range log {
 		commits[age] = newCommit(raw, age)
-		unvisited[raw.Hash] = commits[age]
 	}
 
-	if len(commits) > 0 {
-		assignToMerges(commits[0].Hash, nil, unvisited)
+	unvisited := byHash(commits)
+	// A log may have several heads. Each comes before the commits that it leads to.
+	for _, c := range commits {
+		assignToMerges(c.Hash, nil, unvisited)
 	}
 	return commits
 }
@@ -167,4 +181,18 @@ func takeFirstParents(tip string, unvisited map[string]*commit) []*commit {
 		}
 	}
 	return branch
+}
+
+// byHash indexes commits by their hashes.
+func byHash(commits []*commit) map[string]*commit {
+	index := make(map[string]*commit, len(commits))
+	for _, c := range commits {
+		index[c.Hash] = c
+	}
+	return index
+}
+
+// hashesOf lists the hashes of some commits, each once.
+func hashesOf(commits []*commit) []string {
+	return lists.Distinct(commits, func(c *commit) string { return c.Hash })
 }

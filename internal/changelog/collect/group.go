@@ -11,13 +11,19 @@ import (
 )
 
 // readChanges reads the commits of the range, and groups them into c.changes: one change for each pull request,
-// and one for each other commit. It leaves out what was reverted, and what the previous release already has.
+// and one for each other commit. It leaves out what was reverted. What has shipped is only marked, so that
+// its fragments still find their change.
 func (c *collector) readChanges(ctx context.Context) error {
 	log, err := c.repo.Log(ctx, c.From, c.To)
 	if err != nil {
 		return err
 	}
 	commits := readCommits(log)
+	// What has shipped is settled first, since a revert does not cancel that.
+	shippedPulls, err := c.markShipped(ctx, commits)
+	if err != nil {
+		return err
+	}
 	cancelReverts(commits)
 	slices.Reverse(commits)
 
@@ -25,26 +31,22 @@ func (c *collector) readChanges(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	isBackported, err := c.backportedPulls(ctx)
-	if err != nil {
-		return err
-	}
 
 	for _, commit := range commits {
 		c.indexCommit(commit)
 		// A commit inside a pull request is added along with the pull request's merge commit.
-		// A merge commit that names no pull request is not a change of its own.
-		if commit.mergedBy != nil || (commit.isMerge() && commit.number() == 0) {
+		if !commit.isChange() {
 			continue
 		}
-		switch {
-		case commit.isCancelled():
+		if commit.isCancelled() {
 			c.leaveOut(commit.label(), reasonReverted)
-		case isBackported[commit.number()]:
-			c.leaveOut(commit.label(), reasonBackported)
-		default:
-			c.addToChange(commit, pulls)
+			continue
 		}
+		// Only GitHub knows the number of a pull request that was merged by rebasing.
+		if pull, wasRebased := pulls.byCommit[commit.Hash]; wasRebased {
+			commit.shipped = max(commit.shipped, shippedPulls[pull.Number])
+		}
+		c.addToChange(commit, pulls)
 	}
 	return nil
 }
@@ -105,32 +107,6 @@ func (c *collector) lookUpPulls(ctx context.Context, commits []*commit) (knownPu
 	return knownPulls{byNumber: byNumber, byCommit: byCommit}, nil
 }
 
-// backportedPulls returns the numbers of the pull requests that were backported to the previous release, so that they
-// are not announced a second time. That release (c.From) may be on a release branch. So this reads the range in reverse,
-// which gives the commits that only that branch has, and skips the reverted ones.
-func (c *collector) backportedPulls(ctx context.Context) (map[int]bool, error) {
-	if c.From == "" {
-		return nil, nil
-	}
-	log, err := c.repo.Log(ctx, c.To, c.From)
-	if err != nil {
-		return nil, err
-	}
-	commits := readCommits(log)
-	cancelReverts(commits)
-
-	backported := map[int]bool{}
-	for _, commit := range commits {
-		if commit.isCancelled() {
-			continue
-		}
-		for _, number := range commit.numbers {
-			backported[number] = true
-		}
-	}
-	return backported, nil
-}
-
 // addToChange adds a commit, and any commits that it merged, to the change for its pull request. It starts a new change
 // for the first commit of a pull request, and for every commit that belongs to none. A merge, a squash or a lone commit
 // becomes the change's head. A pull request that was merged by rebasing has no head: GitHub identifies its commits by
@@ -147,9 +123,6 @@ func (c *collector) addToChange(commit *commit, pulls knownPulls) {
 	if ch == nil {
 		ch = &change{number: number, pull: pull}
 		c.changes = append(c.changes, ch)
-		if pull.Number > 0 {
-			c.Pulls = append(c.Pulls, pull)
-		}
 	}
 
 	if wasRebased {

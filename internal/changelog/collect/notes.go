@@ -11,7 +11,19 @@ import (
 // addNotesOf takes a change's notes from its best source, and adds them to the result. Fragments come first,
 // then release-note blocks in the description, and then the title. Whatever gets no entry is recorded with the reason.
 func (c *collector) addNotesOf(ch *change) {
-	chosen, passedOver := changelog.Choose(ch.fragmentNotes, c.bodyNotes(ch), c.titleNotes(ch))
+	chosen, passedOver := changelog.Choose(
+		c.withoutOtherProjectsBreaks(ch, ch.fragmentNotes),
+		c.withoutOtherProjectsBreaks(ch, c.bodyNotes(ch)),
+		c.asUpkeepIfAutomation(ch, c.titleNotes(ch)),
+	)
+
+	if shipped := ch.shipment(); shipped != notShipped {
+		chosen = lists.Filter(chosen, note.Note.IsBreaking)
+		if len(chosen) == 0 || shipped == shippedInPrevious {
+			c.leaveOut(ch.label(), shipped.reason())
+			return
+		}
+	}
 
 	if len(ch.otherProjectNotes) > 0 && len(ch.fragmentNotes) == 0 {
 		// The change has fragments only for another project of the repository, so it is left out here.
@@ -136,6 +148,15 @@ func (c *collector) titleNotes(ch *change) []note.Note {
 		}
 	}
 
+	if len(fromTitle) == 0 && slices.ContainsFunc(ch.commits(), (*commit).namesWhatItReverts) {
+		fromTitle = c.Reader.OfRevert(ch.title(), ch.pull.Labels, ch.number > 0)
+	}
+	if len(ch.otherProjectParts) > 0 {
+		if own, ok := c.sharedPullNotes(ch, fromTitle); ok {
+			return own
+		}
+	}
+
 	fromCommits := c.innerCommitNotes(ch)
 	if len(fromTitle) == 1 && commitsReplaceTitle(fromCommits, fromTitle[0]) {
 		return fromCommits
@@ -161,26 +182,41 @@ func (ch *change) bodies() []string {
 	}
 }
 
-// innerCommitNotes returns the notes of the Conventional Commits inside a pull request, except the chores.
-// If the repository takes no notes from Conventional Commits, it returns only the breaks.
+// innerCommitNotes returns the notes of the Conventional Commits inside a pull request, except the chores. Of those that
+// have shipped, or if the repository takes no notes from Conventional Commits, it returns only the breaks.
 func (c *collector) innerCommitNotes(ch *change) []note.Note {
-	bodiesAreCopied := ch.isDependencyUpdateByBot()
+	noteOf := c.partReader(ch)
 	var notes []note.Note
 	for _, part := range lists.Reject(ch.parts, (*commit).isCancelled) {
-		body := part.Body
-		if bodiesAreCopied {
-			body = ""
-		}
-
-		n, ok := c.Reader.OfPart(part.title, body)
-		if !ok || n.Kind == note.None {
+		n, ok := noteOf(part)
+		if !ok || n.Kind == note.None || part.shipped == shippedInPrevious {
 			continue
 		}
-		if n.IsBreaking() || c.Reader.Uses(note.FromConventional) {
+		if n.IsBreaking() || (c.Reader.Uses(note.FromConventional) && part.shipped == notShipped) {
 			notes = append(notes, n)
 		}
 	}
 	return notes
+}
+
+// partReader returns a function that gives the note of one of a pull request's commits, and reports whether it has one.
+func (c *collector) partReader(ch *change) func(part *commit) (note.Note, bool) {
+	bodiesAreCopied := ch.isDependencyUpdateByBot()
+	return func(part *commit) (note.Note, bool) {
+		if bodiesAreCopied {
+			return c.Reader.OfPart(part.title, "")
+		}
+		return c.Reader.OfPart(part.title, part.Body)
+	}
+}
+
+// asUpkeepIfAutomation returns the notes of a change's title as upkeep if the change touches only the repository's
+// automation. "Fix the release job" is then no fix for users, whatever its wording suggests.
+func (c *collector) asUpkeepIfAutomation(ch *change, notes []note.Note) []note.Note {
+	if !ch.touchesOnlyAutomation() {
+		return notes
+	}
+	return c.Reader.AsAutomation(notes)
 }
 
 // commitsReplaceTitle reports whether the notes from a pull request's commits should be listed in place of the note from

@@ -13,8 +13,9 @@ var (
 	// revertTitle matches a title such as `Revert "Add x"`, "revert: add x" or `fix: Reapply "Add x"`,
 	// and captures what follows the verb.
 	revertTitle = regexp.MustCompile(`(?i)^(?:\w+(?:\([^)]*\))?: )?(?:revert|reapply)\b(?:\([^)]*\))?!?:? *(.*)$`)
-	// partialRevert matches a title such as `Revert parts of "Add x"`, by the words before any quotation.
-	partialRevert = regexp.MustCompile(`(?i)^[^"]*\b(partial|partly|parts? of|some of)`)
+	// partialTitle matches a title such as `Revert parts of "Add x"` or "Partial backport of #12",
+	// by the words before any quotation.
+	partialTitle = regexp.MustCompile(`(?i)^[^"]*\b(partial|partly|parts? of|some of)`)
 	// revertedHash matches git's "This reverts commit 1a2b3c4" or Conventional Commits' "Refs: 1a2b3c4".
 	revertedHash = regexp.MustCompile(`(?i)(?:this reverts commit|^refs:)\s+([0-9a-f]{7,64})\b`)
 	// revertedPull matches the line "Reverts acme/repo#12" that GitHub's Revert button writes.
@@ -73,7 +74,7 @@ func cancelReverts(commits []*commit) {
 // entry.
 func (c *commit) findReverted(older []*commit) (reverted []*commit, revertsNothingElse bool) {
 	title := revertTitle.FindStringSubmatch(c.title)
-	if title == nil || partialRevert.MatchString(c.title) {
+	if title == nil || partialTitle.MatchString(c.title) {
 		return nil, false
 	}
 
@@ -110,6 +111,11 @@ func revertedHashes(body string) []string {
 	return hashes
 }
 
+// namesWhatItReverts reports whether the commit's message has the line that git or GitHub writes for a revert.
+func (c *commit) namesWhatItReverts() bool {
+	return len(revertedHashes(c.Body)) > 0 || revertedPull.MatchString(c.Body)
+}
+
 // findRevertedByName finds the commit that this revert undoes without the help of a hash: by the pull request that
 // the revert names, or else by its title. quoted is what follows "Revert" in the title, such as `"Add x (#12)"`.
 func (c *commit) findRevertedByName(older []*commit, quoted string) *commit {
@@ -130,11 +136,12 @@ func (c *commit) findRevertedByName(older []*commit, quoted string) *commit {
 }
 
 // firstRevertible returns the first of the older commits for which matches is true and that this commit, a revert, could
-// have undone, or nil. It skips commits that another revert has already cancelled, and those inside the revert's own
-// pull request.
+// have undone, or nil. It skips commits that another revert has already cancelled, those inside the revert's own
+// pull request, and those that have shipped, whose revert users have to hear of.
 func (c *commit) firstRevertible(older []*commit, matches func(*commit) bool) *commit {
 	for _, candidate := range older {
-		if !candidate.isCancelled() && candidate.mergedBy != c && matches(candidate) {
+		isRevertible := !candidate.isCancelled() && candidate.mergedBy != c && candidate.shipped == notShipped
+		if isRevertible && matches(candidate) {
 			return candidate
 		}
 	}
