@@ -26,8 +26,9 @@ const (
 )
 
 var (
-	// references matches the links that styles put after a note: "in #12", "[GH-12]", "(0123abc)" and "by @someone".
-	references = regexp.MustCompile(`(?:\bin )?\[?(?:` + NumberLink + `)\]?` +
+	// references matches the links that styles put after a note: "in #12", "[GH-12]", "#12, @someone",
+	// "(0123abc)" and "by @someone".
+	references = regexp.MustCompile(`(?:\bin )?\[?(?:` + NumberLink + `)\]?(?:, @[\w-]+)*` +
 		`|\[[0-9a-f]{7,40}\]` + linkTarget + `|\([0-9a-f]{7}(?:, [0-9a-f]{7})*\)` +
 		`|\bby @\S+(?: and @\S+|, @\S+)* ?`)
 	// numberOrHash captures the number of a pull request in its first group, or a commit's short hash in its second.

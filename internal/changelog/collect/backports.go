@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -162,16 +161,13 @@ func (c *collector) markByPatch(ctx context.Context, commits, released []*commit
 	return nil
 }
 
-// filesOfNotes returns the set of the files in which some commits keep their release notes: the changelog, and each file
-// that is named after its own pull request, as 12.txt or 12-octocat is. A backport gives such a file a new name.
+// filesOfNotes returns the set of the files in which some commits keep their release notes: the changelog's, and the
+// fragments. A backport gives its fragment a new name.
 func (c *collector) filesOfNotes(commits []*commit) map[string]bool {
-	isNotes := map[string]bool{c.Changelog: true}
+	isNotes := map[string]bool{}
 	for _, commit := range commits {
-		number := commit.whole().number()
 		for _, file := range commit.files {
-			name := path.Base(file)
-			leadingDigits := strings.TrimSuffix(name, strings.TrimLeftFunc(name, unicode.IsDigit))
-			if number > 0 && leadingDigits == strconv.Itoa(number) {
+			if c.Changelog.Holds(file) || c.Reader.IsFragment(file) {
 				isNotes[file] = true
 			}
 		}

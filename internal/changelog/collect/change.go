@@ -102,8 +102,8 @@ func (ch *change) isDependencyUpdateByBot() bool {
 }
 
 // withCredits returns a copy of a note with the details of the change that it came from, which its changelog entry may
-// link or mention: the pull request, or else the commit, and the author and labels. A note that already has a number, as
-// from its fragment's name, keeps it.
+// link or mention: the pull request, or else the commit, and the author and labels. A note that already has a number or
+// an author, as from its fragment's name, keeps it.
 func (ch *change) withCredits(n note.Note) note.Note {
 	if len(n.Numbers) == 0 {
 		if ch.number > 0 {
@@ -115,7 +115,7 @@ func (ch *change) withCredits(n note.Note) note.Note {
 	if ch.head != nil {
 		n.Commit = ch.head.Hash
 	}
-	if author := ch.author(); author != "" {
+	if author := ch.author(); author != "" && n.Authors == nil {
 		n.Authors = []string{author}
 	}
 	n.Labels = ch.pull.Labels

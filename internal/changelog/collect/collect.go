@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/locate"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/client/github"
@@ -33,8 +34,8 @@ type Options struct {
 	WithEdited bool
 	// Uncommitted are fragments that take the place of those at To. One with nil Data was deleted.
 	Uncommitted []note.File
-	// Changelog, unless empty, is the changelog's file, or the folder of its files.
-	Changelog string
+	// Changelog, unless empty, is where a change may have written its own entry, and where releases put theirs.
+	Changelog locate.Changelog
 }
 
 // Collected is what a range holds.

@@ -22,14 +22,14 @@ func (c *collector) readHandWrittenEntries(ctx context.Context) error {
 	if c.Changelog == "" {
 		return nil
 	}
-	edits, err := c.repo.FileChanges(ctx, c.From, c.To, c.Changelog)
+	edits, err := c.repo.FileChanges(ctx, c.From, c.To, c.Changelog.Root())
 	if err != nil {
 		return err
 	}
 	edits = lists.Filter(edits, func(e git.FileChange) bool {
 		modifiesFile := e.OldBlob != "" && e.NewBlob != ""
 		ch := c.changeOfHash(e.Commit)
-		return modifiesFile && c.Reader.IsChangelog(e.Path) && ch != nil && len(ch.fragmentNotes) == 0
+		return modifiesFile && c.Changelog.Holds(e.Path) && ch != nil && len(ch.fragmentNotes) == 0
 	})
 
 	for batch := range slices.Chunk(edits, editsAtOnce) {

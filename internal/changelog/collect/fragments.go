@@ -63,7 +63,7 @@ func (c *collector) readFragments(ctx context.Context) ([]fragment, error) {
 
 // pathsOfFragmentsAndReleases lists the folders of fragments, and the places into which releases move their text.
 func (c *collector) pathsOfFragmentsAndReleases() []string {
-	paths := append(c.Reader.Dirs(), c.Reader.Changie.Dir(), c.Changelog)
+	paths := append(c.Reader.Dirs(), c.Reader.Changie.Dir(), c.Changelog.Root())
 	return lists.Without(paths, []string{""})
 }
 

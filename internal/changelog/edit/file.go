@@ -25,6 +25,10 @@ import (
 
 // File is a changelog, as lines.
 type File struct {
+	// KeepsNesting makes a merge take a heading that stands under another, such as a component's, for a different one than
+	// the same heading that stands under none.
+	KeepsNesting bool
+
 	lines []line
 	// eol ends new lines. It is the one that most old lines have.
 	eol string

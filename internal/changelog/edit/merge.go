@@ -42,6 +42,7 @@ func (f *File) merge(version *semver.Version, body string, rank Rank, repeated r
 		return
 	}
 	m := newMerger(section.body, splitLines(body), rank, repeated)
+	m.keepsNesting = f.KeepsNesting
 
 	var insertions []insertion
 	for _, g := range groupsOf(m.newLines) {
@@ -86,6 +87,8 @@ type merger struct {
 	// isPresent has the content of each block that need not be added again.
 	isPresent map[string]bool
 	rank      Rank
+	// keepsNesting is the file's KeepsNesting.
+	keepsNesting bool
 }
 
 // newMerger prepares to merge new lines into the old lines of a section's body, by noting what those already hold.
@@ -146,7 +149,8 @@ func (m merger) matchingGroup(g group) (group, bool) {
 		return m.oldGroups[0], true
 	}
 	candidates := lists.Filter(m.oldGroups[1:], func(old group) bool {
-		return old.parent == "" || g.parent == "" || strings.EqualFold(old.parent, g.parent)
+		eitherHasNone := old.parent == "" || g.parent == ""
+		return strings.EqualFold(old.parent, g.parent) || (eitherHasNone && !m.keepsNesting)
 	})
 
 	for _, old := range candidates {
@@ -185,6 +189,10 @@ func (m merger) indexForHeading(g group) int {
 		isSameDepth := (old.parent == "") == (g.parent == "")
 		if rank >= 0 && m.rank(old.title) > rank && isSameDepth {
 			break
+		}
+		isUnderNone := g.parent == "" && g.heading != nil
+		if m.keepsNesting && isUnderNone && old.heading.level(m.oldLines) < g.heading.level(m.newLines) {
+			break // Below the larger heading, it would seem to belong to that.
 		}
 		preceding = old
 	}

@@ -28,6 +28,7 @@ func (s Style) writeUnderChangiesHeadings(file *edit.File, r changelog.Release, 
 	}
 	s.Changie = &marking
 
+	file.KeepsNesting = len(components) > 0
 	file.SetText(marking.withMarks(file.Text()))
 	remarks, err := s.write(file, r, takeUnreleased)
 	file.SetText(strings.NewReplacer(kindMark, "", componentMark, "").Replace(file.Text()))

@@ -21,19 +21,17 @@ type chloggenLayout struct {
 }
 
 // FollowChloggen makes the style lay releases out as chloggen would. That tool is given the heading's words with each
-// run, and its versions differ in their order, so both are taken from the changelog's newest release.
+// run, and its versions differ in their order, so both are taken from the changelog.
 func (s *Style) FollowChloggen(reader note.Reader, file *edit.File, isDraft func(edit.Section) bool) {
-	s.chloggen = &chloggenLayout{reader: reader, sortsByComponent: true}
 	released := lists.Filter(samplesOf(file.Sections(), isDraft), func(one sample) bool { return one.Version != nil })
+	s.chloggen = &chloggenLayout{reader: reader, sortsByComponent: sortsByComponent(released)}
 	if len(released) == 0 {
 		s.head = "## " + tagSlot
 		return
 	}
 
-	newest := released[0]
-	s.chloggen.sortsByComponent = lists.All(newest.lists, isSortedByComponent)
-
 	// A template of the repository's own writes whatever else the headings have.
+	newest := released[0]
 	model, _ := newest.generalise(newest.Head)
 	keepsHead := reader.Chloggen.SummaryTemplate == "" && strings.HasPrefix(string(s.head), "## ")
 	if keepsHead && strings.HasPrefix(string(s.head), string(model.pattern)) {
@@ -45,15 +43,34 @@ func (s *Style) FollowChloggen(reader note.Reader, file *edit.File, isDraft func
 	}
 }
 
-// isSortedByComponent reports whether those of a list's entries that open with a code span are in its order.
-func isSortedByComponent(list entryList) bool {
+// sortsByComponent reports whether a changelog's newest list that shows an order has its entries by component.
+// It is true if no list shows one.
+func sortsByComponent(released []sample) bool {
+	// Fewer components may be in order by chance.
+	const fewestComponents = 4
+
+	for _, section := range recent(released) {
+		orders := lists.Map(section.lists, componentsOf)
+		if !lists.All(orders, slices.IsSorted) {
+			return false
+		}
+		if slices.ContainsFunc(orders, func(order []string) bool { return len(slices.Compact(order)) >= fewestComponents }) {
+			return true
+		}
+	}
+	return true
+}
+
+// componentsOf lists the components of a list's entries, in order. Only an entry that links an issue can be a fragment's.
+func componentsOf(list entryList) []string {
 	var components []string
 	for _, item := range list.texts {
-		if component, _, found := strings.Cut(item, "`: "); found && strings.HasPrefix(component, "`") {
+		component, rest, _ := strings.Cut(item, "`: ")
+		if strings.HasPrefix(component, "`") && strings.Contains(rest, "(#") {
 			components = append(components, component)
 		}
 	}
-	return slices.IsSorted(components)
+	return components
 }
 
 // render returns the text that chloggen would put into the changelog for a release. Notes from other sources follow the

@@ -72,7 +72,7 @@ func (w *Workspace) releaseDate(ctx context.Context, p *plan.Plan) (time.Time, e
 // collectOptions returns the options with which package collect gathers the notes between two commits, filled in from
 // the workspace's settings.
 func (w *Workspace) collectOptions(from, to string) collect.Options {
-	return collect.Options{From: from, To: to, Reader: w.Reader, Config: w.cfg, GitHub: w.GitHub, Changelog: w.Changelog.Root()}
+	return collect.Options{From: from, To: to, Reader: w.Reader, Config: w.cfg, GitHub: w.GitHub, Changelog: w.Changelog}
 }
 
 // collectNotes reads the notes that people wrote in a plan's range, in fragments, pull requests and commits, and warns
@@ -82,6 +82,7 @@ func (w *Workspace) collectNotes(
 	ctx context.Context, p *plan.Plan, chosen style.Style, uncommitted uncommittedFragments,
 ) (collect.Collected, error) {
 	options := w.collectOptions(p.Start.Commit, p.Head)
+	options.Released = p.ReleasedCommits()
 	options.Lists = chosen.Lists
 	options.WithWaiting = w.From == "" && !p.Tagged
 	options.Uncommitted = uncommitted.consumed

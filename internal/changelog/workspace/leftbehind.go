@@ -53,6 +53,40 @@ func (w *Workspace) leaveOutOldFragments(
 	return shipped, nil
 }
 
+// listedByPatches returns the notes of those fragments that give the release no entry because another branch has shipped
+// their changes, and whose words that branch's changelog has. A release may delete them, as their tool would.
+func (w *Workspace) listedByPatches(
+	ctx context.Context, p *plan.Plan, fragments []note.File, r changelog.Release,
+) ([]note.Note, error) {
+	hasEntry := lists.ByKey(r.Notes, fileOf)
+	var unlisted []note.Note
+	for _, file := range fragments {
+		if hasEntry[file.Path] == nil && w.Reader.IsConsumed(file.Path) {
+			notes, _ := w.Reader.Read(file) // Its faults were reported when it was first read.
+			unlisted = append(unlisted, notes...)
+		}
+	}
+	lastPatch := p.Previous.LastPatch()
+	if len(unlisted) == 0 || !lastPatch.Exists() {
+		return nil, nil
+	}
+
+	file, err := changelog.Read(ctx, tree.At(w.repo, lastPatch.Commit, lastPatch.Name), w.Changelog)
+	if err != nil {
+		return nil, err
+	}
+	// A backport has a pull request of its own, so only the words can be compared.
+	words := map[string]bool{}
+	for _, section := range file.Sections() {
+		if p.Previous.Before(versioning.Tag{Version: section.Version}) {
+			for _, entry := range edit.Entries(section.Body) {
+				words[changelog.BareText(entry.Text)] = true
+			}
+		}
+	}
+	return lists.Filter(unlisted, func(n note.Note) bool { return words[changelog.BareText(n.Markdown())] }), nil
+}
+
 // leaveOutMovedElsewhere removes from a release, and returns, the notes whose fragments a commit of the range has moved
 // into the section of a pre-release, or of a release that another branch has made since the previous one. changie has a
 // file for each version, which followBatched goes by.
@@ -140,6 +174,7 @@ func (w *Workspace) leaveOutRevertedOrExcluded(
 	}
 
 	options := w.collectOptions(addedAfter.Commit, p.Head)
+	options.Released = addedAfter.Commits()
 	options.Lists = chosen.Lists
 	collected, err := collect.Collect(ctx, w.repo, options)
 	if err != nil {

@@ -98,6 +98,10 @@ func (w *Workspace) makeNotes(
 		return Notes{}, err
 	}
 
+	inPatches, err := w.listedByPatches(ctx, p, fragments, r)
+	if err != nil {
+		return Notes{}, err
+	}
 	inOtherSections := w.leaveOutMovedElsewhere(p, file, chosen, &r)
 	batched, err := w.batchedSincePrevious(p)
 	if err != nil {
@@ -137,7 +141,7 @@ func (w *Workspace) makeNotes(
 		uncompared:      wantsSchemaNotes && p.Comparison.IsEmpty() && !p.WarnsOfNoSchemas,
 		tagged:          p.Tagged,
 		fragments:       fragments,
-		listedElsewhere: slices.Concat(shipped, inOtherBatches),
+		listedElsewhere: slices.Concat(shipped, inPatches, inOtherBatches),
 	}, nil
 }
 
@@ -176,7 +180,7 @@ func (w *Workspace) withSchemaNotes(p *plan.Plan, r changelog.Release, listedEls
 	}
 	r.Verdict = new(p.Report(""))
 	written := slices.Concat(r.Notes, listedElsewhere)
-	r.Notes = slices.Concat(r.Notes, entry.Missing(r.Verdict.Findings, written))
+	r.Notes = slices.Concat(r.Notes, entry.Missing(p.WithoutShipped(r.Verdict.Findings), written))
 	return r
 }
 
