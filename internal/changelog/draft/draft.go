@@ -81,7 +81,7 @@ func (d Drafter) Draft(notes []note.Note) changelog.Draft {
 		return asFooters(notes)
 	}
 	return changelog.Draft{
-		Advice:   "Add this to the pull request's description:",
+		Advice:   d.addThisTo("the pull request's description"),
 		Parts:    []changelog.DraftPart{{Text: d.Setup.Reader.AsBlocks(notes)}},
 		Language: "text",
 	}
@@ -109,7 +109,7 @@ func (d Drafter) asFragments(notes []note.Note) (changelog.Draft, error) {
 		drafted.Parts = append(drafted.Parts, changelog.DraftPart{Path: file.Path, Text: string(file.Data)})
 	}
 	if form.HoldsMany {
-		drafted.Advice = text.Richf("Add this to %s%s:", text.AsCode(files[0].Path), d.orRunCommand())
+		drafted.Advice = d.addThisTo(text.AsCode(files[0].Path))
 		return drafted, nil
 	}
 
@@ -121,12 +121,13 @@ func (d Drafter) asFragments(notes []note.Note) (changelog.Draft, error) {
 	return drafted, nil
 }
 
-// orRunCommand offers the command that writes the draft, to someone who is not in a pull request and so has it at hand.
-func (d Drafter) orRunCommand() text.Rich {
+// addThisTo says where to paste a draft. Outside a pull request, its reader has relbot at hand, and is offered the
+// command that writes the notes.
+func (d Drafter) addThisTo(place text.Rich) text.Rich {
 	if d.Number > 0 {
-		return ""
+		return text.Richf("Add this to %s:", place)
 	}
-	return text.Marked(", or run `relbot changelog new`")
+	return text.Richf("Add this to %s, or run: `relbot changelog new`", place)
 }
 
 // asFooters drafts notes as "BREAKING CHANGE:" footers, for a repository that takes its notes from Conventional Commits.
@@ -148,9 +149,9 @@ func (d Drafter) asEntries(notes []note.Note) (changelog.Draft, error) {
 	_, entries, err := form.Section(unreleased)
 
 	file := string(d.Setup.Changelog)
-	const advice = "Add this to the unreleased section of %s%s. An entry of your own counts only if it is marked as breaking."
+	place := text.Richf("the unreleased section of %s", text.AsCode(file))
 	return changelog.Draft{
-		Advice:   text.Richf(advice, text.AsCode(file), d.orRunCommand()),
+		Advice:   "An entry of your own counts only if it is marked as breaking. " + d.addThisTo(place),
 		Parts:    []changelog.DraftPart{{Path: file, Text: entries}},
 		Language: "markdown",
 	}, err

@@ -4,8 +4,8 @@
 //
 // To add a release is to insert lines. The others keep every byte, except that a last line gets a line end if text follows it,
 // and that two placeholders are filled in: the word for the date in that version's heading, and the start of the Unreleased link.
-// A caller can change existing lines too, but has to ask for that: see SetText, RewriteVersionLines, Remove, SaveLike
-// and Combine.
+// A caller can change existing lines too, but has to ask for that: see SetText, RewriteVersionLines, ReplaceLines,
+// Remove, SaveLike and Combine.
 package edit
 
 import (
@@ -262,6 +262,16 @@ func (f *File) InsertBelow(marker, text string) {
 	if at >= 0 {
 		f.insert(at+1, textsOf(splitLines(text)))
 	}
+}
+
+// ReplaceLines replaces those lines of a section that are keys of replacements, with their values.
+func (f *File) ReplaceLines(section Section, replacements map[string]string) {
+	for i := section.start; i < section.end; i++ {
+		if replacement, found := replacements[f.lines[i].text]; found {
+			f.lines[i].text = replacement
+		}
+	}
+	f.parsed = nil
 }
 
 // Append adds text at the end of the file, after a blank line.

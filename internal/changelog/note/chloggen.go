@@ -1,6 +1,7 @@
 package note
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -85,8 +86,9 @@ func (r Reader) newChloggenFragment(n Note, typeName string, answers Answers) (n
 	n.Numbers = numbersIn(answers.Name + ".yaml")
 
 	fragment := r.Chloggen.NewFragment(r.ChloggenFragment(n))
-	if answers.Component != "" {
-		fragment.Component = answers.Component
+	fragment.Component = cmp.Or(answers.Component, fragment.Component)
+	if fragment.Component == "" && n.Source == FromSchema && len(r.Chloggen.Components) == 0 {
+		fragment.Component = "api" // Any word will do for chloggen, and a schema is the product's API.
 	}
 	if n.Source != FromSchema && strings.EqualFold(n.Type, typeName) {
 		fragment.ChangeType = typeName

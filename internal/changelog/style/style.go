@@ -12,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Style is a way to lay out a release.
@@ -103,6 +104,20 @@ func (s Style) heading(r changelog.Release) string {
 		marks = s.levels.patch
 	}
 	return headingMarks.ReplaceAllString(heading, marks)
+}
+
+// HeadLines maps each line that the style puts at the top of a release that is called old, to the line that it puts
+// there for r. So a section that was prepared under another version gets, say, the name of its own image.
+func (s Style) HeadLines(old versioning.Tag, r changelog.Release) map[string]string {
+	newLines := strings.Split(s.heading(r), "\n")
+	r.Version = old.Number()
+	r.Tag = old.Name
+
+	replacements := map[string]string{}
+	for i, line := range strings.Split(s.heading(r), "\n") {
+		replacements[line] = newLines[i]
+	}
+	return replacements
 }
 
 // anchorAbove matches an HTML anchor on the line above a heading, such as `<a name="v1.2.0"></a>`.

@@ -122,6 +122,7 @@ func (n Notes) renumberSuperseded(file *edit.File) *edit.File {
 	}
 
 	renumbered := file.Clone()
+	renumbered.ReplaceLines(section, n.Style.HeadLines(n.Supersedes, n.Release))
 	renumbered.RewriteVersionLines(section, func(line string) string {
 		return versionfile.ReplaceAll(line, n.Supersedes.Number(), n.Version)
 	})

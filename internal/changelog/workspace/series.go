@@ -12,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/locate"
+	"github.com/schemarelease/schemarelease/internal/changelog/versionfile"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -62,7 +63,7 @@ func (w *Workspace) addSeriesEdits(ctx context.Context, writing *Writing, notes 
 	superseded, isMoved := w.supersededElsewhere(files, notes)
 	if isMoved {
 		section, _ := notes.renumberSuperseded(joined).Section(notes.SemVer())
-		draft = withSection(draft, section, own.IsHeadless)
+		draft = notes.withSection(draft, section, own.IsHeadless)
 	}
 
 	var remarks []string
@@ -130,13 +131,19 @@ func (w *Workspace) supersededElsewhere(files []changelog.SeriesFile, notes Note
 	return file, found && name != w.Changelog.FileFor(notes.SemVer())
 }
 
-// withSection returns a file of a series with a section from another. In a headless file, that is all its text.
-func withSection(file *edit.File, section edit.Section, isHeadless bool) *edit.File {
+// withSection returns a file of a series with the superseded section from another. In a headless file, that is all its
+// text, and a title in it gets the new version.
+func (n Notes) withSection(file *edit.File, section edit.Section, isHeadless bool) *edit.File {
 	if !isHeadless {
 		file.Open(edit.Opening{Version: section.Version, Head: section.Head, Body: "\n" + section.Body})
 		return file
 	}
-	whole, _ := edit.Parse([]byte(section.Body + "\n")) // It was read as text.
+
+	title, rest, _ := strings.Cut(section.Body+"\n", "\n")
+	if strings.HasPrefix(title, "#") {
+		title = versionfile.ReplaceAll(title, n.Supersedes.Number(), n.Version)
+	}
+	whole, _ := edit.Parse([]byte(title + "\n" + rest)) // It was read as text.
 	whole.SaveLike(file)
 	return whole
 }

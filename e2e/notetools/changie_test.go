@@ -1,11 +1,9 @@
 //go:build e2e
 
-// Package changie holds what relbot writes against the real changie.
-package changie
+package notetools
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -16,35 +14,6 @@ import (
 	"github.com/schemarelease/schemarelease/e2e/harness"
 	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
-
-type repo struct {
-	*gittest.Repo
-	t *testing.T
-}
-
-func (r repo) run(program string, args ...string) string {
-	r.t.Helper()
-	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = r.Dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + r.t.TempDir(), "TZ=UTC", "ACME_TEAM=queues"}
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		r.t.Fatalf("%s %q: %v\n%s", filepath.Base(program), args, err, out)
-	}
-	return string(out)
-}
-
-// state is the ID of all the files as they are on disk.
-func (r repo) state() string {
-	r.Git("add", "--all")
-	return r.Git("write-tree")
-}
-
-func (r repo) expectState(want, what string) {
-	r.t.Helper()
-	if got := r.state(); got != want {
-		r.t.Fatalf("%s:\n%s", what, r.Git("diff", want, got))
-	}
-}
 
 // released has a setup's first release, made by changie, and its fragments for the second.
 // The setup's first line gives that tag, and any flags that both tools take.
@@ -77,7 +46,7 @@ func released(t *testing.T, changie, file string) (r repo, flags []string) {
 
 func TestWritingIsBatchAndMerge(t *testing.T) {
 	changie, relbot := harness.Tool(t, "changie"), harness.Build(t, "relbot")
-	setups, _ := filepath.Glob("testdata/*.txtar")
+	setups, _ := filepath.Glob("testdata/changie/*.txtar")
 	if len(setups) == 0 {
 		t.Fatal("there are no setups")
 	}
@@ -106,7 +75,7 @@ func TestWritingIsBatchAndMerge(t *testing.T) {
 
 func TestWhatOnlyRelbotKnowsSurvivesChangie(t *testing.T) {
 	changie, relbot := harness.Tool(t, "changie"), harness.Build(t, "relbot")
-	r, _ := released(t, changie, "testdata/provider.txtar")
+	r, _ := released(t, changie, "testdata/changie/provider.txtar")
 	r.Write("schema.json", `{"name": "acme", "resources": {"acme:index:Queue": {}}}`)
 	r.Commit("feat!: drop topics (#8)")
 	r.run(relbot, "changelog", "new", "--type", "NOTES", "--body", "Made by relbot", "9")
