@@ -35,12 +35,18 @@ func (f *forge) land(t *testing.T, branch, title string, inputs ...string) {
 	f.merge(t, opened.Number, "squash", true)
 }
 
-// onMain runs relbot in a new clone, whose remote has no credentials.
-func (f *forge) onMain(t *testing.T, args ...string) commandtest.Outcome {
+// freshClone makes a clone of main whose remote has no credentials, and which does not sign.
+func (f *forge) freshClone(t *testing.T) *gittest.Repo {
 	clone := gittest.New(t)
+	clone.Git("config", "commit.gpgSign", "false")
 	clone.Git("remote", "add", "origin", f.url+"/maintainer/widgets.git")
 	clone.Git("pull", "--quiet", "--tags", "origin", "main")
-	return run(t, clone.Dir, f.env(), f.relbot, args...)
+	return clone
+}
+
+// onMain runs relbot in a fresh clone.
+func (f *forge) onMain(t *testing.T, args ...string) commandtest.Outcome {
+	return run(t, f.freshClone(t).Dir, f.env(), f.relbot, args...)
 }
 
 // releasePull fails the test unless exactly one release pull request is open.

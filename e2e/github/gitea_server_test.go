@@ -34,6 +34,13 @@ SQLITE_JOURNAL_MODE = WAL
 [security]
 INSTALL_LOCK = true
 PASSWORD_HASH_ALGO = pbkdf2_v1
+; A branch that requires signed commits needs its merges signed too. Gitea does that if it trusts each of their commits.
+[repository.signing]
+SIGNING_FORMAT = ssh
+SIGNING_KEY = %[3]s.pub
+SIGNING_NAME = Gitea
+SIGNING_EMAIL = gitea@example.com
+MERGES = commitssigned
 [cron.update_checker]
 ENABLED = false
 [actions]
@@ -41,6 +48,9 @@ ENABLED = false
 [log]
 LEVEL = Warn
 `
+
+// giteaPassword is that of every account.
+const giteaPassword = "only-for-this-test"
 
 // gitea is a throwaway server.
 type gitea struct {
@@ -59,9 +69,10 @@ func startGitea(t *testing.T) *gitea {
 	port := harness.FreePort(t)
 	g := &gitea{t: t, home: home, program: harness.Tool(t, "gitea"), url: fmt.Sprintf("http://127.0.0.1:%d", port)}
 	config := filepath.Join(home, "app.ini")
-	must(t, os.WriteFile(config, fmt.Appendf(nil, giteaConfig, home, port), 0o600))
+	key := makeSSHKey(t, home)
+	must(t, os.WriteFile(config, fmt.Appendf(nil, giteaConfig, home, port, key), 0o600))
 	if os.Getuid() == 0 {
-		g.handToNobody(config)
+		g.handToNobody(config, key, key+".pub")
 	}
 	g.admin("migrate")
 
@@ -84,14 +95,24 @@ func startGitea(t *testing.T) *gitea {
 }
 
 // handToNobody has an unprivileged user run a copy of the program, since root's folders may be closed to it.
-func (g *gitea) handToNobody(config string) {
+// That user becomes the owner of the given files.
+func (g *gitea) handToNobody(files ...string) {
 	const nobody = 65534
 	program, err := os.ReadFile(g.program)
 	must(g.t, err)
 	g.program, g.account = filepath.Join(g.home, "gitea"), &syscall.Credential{Uid: nobody, Gid: nobody}
 	must(g.t, os.WriteFile(g.program, program, 0o755))
 	must(g.t, os.Chown(g.home, nobody, nobody))
-	must(g.t, os.Chown(config, nobody, nobody))
+	for _, file := range files {
+		must(g.t, os.Chown(file, nobody, nobody))
+	}
+}
+
+// makeSSHKey makes a key in dir, and returns the path of its private half. The public half has ".pub" after that.
+func makeSSHKey(t *testing.T, dir string) string {
+	key := filepath.Join(dir, "key")
+	run(t, dir, nil, harness.Tool(t, "ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", key).Expect(t, 0)
+	return key
 }
 
 func (g *gitea) command(args ...string) *exec.Cmd {
@@ -114,7 +135,7 @@ func (g *gitea) admin(args ...string) string {
 
 // addUser makes an account, and gives a token of it.
 func (g *gitea) addUser(name string) string {
-	g.admin("admin", "user", "create", "--username", name, "--email", name+"@example.com", "--random-password", "--must-change-password=false")
+	g.admin("admin", "user", "create", "--username", name, "--email", name+"@example.com", "--password", giteaPassword, "--must-change-password=false")
 	return g.token(name, "all")
 }
 

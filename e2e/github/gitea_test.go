@@ -28,7 +28,8 @@ type forge struct {
 	clone         *gittest.Repo
 }
 
-func TestGitea(t *testing.T) {
+// newForge starts Gitea with a repository whose main branch is at v1.2.0.
+func newForge(t *testing.T) *forge {
 	f := &forge{relbot: harness.Build(t, "relbot"), gitea: startGitea(t), clone: gittest.New(t)}
 	f.token = f.addUser("maintainer")
 	call[struct{}](f.gitea, f.token, http.MethodPost, "/user/repos", `{"name": "widgets", "default_branch": "main"}`)
@@ -37,6 +38,11 @@ func TestGitea(t *testing.T) {
 	f.clone.Commit("Add queues")
 	f.clone.Git("tag", "v1.2.0")
 	f.clone.Git("push", "--quiet", "--tags", "origin", "main")
+	return f
+}
+
+func TestGitea(t *testing.T) {
+	f := newForge(t)
 	t.Run("comments", f.testComments)
 	t.Run("releases", f.testReleases)
 	t.Run("release pull requests", f.testReleasePullRequests)

@@ -21,11 +21,13 @@ func must(t *testing.T, err error) {
 }
 
 // run runs a program with env, and without the variables of a workflow that may be running this test.
+// It also leaves out a committer that the environment names, since that would override a clone's own.
 func run(t *testing.T, dir string, env map[string]string, program string, args ...string) commandtest.Outcome {
 	t.Helper()
 	cmd := exec.Command(program, args...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "GITHUB_") || strings.HasPrefix(variable, "GH_") || strings.HasPrefix(variable, "RUNNER_")
+		isPrefix := func(prefix string) bool { return strings.HasPrefix(variable, prefix) }
+		return slices.ContainsFunc([]string{"GITHUB_", "GH_", "RUNNER_", "GIT_COMMITTER_"}, isPrefix)
 	})
 	for name, value := range env {
 		cmd.Env = append(cmd.Env, name+"="+value)

@@ -151,10 +151,10 @@ func (b branch) snapshotOf(ctx context.Context, commit string) (snapshot, error)
 
 // writeReleaseCommit creates relbot's commit for the release pull request, on top of the base branch's tip, and returns
 // its hash. files are those that the release edits, such as the changelog, and one with nil Data is deleted. If the
-// pull request's branch has an identical commit already, that is returned, so that nothing needs to be pushed. No ref
+// pull request's branch has a commit that serves already, that is returned, so that nothing needs to be pushed. No ref
 // is moved.
 func (b branch) writeReleaseCommit(
-	ctx context.Context, subject string, files []note.File, author git.Person,
+	ctx context.Context, subject string, files []note.File, by git.Authorship,
 ) (string, error) {
 	onBase, err := b.snapshotOf(ctx, b.baseTip)
 	if err != nil {
@@ -176,13 +176,34 @@ func (b branch) writeReleaseCommit(
 	}
 
 	checksum := checksumTrailer(subject, edits)
-	if b.preparedFrom() == b.baseTip && strings.HasPrefix(b.lastRelbotCommit.Body, checksum) {
+	isCurrent, err := b.hasCurrentCommit(ctx, checksum, by)
+	if err != nil {
+		return "", err
+	}
+	if isCurrent {
 		return b.lastRelbotCommit.Hash, nil
 	}
+
 	treeHash, err := b.repo.WriteTree(ctx, b.baseTip, edits)
 	if err != nil {
 		return "", err
 	}
 	message := subject + "\n\n" + checksum + "\n" + baseKey + b.baseTip + "\n"
-	return b.repo.WriteCommit(ctx, treeHash, message, author, b.baseTip)
+	return b.repo.WriteCommit(ctx, treeHash, message, by, b.baseTip)
+}
+
+// hasCurrentCommit reports whether relbot's newest commit on the branch can stand for a new one with that checksum
+// trailer. It goes by the edits and not by the commit's hash, which changes with the time and with each signature.
+func (b branch) hasCurrentCommit(ctx context.Context, checksum string, by git.Authorship) (bool, error) {
+	hasSameEdits := b.preparedFrom() == b.baseTip && strings.HasPrefix(b.lastRelbotCommit.Body, checksum)
+	if !hasSameEdits {
+		return false, nil
+	}
+
+	// A commit from before git was set up to sign is replaced, since it may keep the pull request from being merged.
+	// Under a person's commits it has to stay, and then a signed copy beside it would not help.
+	if by.Signed && !b.hasHumanCommits {
+		return b.repo.IsSigned(ctx, b.lastRelbotCommit.Hash)
+	}
+	return true, nil
 }

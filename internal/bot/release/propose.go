@@ -234,15 +234,15 @@ func (p proposal) commitEdits(ctx context.Context, b branch, subject string) (br
 	if err != nil {
 		return branchUpdate{}, err
 	}
-	author, err := p.commitAuthor(ctx)
+	by, err := p.authorship(ctx)
 	if err != nil {
 		return branchUpdate{}, err
 	}
-	newCommit, err := b.writeReleaseCommit(ctx, subject, files, author)
+	newCommit, err := b.writeReleaseCommit(ctx, subject, files, by)
 	if err != nil {
 		return branchUpdate{}, err
 	}
-	return b.updateWith(ctx, newCommit, author)
+	return b.updateWith(ctx, newCommit, by)
 }
 
 // describe builds the description of the release pull request. The version and the notes are read from the changelog at
@@ -352,9 +352,32 @@ func (p proposal) titlePrefix(ctx context.Context) string {
 	return "Release "
 }
 
+// authorship works out in whose name relbot commits, and whether it signs. Where git is set up with a committer, that
+// one is kept even if the author is another, because the server looks for the signing key in the committer's account.
+func (p proposal) authorship(ctx context.Context) (git.Authorship, error) {
+	author, err := p.commitAuthor(ctx)
+	if err != nil {
+		return git.Authorship{}, err
+	}
+	signed, err := p.repo.SignsCommits(ctx)
+	if err != nil {
+		return git.Authorship{}, err
+	}
+
+	committer, hasCommitter := p.repo.Committer(ctx)
+	if !hasCommitter {
+		committer = author
+	}
+	if signed && !hasCommitter {
+		p.step.Warn("git is set up to sign but has no committer, so the server will look for the key in the account of " +
+			committer.Email + ". Set user.name and user.email to those of the key's owner.")
+	}
+	return git.Authorship{Author: author, Committer: committer, Signed: signed}, nil
+}
+
 // commitAuthor returns the author of relbot's commits: the user that git is set up with, or else the token's owner.
 func (p proposal) commitAuthor(ctx context.Context) (git.Person, error) {
-	if user, ok := p.repo.User(ctx); ok {
+	if user, ok := p.repo.Author(ctx); ok {
 		return user, nil
 	}
 	login, err := p.client.Login(ctx)

@@ -22,7 +22,7 @@ type branchUpdate struct {
 // relbot's latest edits. If nobody else has committed there, that is newCommit itself. Otherwise it creates a merge
 // commit that keeps people's edits too. If that is impossible without losing their work, the branch stays where it is,
 // and the result's whyBehind gives the reason.
-func (b branch) updateWith(ctx context.Context, newCommit string, author git.Person) (branchUpdate, error) {
+func (b branch) updateWith(ctx context.Context, newCommit string, by git.Authorship) (branchUpdate, error) {
 	stay := func(why string) branchUpdate { return branchUpdate{tip: b.tip, whyBehind: why} }
 	switch {
 	case !b.hasHumanCommits:
@@ -47,7 +47,7 @@ func (b branch) updateWith(ctx context.Context, newCommit string, author git.Per
 	if err != nil {
 		return branchUpdate{}, err
 	}
-	merge, err := b.repo.WriteCommit(ctx, treeHash, "Merge the release's latest edits\n", author, b.tip, newCommit)
+	merge, err := b.repo.WriteCommit(ctx, treeHash, "Merge the release's latest edits\n", by, b.tip, newCommit)
 	return branchUpdate{tip: merge}, err
 }
 
