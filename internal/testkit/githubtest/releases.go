@@ -2,6 +2,7 @@ package githubtest
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"slices"
 	"unicode/utf8"
@@ -20,6 +21,9 @@ type Release struct {
 	Draft      bool   `json:"draft"`
 	Prerelease bool   `json:"prerelease"`
 	URL        string `json:"html_url"`
+	// UploadURL is where the files in Assets are sent.
+	UploadURL string   `json:"upload_url"`
+	Assets    []*Asset `json:"assets"`
 }
 
 // releaseRequest is the body of a request to create or update a release.
@@ -31,10 +35,11 @@ type releaseRequest struct {
 
 const defaultBranch = "main"
 
-// AddRelease stores a release in the stand-in, and gives it an ID and a URL.
+// AddRelease stores a release in the stand-in, and gives it an ID and its URLs.
 func (s *Server) AddRelease(release Release) *Release {
 	release.ID = s.nextID()
 	release.URL = s.webURL() + "/" + Repository + "/releases/tag/" + release.Tag
+	release.UploadURL = fmt.Sprintf("%s%s/releases/%d/assets{?name,label}", s.URL, RepoPath, release.ID)
 	s.Releases = append(s.Releases, &release)
 	return &release
 }
@@ -43,7 +48,47 @@ func (s *Server) AddRelease(release Release) *Release {
 func (s *Server) routeReleases() {
 	s.route(http.MethodGet, "/releases", Contents, s.listReleases)
 	s.route(http.MethodPost, "/releases", Contents, s.createRelease)
+	s.route(http.MethodGet, "/releases/{id}", Contents, s.getRelease)
+	s.route(http.MethodGet, "/releases/tags/{tag}", Contents, s.getReleaseByTag)
 	s.route(http.MethodPatch, "/releases/{id}", Contents, s.updateRelease)
+}
+
+// releaseInPath finds the release that the request's path names by its ID. Without one, it answers 404 and reports false.
+func (s *Server) releaseInPath(w http.ResponseWriter, r *http.Request) (*Release, bool) {
+	index, found := indexByID(w, r, s.Releases, func(release *Release) int64 { return release.ID })
+	if !found {
+		return nil, false
+	}
+	return s.Releases[index], true
+}
+
+// getRelease answers with the release that has an ID.
+func (s *Server) getRelease(w http.ResponseWriter, r *http.Request) {
+	if release, found := s.releaseInPath(w, r); found {
+		Reply(w, http.StatusOK, release)
+	}
+}
+
+// getReleaseByTag answers with a tag's release. As on GitHub, it does not find a draft.
+func (s *Server) getReleaseByTag(w http.ResponseWriter, r *http.Request) {
+	for _, release := range s.Releases {
+		if release.Tag == r.PathValue("tag") && !release.Draft {
+			Reply(w, http.StatusOK, release)
+			return
+		}
+	}
+	Fail(w, http.StatusNotFound, "Not Found")
+}
+
+// findReleaseForGraphQL answers the GraphQL query for a tag's release, by which the program gh finds a draft.
+func (s *Server) findReleaseForGraphQL(w http.ResponseWriter, tag string) {
+	found := "null"
+	for _, release := range s.Releases {
+		if release.Tag == tag {
+			found = fmt.Sprintf(`{"databaseId": %d, "isDraft": %t}`, release.ID, release.Draft)
+		}
+	}
+	fmt.Fprintf(w, `{"data": {"repository": {"release": %s}}}`, found)
 }
 
 // listReleases answers with a page of releases, the newest first. As on GitHub, only a token that may write sees drafts.
@@ -75,17 +120,17 @@ func (s *Server) createRelease(w http.ResponseWriter, r *http.Request) {
 
 // updateRelease serves a request to edit a release. The fields that the request leaves out keep their values.
 func (s *Server) updateRelease(w http.ResponseWriter, r *http.Request) {
-	index, found := indexByID(w, r, s.Releases, func(release *Release) int64 { return release.ID })
+	release, found := s.releaseInPath(w, r)
 	if !found {
 		return
 	}
-	request := releaseRequest{Release: *s.Releases[index]}
+	request := releaseRequest{Release: *release}
 	if !decode(w, r, &request) || !s.validateRelease(w, request) {
 		return
 	}
 
 	s.updateTagAndLatest(request)
-	*s.Releases[index] = request.Release
+	*release = request.Release
 	Reply(w, http.StatusOK, request.Release)
 }
 

@@ -47,6 +47,8 @@ type Server struct {
 	Readable, Writable []Scope
 	// Private refuses requests without the token, and reads outside its scopes.
 	Private bool
+	// PrivateMode hides even the public repositories from requests without the token, as an Enterprise Server can.
+	PrivateMode bool
 	// GitDir is a git repository whose objects and refs are served, through the API and to git.
 	GitDir string
 	// MaxTreeEntries is where a recursive tree is truncated.
@@ -70,6 +72,8 @@ type Server struct {
 	api, web *http.ServeMux
 	faults   []*Fault
 	lastID   int64
+	// public names the repositories that ServePublic has added.
+	public []string
 }
 
 // New starts a GitHub stand-in, which stops when the test ends. Its token is a workflow's, with every write permission.
@@ -98,6 +102,7 @@ func New(t testing.TB) *Server {
 	s.routeChecks()
 	s.routeGit()
 	s.routeReleases()
+	s.routeAssets()
 
 	server := httptest.NewServer(http.HandlerFunc(s.serve))
 	t.Cleanup(server.Close)
@@ -209,14 +214,21 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 }
 
 // authenticate reports whether an API request may go on. If not, it answers as GitHub does:
-// with 401 for a wrong token, and with 404 for a private repository and no token.
+// with 401 for a wrong token or for none in private mode, and with 404 for a private repository and no token.
 func (s *Server) authenticate(w http.ResponseWriter, r *http.Request) bool {
 	authorization := r.Header.Get("Authorization")
-	if authorization != "" && authorization != "Bearer "+Token {
+	if authorization != "" && authorization != "Bearer "+Token && authorization != "token "+Token {
 		Fail(w, http.StatusUnauthorized, "Bad credentials")
 		return false
 	}
-	if authorization == "" && s.Private {
+	if authorization == "" && s.PrivateMode {
+		Fail(w, http.StatusUnauthorized, "Must authenticate to access this API.")
+		return false
+	}
+	isPublic := func(repository string) bool {
+		return strings.HasPrefix(r.URL.Path+"/", apiRoot+"/repos/"+repository+"/")
+	}
+	if authorization == "" && s.Private && !slices.ContainsFunc(s.public, isPublic) {
 		Fail(w, http.StatusNotFound, "Not Found")
 		return false
 	}
@@ -232,8 +244,9 @@ func (s *Server) getUser(w http.ResponseWriter, _ *http.Request) {
 	Reply(w, http.StatusOK, User{Login: s.Login})
 }
 
-// serveGraphQL answers a GraphQL query. It knows the query for the token's owner, and leaves the others to the
-// test's GraphQL function. Without one, a query about the repository finds nothing, and any other fails the test.
+// serveGraphQL answers a GraphQL query. It knows the queries for the token's owner and for a release, and leaves the
+// others to the test's GraphQL function. Without one, a query about the repository finds nothing, and any other fails
+// the test.
 func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 	var request struct {
 		Query     string
@@ -248,6 +261,8 @@ func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 		Fail(w, http.StatusUnauthorized, "Requires authentication")
 	case strings.Contains(request.Query, "viewer { login }"):
 		fmt.Fprintf(w, `{"data": {"viewer": {"login": %q}}}`, s.Login)
+	case strings.Contains(request.Query, "release(tagName:"):
+		s.findReleaseForGraphQL(w, request.Variables["tagName"])
 	case !s.mayRead(PullRequests):
 		fmt.Fprintf(w, `{"data": {"repository": {}}, "errors": [{"type": "FORBIDDEN", "message": %q}]}`, notAccessible)
 	case s.GraphQL != nil:
@@ -260,7 +275,7 @@ func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// nextID returns a new ID for a comment, a check run or a release.
+// nextID returns a new ID for a comment, a check run, a release or an asset.
 func (s *Server) nextID() int64 {
 	s.lastID++
 	return s.lastID

@@ -16,23 +16,6 @@ func (s *Server) CloneURL() string { return s.webURL() + "/" + Repository + ".gi
 // webURL returns the stand-in's counterpart of https://github.com.
 func (s *Server) webURL() string { return strings.TrimSuffix(s.URL, apiRoot) }
 
-// ServePublic adds another repository to the stand-in, which anyone may fetch from gitDir. The assets are the files
-// of its releases, by "TAG/NAME". The map is not copied, so a test may change it later.
-func (s *Server) ServePublic(repository, gitDir string, assets map[string][]byte) {
-	s.web.HandleFunc("/"+repository+"/", func(w http.ResponseWriter, r *http.Request) {
-		path := strings.TrimPrefix(r.URL.Path, "/"+repository)
-		assetName, isAsset := strings.CutPrefix(path, "/releases/download/")
-		switch {
-		case !isAsset:
-			s.runGitBackend(w, r, gitDir, path)
-		case assets[assetName] == nil:
-			http.NotFound(w, r)
-		default:
-			_, _ = w.Write(assets[assetName]) // It fails only once the client has gone.
-		}
-	})
-}
-
 // serveGit answers git's fetches and pushes over HTTP. As on GitHub, a push needs the token with write access
 // to contents, and a fetch from a private repository needs it with read access.
 func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
