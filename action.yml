@@ -84,6 +84,9 @@ outputs:
   tag:
     description: "From release: the tag, or empty when there was nothing to release."
     value: ${{ steps.run.outputs.tag }}
+  draft:
+    description: "From release: true if the release is a draft, and so can take files, or false if it is published. Empty when there was nothing to release."
+    value: ${{ steps.run.outputs.draft }}
   pull-request-url:
     description: "From prepare: the address of the release pull request that is open, or empty."
     value: ${{ steps.run.outputs.pull-request-url }}
@@ -98,6 +101,7 @@ runs:
       env:
         ACTION_REPOSITORY: ${{ github.action_repository }}
         ACTION_REF: ${{ github.action_ref }}
+        GITHUB_TOKEN: ${{ inputs.token }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action/download"
 
     - id: cache

@@ -6,7 +6,6 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -49,11 +48,7 @@ func publishAction(t *testing.T) *publishedAction {
 		must(t, err)
 		files[name] = program
 	}
-	archive := tarball(t, files)
-	a.assets = map[string][]byte{
-		actionRelease + "/" + archiveName: archive,
-		actionRelease + "/checksums.txt":  fmt.Appendf(nil, "%x  other.zip\n%x  %s\n", sha256.Sum256(nil), sha256.Sum256(archive), archiveName),
-	}
+	a.assets = releaseAssets(tarball(t, files))
 	return a
 }
 
