@@ -46,3 +46,5 @@ changelog:
 release:
   draft: true
   use_existing_draft: true
+  # A run that follows a failed upload finds some of its files on the draft already.
+  replace_existing_artifacts: true

@@ -1,4 +1,5 @@
 # Keeps the release pull request current. Once that is merged, it publishes the release with the archives that the action downloads.
+# If an upload fails, the release stays a draft, and a rerun finishes it.
 name: Release
 
 on:
@@ -21,6 +22,7 @@ jobs:
     runs-on: ubuntu-latest
     outputs:
       tag: ${{ steps.draft.outputs.tag }}
+      draft: ${{ steps.draft.outputs.draft }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -42,7 +44,8 @@ jobs:
 
   publish:
     needs: prepare
-    if: ${{ !cancelled() && needs.prepare.outputs.tag != '' }}
+    # A rerun may find the release published. GoReleaser would then start a second draft beside it.
+    if: ${{ !cancelled() && needs.prepare.outputs.draft == 'true' }}
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -146,6 +147,7 @@ func publish(c *cli.Context, env command.Env, client *github.Client, composed re
 	return step.SetOutputs(
 		actions.Output{Name: "release-url", Value: written.URL},
 		actions.Output{Name: "tag", Value: composed.Tag.Name},
+		actions.Output{Name: "draft", Value: strconv.FormatBool(written.Draft)},
 	)
 }
 

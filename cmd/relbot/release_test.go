@@ -179,3 +179,31 @@ func TestAReleaseThatCannotBeWrittenFails(t *testing.T) {
 	shallow := stage.Job(actionstest.Event{Name: "push"}, "", stage.Origin.Git("rev-parse", "HEAD"))
 	commandtest.Call{Dir: shallow.Dir, Env: shallow.Env}.Run(t, newApp, "release", "--tag", "v1.2.1", "--draft").Expect(t, 2, "fetch-depth: 0")
 }
+
+func TestARerunTakesUpTheDraftThatALaterRunMade(t *testing.T) {
+	t.Parallel()
+	s := stageProposal(t)
+	s.squash(s.open(1))
+	s.land("chore: tidy", nil)
+	attempt := func(number string, args ...string) map[string]string {
+		job := s.job()
+		job.Env["GITHUB_RUN_ATTEMPT"] = number
+		s.run(job, append([]string{"release"}, args...)...).Expect(t, 0)
+		return job.Outputs()
+	}
+
+	for _, number := range []string{"1", "2"} {
+		if outputs := attempt(number, "--draft"); outputs["tag"] != "v1.2.1" || outputs["draft"] != "true" {
+			t.Errorf("the outputs of attempt %s are %v", number, outputs)
+		}
+	}
+	if outputs := attempt("1", "--draft"); len(outputs) > 0 {
+		t.Errorf("a new run has the outputs %v", outputs)
+	}
+	if outputs := attempt("2", "--draft=false"); outputs["draft"] != "false" {
+		t.Errorf("the outputs of publishing are %v", outputs)
+	}
+	if outputs := attempt("3", "--draft"); len(outputs) > 0 {
+		t.Errorf("a rerun after publishing has the outputs %v", outputs)
+	}
+}

@@ -66,6 +66,7 @@ func TestOnARealRunner(t *testing.T) {
 		"the pull request example": testPullRequestExample, "the release branch and release examples": testReleaseExamples,
 		"the release pull request example": testReleasePullRequestExample, "inputs and outputs": testInputsAndOutputs,
 		"a wrong checksum": testWrongChecksum, "a ref without a release": testBuilding,
+		"a server in private mode": testPrivateMode,
 	} {
 		t.Run(name, func(t *testing.T) {
 			own := *action
@@ -95,7 +96,9 @@ func testReleaseExamples(t *testing.T, r *runner) {
 	r.start(example("release-branch.yml"), r.pushOf("refs/heads/release-1.2")).Expect(t, 0, downloaded, "may ship as v1.2.1")
 
 	r.Origin.Git("tag", "v1.2.1")
-	outcome := r.start(example("release.yml"), r.pushOf("refs/tags/v1.2.1")).Expect(t, 0, "The release v1.2.1 was created")
+	r.connectGH()
+	outcome := r.start(example("release.yml"), r.pushOf("refs/tags/v1.2.1")).Expect(t, 0, "The draft of v1.2.1 was created")
+	mustBePublishedWith(t, r.Server, "source.tar.gz")
 	if len(r.Releases) != 1 || !strings.Contains(r.Releases[0].Body, "eep the order") || strings.Contains(outcome.Stdout, "::warning") || strings.Count(outcome.Stdout, downloaded) != 1 {
 		t.Errorf("the releases are %v, after:\n%s", r.Releases, outcome.Stdout)
 	}
@@ -118,7 +121,19 @@ func testReleasePullRequestExample(t *testing.T, r *runner) {
 		r.Origin.Git("merge", "--quiet", "--no-ff", "--message", fmt.Sprintf("Merge pull request #%d from acme/%s\n\n%s", pull.Number, pull.Head.Ref, pull.Title), pull.Head.Ref)
 		r.MarkMerged(pull, r.Origin.Git("rev-parse", "HEAD"))
 	}
-	r.start(example("release-pull-request.yml"), r.pushOf("refs/heads/main")).Expect(t, 0, "The release v1.2.1 was created", "Nothing since v1.2.1")
+
+	// The first upload arrives but is answered with a failure, so the rerun finds a file of that name.
+	r.connectGH()
+	r.Inject(githubtest.Fault{Method: http.MethodPost, PathSuffix: "/assets", Status: http.StatusBadRequest, Stored: true})
+	r.start(example("release-pull-request.yml"), r.pushOf("refs/heads/main")).Expect(t, 1, "The draft of v1.2.1 was created", "HTTP 400")
+	if !r.Releases[0].Draft || len(r.Releases[0].Assets) != 1 {
+		t.Fatalf("the failed upload has left %+v", r.Releases[0])
+	}
+	r.start(example("release-pull-request.yml"), r.pushOf("refs/heads/main")).Expect(t, 0, "The release v1.2.1 was updated", "Nothing since v1.2.1")
+	mustBePublishedWith(t, r.Server, "source.tar.gz")
+
+	// One more rerun must not try to change the files of the published release.
+	r.start(example("release-pull-request.yml"), r.pushOf("refs/heads/main")).Expect(t, 0, "The release v1.2.1 is up to date")
 	if len(r.Pulls) != 1 || len(r.Releases) != 1 || r.Origin.Git("rev-parse", "v1.2.1") != r.Origin.Git("rev-parse", "main") {
 		t.Errorf("the pull requests are %v, and the releases %v", r.Pulls, r.Releases)
 	}
@@ -161,6 +176,13 @@ func testWrongChecksum(t *testing.T, r *runner) {
 	if strings.Contains(outcome.Stdout, "It ran.") || strings.Contains(outcome.Stdout, "Built the programs") {
 		t.Errorf("the job went on:\n%s", outcome.Stdout)
 	}
+}
+
+func testPrivateMode(t *testing.T, r *runner) {
+	r.PrivateMode = true
+	r.Origin.Commit("fix: keep the order (#8)")
+	job := r.steps("  - {uses: schemarelease/schemarelease@main, with: {command: check}}\n")
+	r.start(job, r.pushOf("refs/heads/main")).Expect(t, 0, downloaded, "may ship")
 }
 
 func testBuilding(t *testing.T, r *runner) {

@@ -25,10 +25,29 @@ jobs:
         with:
           fetch-depth: 0 # the notes need the history and the tags
           persist-credentials: false
-      # This does nothing until a release pull request is merged. Then its output "tag" is set, for steps that publish.
-      - uses: schemarelease/schemarelease@main
+      # This does nothing until a release pull request is merged. Then it tags the merge.
+      # An immutable release takes no files once it is published, so it starts as a draft.
+      # If you have no files, leave out "draft: true" and the two steps that follow.
+      - id: release
+        uses: schemarelease/schemarelease@main
         with:
           command: release
+          draft: true
+      # Put your own build in place of "git archive", and build the tag, since the branch may be ahead of it.
+      # --clobber lets a rerun replace what a failed upload has left.
+      - if: steps.release.outputs.draft == 'true'
+        env:
+          GH_TOKEN: ${{ github.token }}
+          TAG: ${{ steps.release.outputs.tag }}
+        run: |
+          git archive --output "$RUNNER_TEMP/source.tar.gz" "$TAG"
+          gh release upload --clobber "$TAG" "$RUNNER_TEMP/source.tar.gz"
+      - if: steps.release.outputs.draft == 'true'
+        uses: schemarelease/schemarelease@main
+        with:
+          command: release
+          tag: ${{ steps.release.outputs.tag }}
+          draft: false
       # This also runs after a refused release, to prepare the one that takes its place.
       - if: ${{ !cancelled() }}
         uses: schemarelease/schemarelease@main

@@ -1,4 +1,4 @@
-# Checks a pushed tag against what changed, then writes its release.
+# Checks a pushed tag against what changed, then writes its release, uploads its files and publishes it.
 name: Release
 
 on:
@@ -24,6 +24,23 @@ jobs:
         with:
           command: check
           version: ${{ github.ref_name }}
-      - uses: schemarelease/schemarelease@main
+      # An immutable release takes no files once it is published, so it starts as a draft.
+      # If you have no files, leave out "draft: true" and the two steps that follow.
+      - id: release
+        uses: schemarelease/schemarelease@main
         with:
           command: release
+          draft: true
+      # Put your own build in place of "git archive". --clobber lets a rerun replace what a failed upload has left.
+      - if: steps.release.outputs.draft == 'true'
+        env:
+          GH_TOKEN: ${{ github.token }}
+          TAG: ${{ steps.release.outputs.tag }}
+        run: |
+          git archive --output "$RUNNER_TEMP/source.tar.gz" "$TAG"
+          gh release upload --clobber "$TAG" "$RUNNER_TEMP/source.tar.gz"
+      - if: steps.release.outputs.draft == 'true'
+        uses: schemarelease/schemarelease@main
+        with:
+          command: release
+          draft: false

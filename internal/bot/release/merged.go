@@ -138,19 +138,25 @@ func (m *Merged) checkProgress(ctx context.Context, visibility Visibility) (noth
 
 // whyNothingToDoForTag returns a sentence for the log that says why a merged release pull request, whose tag is on the
 // server already, needs no more work. It returns "" in the one case that does: the GitHub release is still a draft,
-// this run is asked to publish it, and the clone has the tag.
+// the clone has the tag, and this run is asked to publish the draft or is a second attempt at making it.
 func (m Merged) whyNothingToDoForTag(ctx context.Context, visibility Visibility) (string, error) {
 	releases, err := m.client.Releases(ctx)
 	if err != nil {
 		return "", err
 	}
 
+	// The run that made the draft is not always the merge's own, since GitHub drops a waiting run for a newer one.
+	// If its upload failed, its next attempt has to get the tag again.
+	attempt := m.request.Getenv("GITHUB_RUN_ATTEMPT")
+	isRerun := attempt != "" && attempt != "1"
+	takesUpDraft := visibility == Published || (visibility == Draft && isRerun)
+
 	name := m.Tag.Name
 	release, found := releaseWithTag(name, releases)
 	switch {
 	case !found:
 		return name + " is tagged, and has no release. --tag writes one.", nil
-	case release.Draft && visibility == Published && m.tagInClone:
+	case release.Draft && takesUpDraft && m.tagInClone:
 		return "", nil
 	case release.Draft:
 		return name + " is tagged, and its release is still a draft. --draft=false publishes it.", nil
