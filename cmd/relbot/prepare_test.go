@@ -47,6 +47,7 @@ func (s trunk) job() actionstest.Job {
 	clone.Git("fetch", "--quiet", "--tags", s.Origin.Dir, "+refs/heads/"+branch+":refs/remotes/origin/"+branch)
 	clone.Git("checkout", "--quiet", "-B", branch, "origin/"+branch)
 	clone.Git("remote", "add", "origin", s.CloneURL())
+	clone.Git("config", "commit.gpgSign", "false") // relbot must not sign with the key of whoever runs the tests.
 	clone.Git("config", "http."+job.Env["GITHUB_SERVER_URL"]+"/.extraheader", "AUTHORIZATION: basic c3RhbGU=")
 	job.Dir, job.Env["GITHUB_REF"] = clone.Dir, "refs/heads/"+branch
 	return job
