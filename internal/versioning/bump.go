@@ -27,11 +27,28 @@ func (b Bump) Exceeds(other Bump) bool {
 
 // From adjusts a bump for the version that it starts from. Before 1.0, a breaking change needs only a minor bump, so
 // major becomes minor. Otherwise, or if version is nil, it returns b.
-func (b Bump) From(version *semver.Version) Bump {
-	if b == BumpMajor && version != nil && version.Major() == 0 {
+func (b Bump) From(version *semver.Version) Bump { return EarlyBumps{}.Apply(b, version) }
+
+// EarlyBumps says how far changes raise a version before 1.0, which semantic versioning leaves to each project. Under
+// the zero value, a break and a feature both raise the minor version.
+type EarlyBumps struct {
+	// BreakIsMajor says that a breaking change leads to 1.0.0.
+	BreakIsMajor bool
+	// FeatureIsPatch says that a feature raises only the patch version.
+	FeatureIsPatch bool
+}
+
+// Apply adjusts a bump for the version that it starts from. From 1.0 on, or if version is nil, it returns the bump.
+func (e EarlyBumps) Apply(bump Bump, version *semver.Version) Bump {
+	switch {
+	case version == nil || version.Major() > 0:
+		return bump
+	case bump == BumpMajor && !e.BreakIsMajor:
 		return BumpMinor
+	case bump == BumpMinor && e.FeatureIsPatch:
+		return BumpPatch
 	}
-	return b
+	return bump
 }
 
 // Step returns the bump that was made between two versions: minor from 1.4.2 to 1.5.0.

@@ -109,14 +109,27 @@ func padLike(model, number string) string {
 // Next returns the version that follows t after a bump, written in the same style: v1.4.2 and a minor bump give v1.5.0.
 // BumpNone counts as a patch, and before 1.0 a major bump counts as a minor one. Whatever the bump, v2.0.0-rc.1 gives
 // v2.0.0, and the zero Tag gives v0.1.0.
-func (t Tag) Next(bump Bump) Tag {
+func (t Tag) Next(bump Bump) Tag { return t.After(bump.From(t.Version)) }
+
+// After is Next for a bump that is already adjusted for t, so that a major bump leads from v0.4.0 to v1.0.0.
+func (t Tag) After(bump Bump) Tag {
 	if !t.Exists() {
 		return t.With(semver.New(0, 1, 0, "", ""))
 	}
 	if t.IsPrerelease() {
 		return t.With(Core(t.Version))
 	}
-	return t.With(applyBump(t.Version, bump.From(t.Version)))
+	return t.With(applyBump(t.Version, bump))
+}
+
+// IsOneStepAfter reports whether a single bump leads from previous to t, or to the release that t is a pre-release of.
+// v1.4.1, v1.5.0 and v2.0.0-rc.1 are one step after v1.4.0, and v1.6.0 is not. It is false if either is the zero Tag.
+func (t Tag) IsOneStepAfter(previous Tag) bool {
+	if !previous.Exists() || !previous.Before(t) {
+		return false
+	}
+	successor := previous.After(Step(previous.Version, t.Version))
+	return successor.Version.Equal(Core(t.Version))
 }
 
 // Core returns a version without its pre-release and build parts: 2.0.0 for 2.0.0-rc.1+build.

@@ -1,20 +1,23 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 
+	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Declare raises the next version to match the bump that a release note declares: a feature note turns v1.4.1 into
 // v1.5.0, for example. If the branch cannot ship that version or it is tagged already, Declare warns, and tries the next
-// minor version. cause names the note in messages, as in `the feature note "Add queues"`.
-func (p *Plan) Declare(declared versioning.Bump, cause string) {
-	bump := declared.From(p.Previous.Version)
-	wanted := p.Previous.Spell(p.Previous.Tag.Next(bump))
+// minor version. early says how far the bump goes before 1.0. cause names the note in messages, as in
+// `the feature note "Add queues"`.
+func (p *Plan) Declare(declared versioning.Bump, early versioning.EarlyBumps, cause string) {
+	bump := early.Apply(declared, p.Previous.Version)
+	wanted := p.Previous.Spell(p.Previous.After(bump))
 
 	// Every release is at least a patch, and a version that the user or a tag has fixed is never raised.
-	needsRaise := bump.Exceeds(versioning.BumpPatch) && p.Version.Before(wanted) && !p.gate.Version.Exists()
+	needsRaise := bump.Exceeds(versioning.BumpPatch) && p.Version.Before(wanted) && !p.HasFixedVersion()
 	if !needsRaise {
 		p.Bump = versioning.Larger(p.Bump, bump)
 		return
@@ -46,13 +49,45 @@ func (p *Plan) raiseToMinorIfAllowed(cause string) {
 // whether it did. It does not if the user or a tag has fixed the version, if the given one is not higher, if the branch's
 // line does not include it, or if it is tagged already. cause says in messages what asked for the version.
 func (p *Plan) Open(version versioning.Tag, cause string) (raised bool) {
-	if p.gate.Version.Exists() || !p.Version.Before(version) || p.obstacleTo(version) != "" {
+	if p.HasFixedVersion() || !p.Version.Before(version) || p.obstacleTo(version) != "" {
 		return false
 	}
 	p.gate.DeclaredVersion = version
 	p.decide()
 	p.RaisedBy = cause
 	return true
+}
+
+// HasFixedVersion reports whether the user, a tag or Fix has chosen the version, so that nothing raises it.
+func (p *Plan) HasFixedVersion() bool { return p.gate.Version.Exists() }
+
+// Fix gives the release a version that a maintainer has asked for in the repository, even if notes need a higher one.
+// It only warns if the version cannot be released, or is too small a step for the schema changes. cause says in messages
+// what asked for the version. The plan must have no fixed version yet.
+func (p *Plan) Fix(version versioning.Tag, cause string) {
+	version = p.Previous.Spell(version)
+	if obstacle := cmp.Or(p.obstacleTo(version), p.shortfallOf(version)); obstacle != "" {
+		p.warn("The version is not set to %s by %s, since %s.", version.Name, cause, obstacle)
+	} else {
+		p.gate.Version = version
+		p.RaisedBy = cause
+	}
+	p.decide()
+}
+
+// shortfallOf says why a version is too low for the release. It is empty if the version is high enough.
+func (p *Plan) shortfallOf(version versioning.Tag) string {
+	if !p.Previous.Exists() {
+		return ""
+	}
+	if !p.Previous.Before(version) {
+		return "the previous release is " + p.Previous.Name
+	}
+	step := versioning.Step(p.Previous.Version, version.Version)
+	if needed := policy.Needs(p.request.Config, p.Verdict.Findings, p.Previous.Tag, step); needed.Exceeds(step) {
+		return fmt.Sprintf("the schema changes need a %s release", needed)
+	}
+	return ""
 }
 
 // obstacleTo says why notes may not raise the release to a version. It is empty if they may.
