@@ -7,6 +7,7 @@ import (
 	"io"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,11 +33,28 @@ var usualVersionKeys = []string{
 // visitor is called with each value in a file, and with the names that lead to it, such as ["image", "tag"].
 type visitor func(names []string, value string)
 
-// walkers has a function that walks each format, by the ending of the file's name.
-var walkers = map[string]func(name, text string, visit visitor) error{
-	".yaml": walkYAML, ".yml": walkYAML, ".json": walkYAML,
-	".toml": walkTOML,
-	".xml":  walkXML, ".csproj": walkXML, ".props": walkXML,
+// Format is a syntax in which values have keys.
+type Format string
+
+// The formats whose keys can be read.
+const (
+	JSON Format = "json"
+	YAML Format = "yaml"
+	TOML Format = "toml"
+	XML  Format = "xml"
+)
+
+// formatsByEnding tells a file's format from the ending of its name.
+var formatsByEnding = map[string]Format{
+	".json": JSON,
+	".yaml": YAML, ".yml": YAML,
+	".toml": TOML,
+	".xml":  XML, ".csproj": XML, ".props": XML,
+}
+
+// walkers has a function that walks each format.
+var walkers = map[Format]func(name, text string, visit visitor) error{
+	JSON: walkYAML, YAML: walkYAML, TOML: walkTOML, XML: walkXML,
 }
 
 // markerPrefix and a mention's index make the marker that stands in for the mention while a file is parsed.
@@ -49,12 +67,17 @@ var marker = regexp.MustCompile(regexp.QuoteMeta(markerPrefix) + `(\d+)`)
 // mentionsWithKeys lists the version numbers in a YAML, JSON, TOML or XML file, each with the key that it is under, such
 // as "image.tag". The key helps to tell the project's own version from a dependency's. keys lists the keys of all the
 // file's values. With an error, the versions are still listed, but keys may be missing.
+func (v Versions) mentionsWithKeys(name, text string) (mentions []mention, keys []string, err error) {
+	return v.mentionsInFormat(formatsByEnding[strings.ToLower(path.Ext(name))], name, text)
+}
+
+// mentionsInFormat is mentionsWithKeys for a file whose format is known, whatever its name.
 //
 // Few parsers report where a value is in the text. So each version is replaced with a numbered marker before parsing,
 // and the markers are then looked for in the parsed values.
-func (v Versions) mentionsWithKeys(name, text string) (mentions []mention, keys []string, err error) {
+func (v Versions) mentionsInFormat(format Format, name, text string) (mentions []mention, keys []string, err error) {
 	mentions = v.mentionsIn(text)
-	walk, hasKeys := walkers[strings.ToLower(path.Ext(name))]
+	walk, hasKeys := walkers[format]
 	if !hasKeys {
 		return mentions, nil, fmt.Errorf("%s: keys are read only in YAML, JSON, TOML and XML", name)
 	}
@@ -63,11 +86,13 @@ func (v Versions) mentionsWithKeys(name, text string) (mentions []mention, keys 
 	err = walk(name, marked, func(names []string, value string) {
 		key := strings.Join(names, ".")
 		keys = append(keys, key)
-		for _, match := range marker.FindAllStringSubmatch(value, -1) {
+		for position, match := range marker.FindAllStringSubmatch(value, -1) {
 			index, _ := strconv.Atoi(match[1])
 			// The first key wins, since a YAML alias repeats a value that stands earlier, under its own key.
 			if index < len(mentions) && mentions[index].key == "" {
 				mentions[index].key = key
+				mentions[index].names = slices.Clone(names)
+				mentions[index].isFirstInValue = position == 0
 			}
 		}
 	})

@@ -18,6 +18,10 @@ type mention struct {
 	// key is the path of the value that holds it, such as "image.tag".
 	// It is empty in a comment, and in a file that has no keys.
 	key string
+	// names are the steps of that path, which may have dots of their own.
+	names []string
+	// isFirstInValue says that the value has no other version before this one.
+	isFirstInValue bool
 	// fillsSpan says that it is all of the span in which it was found, but for a "v".
 	fillsSpan bool
 }
