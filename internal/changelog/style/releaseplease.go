@@ -4,39 +4,13 @@ import (
 	"fmt"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/changelog/releaseplease"
 )
 
-// releasePleaseSection is an item of "changelog-sections": a type of Conventional Commit, and the title it stands under.
-type releasePleaseSection struct {
-	Type    string `json:"type"`
-	Section string `json:"section"`
-	Hidden  bool   `json:"hidden"`
-}
-
-type releasePleasePackage struct {
-	Sections []releasePleaseSection `json:"changelog-sections"`
-}
-
-// defaultReleasePleaseSections apply where the configuration lists none.
-var defaultReleasePleaseSections = []releasePleaseSection{
-	{Type: "feat", Section: "Features"},
-	{Type: "feature", Section: "Features"},
-	{Type: "fix", Section: "Bug Fixes"},
-	{Type: "perf", Section: "Performance Improvements"},
-	{Type: "deps", Section: "Dependencies"},
-	{Type: "revert", Section: "Reverts"},
-}
-
 // FollowReleasePlease makes the style group its entries as the tool release-please would, so that a changelog which
-// that tool has kept goes on in the same form. file is its configuration, and folder picks one of the packages in it.
-// It returns the Conventional Commit types, such as "feat", that the configuration gives a heading.
-func (s *Style) FollowReleasePlease(file note.File, folder string) (types []string, err error) {
-	sections, err := releasePleaseSections(file, folder)
-	if err != nil {
-		return nil, err
-	}
-
+// that tool has kept goes on in the same form. It returns the Conventional Commit types, such as "feat", that the
+// sections give a heading.
+func (s *Style) FollowReleasePlease(sections []releaseplease.Section) (types []string) {
 	// The form of the headings is kept only where it was learnt from the changelog.
 	format := "### %s"
 	wasLearnt := s.Name == ""
@@ -51,13 +25,10 @@ func (s *Style) FollowReleasePlease(file note.File, folder string) (types []stri
 
 	addGroup("⚠ BREAKING CHANGES", note.Breaking)
 	for _, section := range sections {
-		if section.Hidden || section.Section == "" {
-			continue
+		if g.groupTitled(section.Title) < 0 {
+			addGroup(section.Title, groupOfHeading(section.Title, "").kinds...)
 		}
-		if g.groupTitled(section.Section) < 0 {
-			addGroup(section.Section, groupOfHeading(section.Section, "").kinds...)
-		}
-		at := g.groupTitled(section.Section)
+		at := g.groupTitled(section.Title)
 		g.groups[at].types = append(g.groups[at].types, section.Type)
 		types = append(types, section.Type)
 	}
@@ -66,25 +37,5 @@ func (s *Style) FollowReleasePlease(file note.File, folder string) (types []stri
 	s.Name = "" // It is no longer a built-in style.
 	s.grouping = g
 	s.entry.sorted = true
-	return types, nil
-}
-
-// releasePleaseSections reads "changelog-sections" from release-please's configuration: those of the package in a
-// folder, or else those at the top level, or else that tool's defaults.
-func releasePleaseSections(file note.File, folder string) ([]releasePleaseSection, error) {
-	var parsed struct {
-		releasePleasePackage
-		Packages map[string]releasePleasePackage `json:"packages"`
-	}
-	if err := document.UnmarshalJSON(file.Path, file.Data, &parsed); err != nil {
-		return nil, err
-	}
-
-	if own := parsed.Packages[folder].Sections; own != nil {
-		return own, nil
-	}
-	if parsed.Sections != nil {
-		return parsed.Sections, nil
-	}
-	return defaultReleasePleaseSections, nil
+	return types
 }
