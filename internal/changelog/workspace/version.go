@@ -12,15 +12,26 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
+// raiseVersion raises the plan's version for all that people have declared: in notes, in the changelog's sections and in
+// release-please's manifest.
+func (w *Workspace) raiseVersion(p *plan.Plan, notes []note.Note, sections []edit.Section) {
+	declared := changelog.BumpOf(notes)
+	w.warnOfMinorForSchemas(p, declared)
+
+	raiseVersionForNotes(p, notes, w.EarlyBumps(p))
+	raiseVersionToTopSection(p, sections)
+	w.raiseVersionForManifest(p, sections, declared)
+}
+
 // raiseVersionForNotes tells the plan the largest bump that any of the notes needs, and which note needs it.
 // A feature's note, for example, makes a minor release of what the schemas alone would make a patch.
-func raiseVersionForNotes(p *plan.Plan, notes []note.Note) {
+func raiseVersionForNotes(p *plan.Plan, notes []note.Note, early versioning.EarlyBumps) {
 	bump := changelog.BumpOf(notes)
 	if bump == versioning.BumpNone {
 		return
 	}
 	cause := notes[slices.IndexFunc(notes, func(n note.Note) bool { return n.Bump == bump })]
-	p.Declare(bump, fmt.Sprintf("the %s note %q", cause.Kind, cause.FirstLine()))
+	p.Declare(bump, early, fmt.Sprintf("the %s note %q", cause.Kind, cause.FirstLine()))
 }
 
 // raiseVersionToTopSection raises the plan's version to the first one that the changelog names, if that is higher and
@@ -72,8 +83,7 @@ func (w *Workspace) setVersionAndRange(p *plan.Plan, r *changelog.Release) {
 // line of the release branch, as 1.6.0 is on a branch for 1.5.x. One that the user gave may be too small a bump for the
 // breaking changes in the schemas or the notes.
 func (w *Workspace) warnOfUnsuitableVersion(p *plan.Plan, notes []note.Note) {
-	wasGiven := p.Verdict.Release.Version != ""
-	if !wasGiven {
+	if !p.HasFixedVersion() {
 		if line := p.Previous.Line; line != nil && !line.Holds(p.Version.Version) {
 			w.warn("These changes need %s, which is off the %s line of the branch %s.", p.Version.Name, line, line.Branch)
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/versionfile"
 	"github.com/schemarelease/schemarelease/internal/config"
@@ -13,8 +14,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// setVersions adds the edits that put the plan's version into the files that release.versionFiles lists.
-// Its error tells of every file in which that fails.
+// setVersions adds the edits that put the plan's version into the files that release.versionFiles lists, and
+// into release-please's. Its error tells of every file in which that fails.
 func (w *Workspace) setVersions(ctx context.Context, writing *Writing, p *plan.Plan, sections []edit.Section) error {
 	versions := versionfile.Versions{Previous: "0.0.0", Next: p.Version.Number(), Interim: versionsSincePrevious(p, sections)}
 	if p.Previous.Exists() {
@@ -25,6 +26,7 @@ func (w *Workspace) setVersions(ctx context.Context, writing *Writing, p *plan.P
 	for _, file := range w.cfg.VersionFiles() {
 		errs = append(errs, w.setVersion(ctx, writing, file, versions))
 	}
+	errs = append(errs, w.setReleasePleaseVersions(ctx, writing, p, versions))
 	return errors.Join(errs...)
 }
 
@@ -71,13 +73,17 @@ func versionsSincePrevious(p *plan.Plan, sections []edit.Section) []string {
 	return numbers
 }
 
-// StaleVersionFiles returns a sentence for the user about each file in the config's release.versionFiles, such as
-// Chart.yaml, that does not hold a release's version at a commit. It is checked before a release is tagged, so that
-// none ships with the wrong version in its files.
+// StaleVersionFiles returns a sentence for the user about each version file, such as Chart.yaml, that does not hold a
+// release's version at a commit. It is checked before a release is tagged, so that none ships with the wrong version in
+// its files.
 func (w *Workspace) StaleVersionFiles(
 	ctx context.Context, commit string, tag versioning.Tag,
 ) (sentences []string, err error) {
 	files := tree.At(w.repo, commit, commit)
+	stale, err := w.staleReleasePleaseFiles(ctx, files, tag.Number())
+	if err != nil {
+		return nil, err
+	}
 	for _, file := range w.cfg.VersionFiles() {
 		name := string(file.Path)
 		content, err := parseFile(ctx, files, name)
@@ -85,9 +91,13 @@ func (w *Workspace) StaleVersionFiles(
 			return nil, err
 		}
 		if files.Has(ctx, name) && !versionfile.Holds(file, content.Text(), tag.Number()) {
-			sentences = append(sentences,
-				fmt.Sprintf("%s does not hold %s, which is the version in the changelog.", name, tag.Number()))
+			stale = append(stale, name)
 		}
+	}
+
+	for _, name := range lists.WithoutRepeats(stale) {
+		sentences = append(sentences,
+			fmt.Sprintf("%s does not hold %s, which is the version in the changelog.", name, tag.Number()))
 	}
 	return sentences, nil
 }

@@ -1,0 +1,175 @@
+package workspace
+
+import (
+	"context"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/releaseplease"
+	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/release/plan"
+	"github.com/schemarelease/schemarelease/internal/versioning"
+)
+
+// projectFolder is the first path of the project that is being released, or "." for the whole repository.
+func (w *Workspace) projectFolder() string {
+	if w.cfg.Project == nil {
+		return "."
+	}
+	return w.cfg.Project.Paths[0]
+}
+
+// releasePleasePackage is release-please's package for the project that is being released, or nil if there is none.
+func (w *Workspace) releasePleasePackage() *releaseplease.Package {
+	return w.releasePlease.Package(w.projectFolder())
+}
+
+// adoptReleasePleaseChangelog makes the changelog of release-please's package the project's, unless the config names one.
+func (w *Workspace) adoptReleasePleaseChangelog() {
+	// For a project that names no changelog and lies in a folder, w.cfg.Changelog.File holds only a default.
+	hasProjectDefault := w.projectFolder() != "." && w.cfg.Project.Changelog == ""
+	if pkg := w.releasePleasePackage(); pkg != nil && (w.cfg.Changelog.File == "" || hasProjectDefault) {
+		w.cfg.Changelog.File = config.RootPath(pkg.ChangelogPath)
+	}
+}
+
+// followReleasePlease gives a plan the version that Release-As asks for, and warns of the settings of release-please that
+// relbot does not follow. footer is the newest Release-As footer of the range. It does nothing without that tool.
+func (w *Workspace) followReleasePlease(ctx context.Context, p *plan.Plan, footer releaseplease.Request) {
+	if w.releasePlease == nil {
+		return
+	}
+	w.warnOfPackagesWithoutProject()
+	pkg := w.releasePleasePackage()
+	if pkg == nil {
+		return
+	}
+	w.warnOfUnfollowed(pkg.Unfollowed(w.situationOf(ctx, p)))
+
+	// The setting comes first, as in release-please. Once one of them has fixed the version, the other has no say.
+	for _, request := range []releaseplease.Request{pkg.ReleaseAs, footer} {
+		if request.Exists() && !p.HasFixedVersion() {
+			w.followRequest(p, request)
+		}
+	}
+}
+
+// followRequest fixes a plan's version as a Release-As asks, or warns that it cannot.
+func (w *Workspace) followRequest(p *plan.Plan, request releaseplease.Request) {
+	version, err := request.Version()
+	if err != nil {
+		w.warn("The version is not set by %s, since %v.", request.Origin, err)
+		return
+	}
+	// A pre-release is no baseline, so the commit that asked for it stays in the range after its wish was met.
+	if version.IsPrerelease() && p.Previous.Releases.Find(version).Exists() {
+		return
+	}
+	p.Fix(version, request.Origin)
+}
+
+// EarlyBumps says how far notes raise a plan's version before 1.0. release-please's settings decide that, if it is used.
+func (w *Workspace) EarlyBumps(p *plan.Plan) versioning.EarlyBumps {
+	pkg := w.releasePleasePackage()
+	if pkg == nil {
+		return versioning.EarlyBumps{}
+	}
+	early := pkg.EarlyBumps
+	// schemadiff check names release.next as the release that takes the breaks, so a break must not lead past it.
+	if p.Verdict.Release.Planned {
+		early.BreakIsMajor = false
+	}
+	return early
+}
+
+// warnOfMinorForSchemas warns if release-please's settings ask for a patch where the schemas need a minor release. The
+// schemas win, since schemadiff check would otherwise refuse the release. declared is the bump that the notes need.
+// It has to be called before the notes raise the version.
+func (w *Workspace) warnOfMinorForSchemas(p *plan.Plan, declared versioning.Bump) {
+	featureIsPatch := w.EarlyBumps(p).Apply(versioning.BumpMinor, p.Previous.Version) == versioning.BumpPatch
+	asksForPatch := featureIsPatch && declared != versioning.BumpMajor
+	if asksForPatch && !p.HasFixedVersion() && p.Verdict.Bump.Exceeds(versioning.BumpPatch) {
+		w.warn("%s has bump-patch-for-minor-pre-major, but the schema changes need %s, as schemadiff check shows.",
+			w.releasePlease.File, p.Version.Name)
+	}
+}
+
+// raiseVersionForManifest heeds a version in release-please's manifest that is above the previous release and has no tag.
+// If it has a section in the changelog, or is the very next step, it was prepared for this release. Any other tells of a
+// release that was made by other means, and this one is numbered after it. declared is the bump that the notes need.
+func (w *Workspace) raiseVersionForManifest(p *plan.Plan, sections []edit.Section, declared versioning.Bump) {
+	pkg := w.releasePleasePackage()
+	// The manifest was read from the working tree, so it says nothing about a range that ends elsewhere.
+	if pkg == nil || pkg.Manifest == nil || w.To != "" || p.HasFixedVersion() {
+		return
+	}
+	recorded := pkg.Manifest.Version
+	if !isUpcoming(p, recorded) {
+		return
+	}
+
+	hasSection := slices.ContainsFunc(sections, func(section edit.Section) bool {
+		return section.Version != nil && recorded.Version.Equal(section.Version)
+	})
+	if hasSection || recorded.IsOneStepAfter(p.Previous.Tag) {
+		p.Open(p.Previous.Spell(recorded), pkg.Manifest.Path)
+		return
+	}
+
+	w.warn("%s has %s, which has no tag, so the notes and the schemas are not compared with that release.",
+		pkg.Manifest.Path, recorded.Number())
+	// Any of the changes may have come after that release, so the step from it has to be enough for them all.
+	forSchemas := policy.Needs(w.cfg, p.Verdict.Findings, recorded, versioning.BumpMajor)
+	bump := versioning.Larger(forSchemas, w.EarlyBumps(p).Apply(declared, recorded.Version))
+	p.Open(p.Previous.Spell(recorded.After(bump)), pkg.Manifest.Path)
+}
+
+// situationOf gathers the facts that decide which of release-please's settings would change a plan's release.
+func (w *Workspace) situationOf(ctx context.Context, p *plan.Plan) releaseplease.Situation {
+	return releaseplease.Situation{
+		IsFirst:    !p.Previous.Exists(),
+		Repository: w.repository,
+		HasCommit: func(hash string) bool {
+			commit, err := w.repo.Resolve(ctx, hash)
+			if err != nil || !w.repo.Reaches(ctx, p.Head, commit) {
+				return false
+			}
+			return p.Start.Commit == "" || !w.repo.Reaches(ctx, p.Start.Commit, commit)
+		},
+		Excludes: func(folder string) bool {
+			matches := func(pattern config.PathPattern) bool { return pattern.Matches(folder) }
+			return !w.cfg.Owns(folder) || slices.ContainsFunc(w.cfg.Changelog.Exclude.Paths, matches)
+		},
+	}
+}
+
+// warnOfPackagesWithoutProject names the packages that release-please releases apart from the repository's root, if the
+// config lists no projects. relbot then takes the whole repository for one.
+func (w *Workspace) warnOfPackagesWithoutProject() {
+	const mostShown = 10
+
+	folders := lists.Map(w.releasePlease.Packages, func(pkg *releaseplease.Package) string { return pkg.Folder })
+	folders = lists.Without(folders, []string{"."})
+	if len(w.cfg.Projects) == 0 && len(folders) > 0 {
+		w.warn("%s releases %s separately, but relbot releases the repository as a whole until %s lists projects.",
+			w.releasePlease.File, text.Some(folders, mostShown), w.cfg.Name())
+	}
+}
+
+// WarnOfPullRequestSettings names release-please's settings for the release pull request. relbot's has its own form.
+func (w *Workspace) WarnOfPullRequestSettings() {
+	if pkg := w.releasePleasePackage(); pkg != nil {
+		w.warnOfUnfollowed(pkg.UnfollowedInPullRequest())
+	}
+}
+
+// warnOfUnfollowed names settings of release-please, if there are any, that relbot does not follow.
+func (w *Workspace) warnOfUnfollowed(settings []string) {
+	if len(settings) > 0 {
+		w.warn("relbot does not follow %s in %s, so its result may differ from release-please's.",
+			text.List(settings, "and"), w.releasePlease.File)
+	}
+}

@@ -1,0 +1,187 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/changelog/releaseplease"
+	"github.com/schemarelease/schemarelease/internal/changelog/versionfile"
+	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
+	"github.com/schemarelease/schemarelease/internal/release/plan"
+)
+
+// setReleasePleaseVersions adds the edits that put the next version into release-please's manifest and version files.
+// As in that tool, a file that cannot take the version does not stop the release. It gets a warning.
+func (w *Workspace) setReleasePleaseVersions(
+	ctx context.Context, writing *Writing, p *plan.Plan, versions versionfile.Versions,
+) error {
+	pkg := w.releasePleasePackage()
+	if pkg == nil {
+		return nil
+	}
+	date, err := w.releaseDate(ctx, p)
+	if err != nil {
+		return err
+	}
+
+	if manifest := pkg.Manifest; manifest != nil {
+		// Reading it through the tree refuses a link that leads out of the repository.
+		if _, err := p.End.ReadFile(ctx, manifest.Path); err != nil {
+			return err
+		}
+		setVersion := func(content string) (string, error) { return manifest.Set(content, versions) }
+		if err := w.editText(ctx, writing, manifest.Path, setVersion); err != nil {
+			return err
+		}
+	}
+
+	for _, file := range pkg.VersionFiles {
+		if err := w.setReleasePleaseVersion(ctx, writing, p.End, file, versions, date); err != nil {
+			return err
+		}
+	}
+	return w.warnOfOtherVersionFiles(ctx, p.End, pkg)
+}
+
+// setReleasePleaseVersion adds the edits for one of release-please's version files, or for all that its glob matches.
+// It warns if a setting names the file and nothing takes the version, unless release.versionFiles sees to the file.
+func (w *Workspace) setReleasePleaseVersion(
+	ctx context.Context, writing *Writing, files *tree.Tree,
+	file releaseplease.VersionFile, versions versionfile.Versions, date time.Time,
+) error {
+	names, err := pathsOf(ctx, files, file)
+	if err != nil {
+		return err
+	}
+
+	whyNot := errors.New("there is no such file")
+	isUpdated := false
+	for _, name := range names {
+		err := w.editText(ctx, writing, name, func(content string) (string, error) {
+			edited, err := file.Set(name, content, versions, date)
+			whyNot = err
+			isUpdated = isUpdated || err == nil || w.listsVersionFile(name)
+			return edited, nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+
+	if !isUpdated && file.ListedAt != "" {
+		w.warn("%s lists %s, which is not updated: %v.", file.ListedAt, file.Path, whyNot)
+	}
+	return nil
+}
+
+// warnOfOtherVersionFiles names the release type's version files that relbot leaves alone, unless a setting lists them.
+func (w *Workspace) warnOfOtherVersionFiles(ctx context.Context, files *tree.Tree, pkg *releaseplease.Package) error {
+	const mostShown = 10
+
+	names, err := pathsMatching(ctx, files, pkg.OtherVersionFiles...)
+	if err != nil {
+		return err
+	}
+	names = lists.Reject(names, func(name string) bool {
+		isFile := func(file releaseplease.VersionFile) bool { return file.Path == name }
+		return w.listsVersionFile(name) || slices.ContainsFunc(pkg.VersionFiles, isFile)
+	})
+	if len(names) > 0 {
+		w.warn("For the release type in %s, release-please would also update any version in %s. "+
+			"relbot does that only for the files in release.versionFiles.", w.releasePlease.File, text.Some(names, mostShown))
+	}
+	return nil
+}
+
+// staleReleasePleaseFiles lists those of release-please's manifest and version files that do not hold a version yet.
+func (w *Workspace) staleReleasePleaseFiles(ctx context.Context, files *tree.Tree, version string) ([]string, error) {
+	pkg := w.releasePleasePackage()
+	if pkg == nil {
+		return nil, nil
+	}
+	versions := versionfile.Versions{Previous: version, Next: version}
+
+	var stale []string
+	if manifest := pkg.Manifest; manifest != nil && files.Has(ctx, manifest.Path) {
+		content, err := parseFile(ctx, files, manifest.Path)
+		if err != nil {
+			return nil, err
+		}
+		edited, err := manifest.Set(content.Text(), versions)
+		if err != nil {
+			return nil, err
+		}
+		if edited != content.Text() {
+			stale = append(stale, manifest.Path)
+		}
+	}
+
+	for _, file := range pkg.VersionFiles {
+		names, err := pathsOf(ctx, files, file)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			content, err := parseFile(ctx, files, name)
+			if err != nil {
+				return nil, err
+			}
+			// A file without a place for the version comes back unchanged. Preparing the release has warned of it.
+			if edited, _ := file.Set(name, content.Text(), versions, time.Time{}); edited != content.Text() {
+				stale = append(stale, name)
+			}
+		}
+	}
+	return stale, nil
+}
+
+// listsVersionFile reports whether the config's release.versionFiles has a file.
+func (w *Workspace) listsVersionFile(name string) bool {
+	return slices.ContainsFunc(w.cfg.VersionFiles(), func(file config.VersionFile) bool { return string(file.Path) == name })
+}
+
+// pathsOf lists the files in a tree that one of release-please's version files stands for. It reads each, since that
+// refuses a link that leads out of the repository.
+func pathsOf(ctx context.Context, files *tree.Tree, file releaseplease.VersionFile) (existing []string, err error) {
+	names := []string{file.Path}
+	if file.IsGlob {
+		names, err = pathsMatching(ctx, files, file.Path)
+		if err != nil {
+			return nil, err
+		}
+	}
+
+	for _, name := range names {
+		content, err := files.ReadFile(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		if content != nil {
+			existing = append(existing, name)
+		}
+	}
+	return existing, nil
+}
+
+// pathsMatching lists the files in a tree that match any of the globs.
+func pathsMatching(ctx context.Context, files *tree.Tree, globs ...string) ([]string, error) {
+	entries, err := files.Entries(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	var names []string
+	for _, entry := range entries {
+		if slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, entry.Path) }) {
+			names = append(names, entry.Path)
+		}
+	}
+	return names, nil
+}
