@@ -61,6 +61,9 @@ func runPrepare(c *cli.Context, env command.Env) error {
 	if err != nil {
 		return err
 	}
+	if c.Bool("pr") {
+		w.WarnOfPullRequestSettings()
+	}
 	logPreparation(env, w, prepared)
 
 	var next release.Proposed

@@ -11,6 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/chloggen"
 	"github.com/schemarelease/schemarelease/internal/changelog/locate"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/changelog/releaseplease"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
@@ -23,8 +24,8 @@ type Setup struct {
 	locate.Found
 	// Folder is the project's own, and "." for a whole repository.
 	Folder string
-	// UsesReleasePlease says that the repository takes its notes from commit messages, as that tool does.
-	UsesReleasePlease bool
+	// ReleasePlease is nil unless that tool is configured, which takes its notes from commit messages.
+	ReleasePlease *releaseplease.Config
 }
 
 // ReadSetup works out a repository's Setup from the config and from its files, which entries lists. tool is changie's
@@ -32,7 +33,7 @@ type Setup struct {
 func ReadSetup(
 	ctx context.Context, cfg config.Config, files tree.Files, entries []git.Entry, tool *changie.Config,
 ) (setup Setup, err error) {
-	setup = Setup{Reader: readerOf(cfg), Folder: ".", UsesReleasePlease: UsesReleasePlease(ctx, files)}
+	setup = Setup{Reader: readerOf(cfg), Folder: "."}
 	if cfg.Project != nil {
 		setup.Folder = cfg.Project.Paths[0]
 	}
@@ -46,6 +47,10 @@ func ReadSetup(
 		tool.Project = project
 	}
 	setup.Reader.Chloggen, err = chloggen.Read(ctx, files)
+	if err != nil {
+		return Setup{}, err
+	}
+	setup.ReleasePlease, err = releaseplease.Read(ctx, files)
 	if err != nil {
 		return Setup{}, err
 	}
@@ -83,6 +88,9 @@ func (s Setup) namedChangelog(cfg config.Config) string {
 	if tool := s.Reader.Chloggen; tool != nil && tool.File != "" && s.Folder == "." {
 		return tool.Paths()[0]
 	}
+	if pkg := s.ReleasePlease.Package(s.Folder); pkg != nil {
+		return pkg.ChangelogPath
+	}
 	return ""
 }
 
@@ -103,7 +111,7 @@ func (s *Setup) findFragments(ctx context.Context, cfg config.Config, files tree
 	// changie's default folder is returned where it is not configured too.
 	hasFolder := files.Has(ctx, reader.FragmentDir()) || files.Has(ctx, reader.Changie.UnreleasedDir())
 	// Those who use release-please rely on commit messages, even if they have fragments.
-	reader.KeepsFragments = hasFolder && !s.UsesReleasePlease
+	reader.KeepsFragments = hasFolder && s.ReleasePlease == nil
 
 	plain := s.Fragments
 	if cfg.Changelog.Fragments != "" {
@@ -129,7 +137,7 @@ func (s *Setup) UsePlainFragments(folder locate.Folder) {
 		return
 	}
 	s.Reader.Plain = note.NewPlainFolder(folder.Dir, folder.Files)
-	s.Reader.KeepsFragments = s.Reader.KeepsFragments || !s.UsesReleasePlease
+	s.Reader.KeepsFragments = s.Reader.KeepsFragments || s.ReleasePlease == nil
 }
 
 // KeepsFragments reports whether an author should be told to add a fragment. Fragments have to be a source of notes. As
@@ -137,18 +145,6 @@ func (s *Setup) UsePlainFragments(folder locate.Folder) {
 func (s Setup) KeepsFragments() bool {
 	reader := s.Reader
 	return reader.Uses(reader.OwnForm().Source) && (reader.KeepsFragments || len(reader.Sources) > 0)
-}
-
-// ReleasePleaseFiles lists the usual paths of the configuration of release-please, another release tool. relbot follows
-// that configuration where a repository has one.
-func ReleasePleaseFiles() []string {
-	return []string{"release-please-config.json", ".release-please-config.json", ".github/release-please-config.json"}
-}
-
-// UsesReleasePlease reports whether the repository has a configuration for release-please, a release tool that takes its
-// notes from commit messages. Such a repository is not expected to write fragments.
-func UsesReleasePlease(ctx context.Context, files tree.Files) bool {
-	return slices.ContainsFunc(ReleasePleaseFiles(), func(file string) bool { return files.Has(ctx, file) })
 }
 
 // ReadChangie reads changie's configuration, and returns nil if the repository has none. The templates in it read

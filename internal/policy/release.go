@@ -181,7 +181,7 @@ func (d decider) skippedVersion() versioning.Tag {
 		return versioning.Tag{}
 	}
 
-	successor := previous.Tag.Next(d.allowed)
+	successor := previous.After(d.allowed)
 	liesBetween := successor.Version.LessThan(versioning.Core(d.Version.Version))
 	if !liesBetween || previous.Releases.Find(successor).Exists() {
 		return versioning.Tag{}

@@ -225,7 +225,8 @@ func (m Merged) findRefusal(ctx context.Context, w *workspace.Workspace, p *plan
 		}
 
 		previous := p.Previous.Version
-		needsHigherVersion := previous != nil && n.Bump.From(previous).Exceeds(versioning.Step(previous, m.Tag.Version))
+		needed := w.EarlyBumps(p).Apply(n.Bump, previous)
+		needsHigherVersion := previous != nil && needed.Exceeds(versioning.Step(previous, m.Tag.Version))
 		if n.IsBreaking() || needsHigherVersion {
 			reasons = append(reasons, sentence)
 		} else {

@@ -9,6 +9,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/changelog/releaseplease"
 	"github.com/schemarelease/schemarelease/internal/client/github"
 )
 
@@ -99,6 +100,15 @@ func (ch *change) isDependencyUpdateByBot() bool {
 		return false
 	}
 	return note.IsUpdate(ch.title()) || strings.Contains(ch.title(), "(deps")
+}
+
+// releaseAs returns the version that a Release-As footer in the change's commits or description asks for, if any.
+func (ch *change) releaseAs() releaseplease.Request {
+	if ch.isDependencyUpdateByBot() {
+		return releaseplease.Request{}
+	}
+	messages := lists.Map(ch.commits(), func(c *commit) string { return c.Body })
+	return releaseplease.RequestIn(ch.label(), append(messages, ch.pull.Body))
 }
 
 // withCredits returns a copy of a note with the details of the change that it came from, which its changelog entry may

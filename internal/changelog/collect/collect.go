@@ -3,11 +3,13 @@
 package collect
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/locate"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/changelog/releaseplease"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/client/github"
 	"github.com/schemarelease/schemarelease/internal/config"
@@ -53,6 +55,8 @@ type Collected struct {
 	KeepsFragments bool
 	// Forge is the host that the merge messages tell, if they do.
 	Forge changelog.Forge
+	// ReleaseAs is the newest Release-As footer among the changes that count.
+	ReleaseAs releaseplease.Request
 }
 
 // The reasons why a commit, a pull request or a fragment has no entry.
@@ -129,7 +133,11 @@ func Collect(ctx context.Context, repo git.Repo, options Options) (Collected, er
 
 	for _, ch := range c.changes {
 		c.addNotesOf(ch)
-		if ch.pull.Number > 0 && ch.shipment() == notShipped {
+		if ch.shipment() != notShipped {
+			continue
+		}
+		c.ReleaseAs = cmp.Or(ch.releaseAs(), c.ReleaseAs)
+		if ch.pull.Number > 0 {
 			c.Pulls = append(c.Pulls, ch.pull)
 		}
 	}

@@ -27,7 +27,10 @@ func (c *collector) leaveOutOtherProjects(ctx context.Context) error {
 		// A fragment that no commit explains may be any project's.
 		hasNoCommits := ch.head == nil && len(ch.parts) == 0
 		hasOwnCommit := slices.ContainsFunc(ch.editingCommits(), c.countsForProject)
-		if hasOwnCommit || hasNoCommits || slices.ContainsFunc(ch.fragmentNotes, c.isProjectsOwnFragment) {
+		// release-please gives every project the version that an empty commit asks for.
+		isEmpty := lists.All(ch.editingCommits(), func(commit *commit) bool { return len(commit.files) == 0 })
+		isForAll := hasNoCommits || (isEmpty && ch.releaseAs().Exists())
+		if hasOwnCommit || isForAll || slices.ContainsFunc(ch.fragmentNotes, c.isProjectsOwnFragment) {
 			c.keepOwnParts(ch)
 			kept = append(kept, ch)
 		} else {

@@ -52,7 +52,7 @@ func (d Drafter) Place() Place {
 	switch {
 	case d.Setup.KeepsFragments():
 		return InFragments
-	case d.Setup.UsesReleasePlease:
+	case d.Setup.ReleasePlease != nil:
 		return InFooters
 	case hasUnreleased && (unreleased.Body != "" || !isConventional):
 		// An Unreleased section with entries shows that people edit the changelog by hand. An empty one is weaker
@@ -149,9 +149,12 @@ func (d Drafter) asEntries(notes []note.Note) (changelog.Draft, error) {
 	_, entries, err := form.Section(unreleased)
 
 	file := string(d.Setup.Changelog)
-	place := text.Richf("the unreleased section of %s", text.AsCode(file))
+	advice := text.Richf("Add this to the unreleased section of %s", text.AsCode(file))
+	if d.Number == 0 {
+		advice += text.Marked(", as `relbot changelog new` does")
+	}
 	return changelog.Draft{
-		Advice:   "An entry of your own counts only if it is marked as breaking. " + d.addThisTo(place),
+		Advice:   advice + ". An entry of your own counts only if it is marked as breaking.",
 		Parts:    []changelog.DraftPart{{Path: file, Text: entries}},
 		Language: "markdown",
 	}, err

@@ -31,6 +31,7 @@ func (w *Workspace) collectRelease(
 	if err != nil {
 		return changelog.Release{}, nil, err
 	}
+	w.followReleasePlease(ctx, p, collected.ReleaseAs)
 
 	r := changelog.Release{
 		FormatVersion: changelog.FormatVersion,

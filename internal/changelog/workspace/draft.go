@@ -154,7 +154,7 @@ func (w *Workspace) draftFragments(
 	additions := lists.Map(files, func(file note.File) Addition { return Addition{File: file} })
 
 	marker := path.Join(form.Dir, changelog.BesideTitles)
-	choosesSources := len(w.Reader.Sources) > 0 || w.UsesReleasePlease
+	choosesSources := len(w.Reader.Sources) > 0 || w.ReleasePlease != nil
 	if !drafter.Setup.KeepsFragments() && !choosesSources && !w.root.Has(ctx, marker) {
 		additions = append(additions, Addition{File: note.File{Path: marker, Data: []byte(besideTitlesText)}, IsMarker: true})
 	}

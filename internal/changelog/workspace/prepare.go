@@ -51,7 +51,7 @@ func (w *Workspace) Prepare(ctx context.Context, withEdits bool) (Preparation, e
 	prepared.Notes.Supersedes = supersededVersion(p, old.Sections())
 	section, _ := old.Section(cmp.Or(prepared.Notes.Supersedes, p.Version).Version)
 	hasNothingToRelease := prepared.Notes.isEmpty() && section.Body == ""
-	if hasNothingToRelease && w.Version == "" {
+	if hasNothingToRelease && !p.HasFixedVersion() {
 		return prepared, nil
 	}
 

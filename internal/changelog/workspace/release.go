@@ -110,8 +110,7 @@ func (w *Workspace) makeNotes(
 	// An earlier run may have written the notes for schema changes under Unreleased. They must not count as hand-written.
 	byHand := w.unreleasedByHand(ctx, p, file, w.withSchemaNotes(p, r))
 	mayRaiseVersion := w.adoptBatchedVersion(p, batched, chosen, r)
-	raiseVersionForNotes(p, slices.Concat(mayRaiseVersion, byHand))
-	raiseVersionToTopSection(p, file.Sections())
+	w.raiseVersion(p, slices.Concat(mayRaiseVersion, byHand), file.Sections())
 	inOtherBatches := w.followBatched(p, batched, chosen, &r, untagged)
 
 	// A waiver may expire at the raised version, so the notes for schema changes are made after the version is final.

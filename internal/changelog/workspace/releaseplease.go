@@ -14,32 +14,15 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// projectFolder is the first path of the project that is being released, or "." for the whole repository.
-func (w *Workspace) projectFolder() string {
-	if w.cfg.Project == nil {
-		return "."
-	}
-	return w.cfg.Project.Paths[0]
-}
-
 // releasePleasePackage is release-please's package for the project that is being released, or nil if there is none.
 func (w *Workspace) releasePleasePackage() *releaseplease.Package {
-	return w.releasePlease.Package(w.projectFolder())
-}
-
-// adoptReleasePleaseChangelog makes the changelog of release-please's package the project's, unless the config names one.
-func (w *Workspace) adoptReleasePleaseChangelog() {
-	// For a project that names no changelog and lies in a folder, w.cfg.Changelog.File holds only a default.
-	hasProjectDefault := w.projectFolder() != "." && w.cfg.Project.Changelog == ""
-	if pkg := w.releasePleasePackage(); pkg != nil && (w.cfg.Changelog.File == "" || hasProjectDefault) {
-		w.cfg.Changelog.File = config.RootPath(pkg.ChangelogPath)
-	}
+	return w.ReleasePlease.Package(w.Folder)
 }
 
 // followReleasePlease gives a plan the version that Release-As asks for, and warns of the settings of release-please that
 // relbot does not follow. footer is the newest Release-As footer of the range. It does nothing without that tool.
 func (w *Workspace) followReleasePlease(ctx context.Context, p *plan.Plan, footer releaseplease.Request) {
-	if w.releasePlease == nil {
+	if w.ReleasePlease == nil {
 		return
 	}
 	w.warnOfPackagesWithoutProject()
@@ -93,7 +76,7 @@ func (w *Workspace) warnOfMinorForSchemas(p *plan.Plan, declared versioning.Bump
 	asksForPatch := featureIsPatch && declared != versioning.BumpMajor
 	if asksForPatch && !p.HasFixedVersion() && p.Verdict.Bump.Exceeds(versioning.BumpPatch) {
 		w.warn("%s has bump-patch-for-minor-pre-major, but the schema changes need %s, as schemadiff check shows.",
-			w.releasePlease.File, p.Version.Name)
+			w.ReleasePlease.File, p.Version.Name)
 	}
 }
 
@@ -151,11 +134,11 @@ func (w *Workspace) situationOf(ctx context.Context, p *plan.Plan) releaseplease
 func (w *Workspace) warnOfPackagesWithoutProject() {
 	const mostShown = 10
 
-	folders := lists.Map(w.releasePlease.Packages, func(pkg *releaseplease.Package) string { return pkg.Folder })
+	folders := lists.Map(w.ReleasePlease.Packages, func(pkg *releaseplease.Package) string { return pkg.Folder })
 	folders = lists.Without(folders, []string{"."})
 	if len(w.cfg.Projects) == 0 && len(folders) > 0 {
 		w.warn("%s releases %s separately, but relbot releases the repository as a whole until %s lists projects.",
-			w.releasePlease.File, text.Some(folders, mostShown), w.cfg.Name())
+			w.ReleasePlease.File, text.Some(folders, mostShown), w.cfg.Name())
 	}
 }
 
@@ -170,6 +153,6 @@ func (w *Workspace) WarnOfPullRequestSettings() {
 func (w *Workspace) warnOfUnfollowed(settings []string) {
 	if len(settings) > 0 {
 		w.warn("relbot does not follow %s in %s, so its result may differ from release-please's.",
-			text.List(settings, "and"), w.releasePlease.File)
+			text.List(settings, "and"), w.ReleasePlease.File)
 	}
 }

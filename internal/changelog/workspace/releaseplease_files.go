@@ -95,7 +95,7 @@ func (w *Workspace) warnOfOtherVersionFiles(ctx context.Context, files *tree.Tre
 	})
 	if len(names) > 0 {
 		w.warn("For the release type in %s, release-please would also update any version in %s. "+
-			"relbot does that only for the files in release.versionFiles.", w.releasePlease.File, text.Some(names, mostShown))
+			"relbot does that only for the files in release.versionFiles.", w.ReleasePlease.File, text.Some(names, mostShown))
 	}
 	return nil
 }

@@ -99,20 +99,10 @@ func (w *Workspace) repositoryStyle(ctx context.Context, p *plan.Plan) (style.St
 
 	if w.Reader.Chloggen != nil {
 		learnt.FollowChloggen(w.Reader, existing.File, isDraft)
-		return learnt, nil
+	} else if pkg := w.releasePleasePackage(); pkg != nil {
+		w.Reader = w.Reader.WithCommitTypes(learnt.FollowReleasePlease(pkg.Sections))
 	}
-
-	releasePlease, err := changelog.FirstFile(ctx, w.root, changelog.ReleasePleaseFiles()...)
-	if releasePlease == nil {
-		return learnt, err
-	}
-	folder := "."
-	if w.cfg.Project != nil {
-		folder = w.cfg.Project.Paths[0]
-	}
-	commitTypes, err := learnt.FollowReleasePlease(*releasePlease, folder)
-	w.Reader = w.Reader.WithCommitTypes(commitTypes)
-	return learnt, err
+	return learnt, nil
 }
 
 // likelyStyle guesses a built-in style from the repository's files, for a changelog that shows no style of its own.
