@@ -230,6 +230,10 @@ func TestReleasePleasesPackagesNeedProjects(t *testing.T) {
 	r.Write(".schemarelease.yaml", "projects: [{name: root, paths: [.]}, {name: chart, tagPrefix: chart-, paths: [chart]}]")
 	mustLack(t, r.prepareOffline("--project", "chart").Expect(t, 0, "Wrote 0.1.1 to chart/NEWS.md,").Stderr, "separately")
 	r.mustHold(actionstest.Files{pleaseManifest: `{".": "1.4.0", "chart": "0.1.1"}`, "chart/Chart.yaml": "version: 0.1.1\n"})
+
+	r.Commit("chore: release the chart")
+	r.Commit("chore: call everything stable\n\nRelease-As: 3.0.0")
+	r.changelog("--offline", "--project", "chart").Expect(t, 0, "3.0.0")
 }
 
 func TestTheReleasePullRequestHasReleasePleasesFiles(t *testing.T) {

@@ -30,6 +30,16 @@ type Section struct {
 // Text is the whole section, with LF line ends.
 func (s Section) Text() string { return strings.TrimRight(s.Head+"\n"+joinLines(s.body), "\n") }
 
+// AlsoNames reports whether the heading gives the release a second version, as "## v1.2.0/v0.8.0" does, and that is the
+// one with the given number. A repository whose modules have different versions may be tagged with either.
+func (s Section) AlsoNames(number string) bool {
+	if !s.hasVersion() {
+		return false
+	}
+	_, second, _ := strings.Cut(s.Heading, s.Version.Original()+"/")
+	return number != "" && strings.HasPrefix(strings.TrimPrefix(second, "v"), number)
+}
+
 // headHas reports whether the file's line at an index is the section's heading, or its underline or anchor.
 func (s Section) headHas(index int) bool { return s.start <= index && index < s.bodyStart }
 

@@ -33,6 +33,16 @@ func versionsInHeadings(raw []byte) []*semver.Version {
 	return versions
 }
 
+// listsChanges reports whether a file has a heading such as "Bug fixes" or "What's changed", as release notes do.
+func listsChanges(raw []byte) bool {
+	for line := range strings.Lines(strings.ToLower(textOf(raw))) {
+		if strings.HasPrefix(line, "#") && (strings.Contains(line, "fix") || strings.Contains(line, "change")) {
+			return true
+		}
+	}
+	return false
+}
+
 // pointsElsewhere matches the words "moved to", and a link or a web address that leads to releases or to a changelog.
 // It does not match the address of a site about changelogs, which the opening of a new changelog often has.
 var pointsElsewhere = regexp.MustCompile(

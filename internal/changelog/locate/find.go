@@ -50,6 +50,9 @@ func Find(ctx context.Context, files tree.Files, entries []git.Entry, folder str
 	if err != nil {
 		return Found{}, err
 	}
+	if certain := lists.Reject(candidates, candidate.isDoubtful); len(certain) > 0 {
+		candidates = certain
+	}
 	if best, exists := choose(lists.Filter(candidates, candidate.isMarkdown), found.Changelog); exists {
 		found.Changelog = best.Changelog
 	} else if other, exists := choose(candidates, found.Changelog); exists {
@@ -76,6 +79,12 @@ func (c candidate) newestFile() string { return c.FileFor(c.newest()) }
 // isMarkdown reports whether the candidate is of the only format that changelogs are read and written in.
 func (c candidate) isMarkdown() bool {
 	return slices.Contains([]string{".md", ".markdown"}, strings.ToLower(path.Ext(string(c.Changelog))))
+}
+
+// isDoubtful reports whether the candidate is only in a folder named "releases". Such a folder holds release notes in
+// some repositories, and schedules or announcements in others.
+func (c candidate) isDoubtful() bool {
+	return c.IsSeries() && plainName(path.Base(c.Root())) == "releases" && !saysChangelog(c.Changelog)
 }
 
 // choose picks the changelog that is still kept: the one with the newest release. The one at the usual place is given up
@@ -105,22 +114,29 @@ func choose(candidates []candidate, usual Changelog) (chosen candidate, exists b
 	return candidates[at], true
 }
 
-// withContents reads the candidates that are single files, for the versions in their headings. It drops an index, and a
-// file without releases unless its name leaves no doubt: "release-notes.md" may as well tell how to write them.
+// withContents reads the candidates whose names do not tell enough, and drops those that are no changelog. A single file
+// gets the versions in its headings. Without any, its name has to leave no doubt, since "release-notes.md" may as well
+// tell how to write them, and it must not be an index.
 func withContents(ctx context.Context, files tree.Files, candidates []candidate) ([]candidate, error) {
 	var kept []candidate
 	for _, c := range candidates {
-		if c.IsSeries() {
+		if c.IsSeries() && !c.isDoubtful() {
 			kept = append(kept, c)
 			continue
 		}
-
-		raw, err := files.ReadFile(ctx, string(c.Changelog))
+		raw, err := files.ReadFile(ctx, c.newestFile())
 		if err != nil {
 			return nil, err
 		}
-		c.versions = versionsInHeadings(raw)
-		if len(c.versions) > 0 || (saysChangelog(c.Changelog) && c.isMarkdown() && !IsIndex(raw)) {
+
+		var isChangelog bool
+		if c.IsSeries() {
+			isChangelog = listsChanges(raw)
+		} else {
+			c.versions = versionsInHeadings(raw)
+			isChangelog = len(c.versions) > 0 || (saysChangelog(c.Changelog) && c.isMarkdown() && !IsIndex(raw))
+		}
+		if isChangelog {
 			kept = append(kept, c)
 		}
 	}

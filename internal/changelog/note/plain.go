@@ -48,7 +48,7 @@ func (r Reader) plainForm() Form {
 //	123-fix-retries.md           the pull request, and words that keep names apart
 //	bug_fixes/123-retries.md     a folder for each type
 //	123.bugfix.md                the type after a dot, as towncrier has it
-//	123-octocat-minor.md         the type as the last word
+//	123-octocat-minor.md         the author, and the type as the last word
 type plainName struct {
 	// Type is the zero value where the path tells none.
 	Type
@@ -174,6 +174,9 @@ func (r Reader) newPlainFragment(n Note, typeName string, answers Answers) (newF
 	case typeName != "" && model.beforeType == "":
 		drafted.stem = path.Join(typeName, drafted.stem)
 	case typeName != "":
+		if model.beforeType == "-" && answers.Author != "" {
+			drafted.stem += "-" + answers.Author
+		}
 		drafted.ending = model.beforeType + typeName + drafted.ending
 	case model.author == "" || strings.Contains(answers.Name, "-"):
 		// The name needs nothing more.

@@ -51,7 +51,8 @@ type reference struct {
 
 var (
 	// saysBreaking matches a text whose first word is "breaking", such as "**BREAKING:** …" or "⚠ Breaking changes".
-	saysBreaking = regexp.MustCompile(`(?i)^\W*breaking`)
+	// An emoji's short code, such as ":warning:", is no word.
+	saysBreaking = regexp.MustCompile(`(?i)^(\W|:\w+:)*breaking`)
 	// startsWithPlainWord matches a text whose first word is all lower-case letters: "add retries", but not "gRPC"
 	// or "acme_queue", whose case matters.
 	startsWithPlainWord = regexp.MustCompile(`^\p{Ll}+(\s|$)`)

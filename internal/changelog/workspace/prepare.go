@@ -92,7 +92,8 @@ func (w *Workspace) planNextRelease(ctx context.Context, withEdits bool) (*plan.
 // that the changes are not listed twice. It returns the zero Tag unless there is exactly one untagged section.
 func supersededVersion(p *plan.Plan, sections []edit.Section) versioning.Tag {
 	untagged := lists.Filter(sections, func(section edit.Section) bool {
-		return section.Version != nil && isUpcoming(p, p.Version.With(section.Version))
+		isPrevious := section.AlsoNames(p.Previous.Number())
+		return section.Version != nil && !isPrevious && isUpcoming(p, p.Version.With(section.Version))
 	})
 	if len(untagged) != 1 {
 		return versioning.Tag{}

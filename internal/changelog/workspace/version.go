@@ -42,6 +42,12 @@ func raiseVersionToTopSection(p *plan.Plan, sections []edit.Section) {
 		return
 	}
 
+	// Where the tags have each heading's second version, the first says nothing of the next tag.
+	isPrevious := func(section edit.Section) bool { return section.AlsoNames(p.Previous.Number()) }
+	if at := slices.IndexFunc(sections, isPrevious); at >= 0 && !sections[top].Version.LessThan(sections[at].Version) {
+		return
+	}
+
 	version := p.Version.With(sections[top].Version)
 	// A pre-release that is tagged, such as 2.0.0-rc.1, leads to its own release, 2.0.0.
 	if version.IsPrerelease() && p.Previous.Releases.Find(version).Exists() {
