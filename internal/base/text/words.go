@@ -112,3 +112,8 @@ func Indented(s string, spaces int) string {
 	}
 	return out.String()
 }
+
+// Runs lists the stretches of a text whose characters are all of a class: its words, say, for unicode.IsLetter.
+func Runs(s string, isOfClass func(rune) bool) []string {
+	return strings.FieldsFunc(s, func(char rune) bool { return !isOfClass(char) })
+}

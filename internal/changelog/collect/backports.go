@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -109,11 +110,11 @@ func (c *commit) originalNumbers() []int {
 }
 
 // numbersIn lists the whole numbers in a text. A version, as in "backport-1.8", is none.
-func numbersIn(text string) []int {
-	isSeparator := func(char rune) bool { return !unicode.IsDigit(char) && char != '.' }
+func numbersIn(wording string) []int {
+	isInNumber := func(char rune) bool { return unicode.IsDigit(char) || char == '.' }
 
 	var numbers []int
-	for digits := range strings.FieldsFuncSeq(text, isSeparator) {
+	for _, digits := range text.Runs(wording, isInNumber) {
 		if number, err := strconv.Atoi(digits); err == nil {
 			numbers = append(numbers, number)
 		}

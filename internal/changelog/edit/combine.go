@@ -2,8 +2,8 @@ package edit
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
+	"strings"
 )
 
 // change puts lines in place of a file's lines [from, to). Where the two are equal, it only inserts.
@@ -138,12 +138,12 @@ func combineAtSameLines(first, second change) (lines []line, ok bool) {
 	}
 }
 
-// partOfList matches a line that can be part of a list: an item's first line, an indented line or an empty one.
-var partOfList = regexp.MustCompile(`^(\s|[-*+] |$)`)
-
 // mayBeHeading reports whether a line is neither empty, indented nor a list item. It is a rough test, which needs no
 // parsing, for a line that is not part of an entry, such as a heading or a label like "BUG FIXES:".
-func (l line) mayBeHeading() bool { return !partOfList.MatchString(l.text) }
+func (l line) mayBeHeading() bool {
+	opensLine := func(start string) bool { return strings.HasPrefix(l.text, start) }
+	return l.text != "" && !slices.ContainsFunc([]string{" ", "\t", "- ", "* ", "+ "}, opensLine)
+}
 
 // addsUnderRemovedHeading reports whether, in a three-way merge of f, the changes of one version (adding) put entries
 // under a heading that those of the other (removing) delete. That is a conflict, since the entries would end up under

@@ -64,8 +64,6 @@ var (
 	namePattern = regexp.MustCompile(`[\pL\pN_-]*[\pL\pN_](?:[.:/]+[\pL\pN_-]*[\pL\pN_])*`)
 	// nameOrSentenceEnd matches the end of a sentence, or else captures the backticks that open a name, and the name.
 	nameOrSentenceEnd = regexp.MustCompile("[.;]\\**(?:\\s|$)|(\\B`+)?(" + namePattern.String() + ")")
-	// leadingColon matches a colon at the start of a text, after any marks that close a code span or bold type.
-	leadingColon = regexp.MustCompile("^[`*]*:")
 	// listIndex matches [0], [*] and the .0 of retry.0.count. It captures what follows the last, so that this can be put back.
 	listIndex = regexp.MustCompile(`\[[\d*]*\]|\.[\d*]+(\.\pL)`)
 )
@@ -96,7 +94,7 @@ func (c *catalog) namesIn(text string) []name {
 			sentence: sentence,
 			isCode:   backticks.exists(),
 			isAside:  len(asides) > 0 && asides[0].start <= word.start,
-			isScope:  leadingColon.MatchString(text[word.end:]),
+			isScope:  strings.HasPrefix(strings.TrimLeft(text[word.end:], "`*"), ":"), // A code span or bold type may close first.
 		}
 		n.subjectParts, n.subjectKey = c.subjectOpening(n)
 		names = append(names, n)

@@ -3,7 +3,6 @@ package note
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -89,12 +88,13 @@ func (r Reader) Dirs() []string {
 	return lists.Map(r.Forms(), func(f Form) string { return f.Dir })
 }
 
-// housekeepingName matches names such as ".gitkeep", "README.md" and "changelog.tmpl".
-var housekeepingName = regexp.MustCompile(`(?i)^(\.|readme)|\.(tmpl|tpl|gotmpl)$`)
-
 // IsHousekeeping reports whether a file in a fragment folder is a template, a README or a hidden file. Such a file holds
 // no notes, and is skipped without a warning.
-func IsHousekeeping(file string) bool { return housekeepingName.MatchString(path.Base(file)) }
+func IsHousekeeping(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	isTemplate := slices.Contains([]string{".tmpl", ".tpl", ".gotmpl"}, path.Ext(name))
+	return isTemplate || strings.HasPrefix(name, ".") || strings.HasPrefix(name, "readme")
+}
 
 // IsFragment reports whether a path is a fragment that should be read for notes: a file in a fragment folder that the
 // repository uses, other than a README, a template, a hidden file, or one of a tool's own. A file with the wrong

@@ -175,9 +175,8 @@ func (r Reader) recordsOfBlocks(blocks []Block, from Source) []record {
 var (
 	// saysNone matches a text that is only "NONE", "No" or "N/A", with any punctuation.
 	saysNone = regexp.MustCompile(`(?i)^\W*(none|no|n/?a)\W*$`)
-	// saysActionRequired matches the words with which Kubernetes projects mark a break.
-	saysActionRequired = regexp.MustCompile(`(?i)action required`)
-	// actionRequiredPrefix matches those words where they open a note: "ACTION REQUIRED: " or "[action required] ".
+	// actionRequiredPrefix matches the words with which Kubernetes projects mark a break, where they open a note:
+	// "ACTION REQUIRED: " or "[action required] ".
 	actionRequiredPrefix = regexp.MustCompile(`(?i)^[\[*(]*action required[\])*:!.\s-]*`)
 )
 
@@ -189,7 +188,7 @@ func (r Reader) noteOfBlock(block Block, from Source) (Note, error) {
 	switch {
 	case saysNone.MatchString(body):
 		return New(None, from, body), nil
-	case block.Type == "" && saysActionRequired.MatchString(body):
+	case block.Type == "" && strings.Contains(strings.ToLower(body), "action required"):
 		return New(Breaking, from, actionRequiredPrefix.ReplaceAllString(body, "")), nil
 	case block.Type == "":
 		return Guessed(GuessKind(body, Notice), from, body), nil

@@ -117,8 +117,6 @@ var (
 	escapedIssueNumber = regexp.MustCompile(`\\#&#8203;(\d)`)
 	// escapedTag matches `\[queue\] `, which the space keeps from being a link.
 	escapedTag = regexp.MustCompile(`\\\[(\pL[\w ./-]+)\\\] `)
-	// escapedLeadingStop matches the `\.` or `\)` that follows a code span.
-	escapedLeadingStop = regexp.MustCompile(`^\\([.)])`)
 	// unescapeSpacedSigns restores the signs that follow a space, as in "a & b" and "a -> b".
 	unescapeSpacedSigns = strings.NewReplacer(
 		" &amp; ", " & ", " &gt;", " >", " -&gt;", " ->", " &lt; ", " < ", " &lt;= ", " <= ")
@@ -135,7 +133,9 @@ func escapeLightly(prose string) string {
 	for range 2 { // One pass misses matches that overlap, as those in a_b_c do.
 		escaped = escapedInnerUnderscore.ReplaceAllString(escaped, "${1}_$2")
 	}
-	escaped = escapedLeadingStop.ReplaceAllString(escaped, "$1")
+	if strings.HasPrefix(escaped, `\.`) || strings.HasPrefix(escaped, `\)`) {
+		escaped = escaped[1:] // It follows a code span, and so starts no list.
+	}
 	escaped = escapedTag.ReplaceAllString(escaped, "[$1] ")
 	escaped = unescapeSpacedSigns.Replace(escaped)
 	return spaceBefore + escaped + spaceAfter

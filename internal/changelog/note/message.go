@@ -155,17 +155,15 @@ func (r Reader) overrideNotes(body string) []Note {
 	return notes
 }
 
-// releasePleaseOverride captures the text between BEGIN_COMMIT_OVERRIDE and END_COMMIT_OVERRIDE.
-var releasePleaseOverride = regexp.MustCompile(`(?s)BEGIN_COMMIT_OVERRIDE\s(.*?)END_COMMIT_OVERRIDE`)
-
 // overrideBlock returns the content of a message's first override block, or "" if it has none. In such a block, authors
 // list the commit messages to use for the changelog in place of the title. The tool release-please marks it with
 // BEGIN_COMMIT_OVERRIDE and END_COMMIT_OVERRIDE, and releaser-pleaser uses a code block in the language rp-commits.
 func overrideBlock(body string) string {
 	fenced, fencedAt, hasFenced := markdown.FindLooseBlock(body, "rp-commits")
-	match := releasePleaseOverride.FindStringSubmatchIndex(body)
-	if match == nil || (hasFenced && fencedAt < match[0]) {
+	before, afterBegin, _ := strings.Cut(body, "BEGIN_COMMIT_OVERRIDE")
+	marked, _, isMarked := strings.Cut(afterBegin, "END_COMMIT_OVERRIDE")
+	if !isMarked || (hasFenced && fencedAt < len(before)) {
 		return fenced
 	}
-	return body[match[2]:match[3]]
+	return marked
 }

@@ -106,18 +106,15 @@ func (n Note) Unscoped() Note {
 	return n
 }
 
-// newThingType matches a note type such as "new-data-source", and captures what follows "new-".
-var newThingType = regexp.MustCompile(`^new-([a-z-]+)$`)
-
 // NewThing returns what sort of thing a note announces, if its text is only that thing's name: "data source" for the
 // text "acme_queue" with the type new-data-source. A style needs that to make a readable entry of the bare name. It
 // returns "" for any other note.
 func (n Note) NewThing() string {
-	match := newThingType.FindStringSubmatch(n.Type)
-	if match == nil || strings.ContainsAny(n.Text, " \n") {
+	thing, isNew := strings.CutPrefix(n.Type, "new-")
+	if !isNew || strings.ContainsAny(n.Text, " \n") {
 		return ""
 	}
-	return strings.NewReplacer("-", " ", "datasource", "data source").Replace(match[1])
+	return strings.NewReplacer("-", " ", "datasource", "data source").Replace(thing)
 }
 
 // removalWording matches a text that opens with "Remove" or "Drop", after any scope: "queue: Dropped max_size".

@@ -4,8 +4,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
 // OfChange returns the notes that the title and message of a pull request or commit give, for when it has no better
@@ -181,8 +183,6 @@ func NeedsNoEntry(title string, labels []string) bool {
 var (
 	// versionInTitle matches a version such as "1.2", "v1.2.x" or "1.2.0-rc.1".
 	versionInTitle = regexp.MustCompile(`(?i)\bv?\d+\.\d+(\.\d+|\.x)?(-(alpha|beta|rc|pre)[\w.]*)?\b`)
-	// titleWord matches a run of letters and digits.
-	titleWord = regexp.MustCompile(`[\pL\d]+`)
 	// changelogUpdateTitle matches a title such as "Update CHANGELOG.md" or "Add missing changelog entry for #12".
 	changelogUpdateTitle = regexp.MustCompile(
 		`(?i)^(add|update)\w* (the |a |missing )*changelog(\.md| entry| entries| fragments?)?( for .*)?\.?$`)
@@ -209,7 +209,8 @@ func isReleaseTitle(title string) bool {
 	}
 
 	withoutVersions := versionInTitle.ReplaceAllString(title, " ")
-	words := titleWord.FindAllString(strings.ToLower(withoutVersions), -1)
+	isInWord := func(char rune) bool { return unicode.IsLetter(char) || unicode.IsDigit(char) }
+	words := text.Runs(strings.ToLower(withoutVersions), isInWord)
 	if len(words) == 0 {
 		return true
 	}

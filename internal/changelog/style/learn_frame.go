@@ -5,8 +5,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -16,15 +18,13 @@ var (
 	versionOrYear = regexp.MustCompile(`\d+\.\d+\.\d+|\b(19|20)\d\d\b`)
 	// notProse matches the parts of a pattern that are not words for a reader: web addresses, slots and HTML tags.
 	notProse = regexp.MustCompile(`\x00@repository\S*|https?://\S*|\x00[a-z]+|<[^<>]*>`)
-	// word matches a run of letters.
-	word = regexp.MustCompile(`\pL+`)
 )
 
 // proseWords returns the words that a reader would see in a line of a changelog, leaving out web addresses, HTML tags
 // and the placeholders (slots) for a version or a date. It helps to tell a line that every release has from one
 // release's own text.
 func proseWords(s string) []string {
-	return word.FindAllString(notProse.ReplaceAllString(s, ""), -1)
+	return text.Runs(notProse.ReplaceAllString(s, ""), unicode.IsLetter)
 }
 
 // generalised is a text of one release's section, with slots in place of its version, tags, date and repository.

@@ -5,9 +5,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 )
 
@@ -44,7 +46,6 @@ var (
 	scopePrefix = regexp.MustCompile("^(\\*\\*`?|`|\\[|)([\\w./-]+(?: [\\w./-]+)?)" +
 		"(`?(?::\\*\\* |\\*\\*: |\\*\\* [-–—] |: )|` [-–—] |\\]:? )")
 
-	digits = regexp.MustCompile(`\d+`)
 	// numberInLabel matches a link's label that ends in a number, such as "[GH-12]", and captures what is before that.
 	numberInLabel = regexp.MustCompile(`^(\[\D*)\d+\]`)
 	// commitHash matches a short or a full hash, such as "0123abc".
@@ -173,7 +174,7 @@ func (e *parsedEntry) readLink(captures []string) (referenceKind, pattern) {
 // withNumberSlots turns a link such as "[#12](…/pull/12)" into a pattern for new entries, by putting a placeholder
 // (slot) wherever it has the pull request's number. That is taken to be the last number in the link.
 func withNumberSlots(link string) pattern {
-	numbers := digits.FindAllString(link, -1)
+	numbers := text.Runs(link, unicode.IsDigit)
 	ownNumber := regexp.MustCompile(`\b` + numbers[len(numbers)-1] + `\b`)
 	link = ownNumber.ReplaceAllLiteralString(link, numberSlot)
 

@@ -1,10 +1,13 @@
 package style
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
@@ -74,24 +77,30 @@ func cutGroupTag(item string) (tag group, rest string, ok bool) {
 	return group{title: match[1], line: "[" + match[1] + "]"}, item[len(match[0]):], true
 }
 
-// typeTitles match, for a type of note, the title of a group that takes the notes of that type.
+// typesOfTitle lists the types of note that a group takes, going by its title's words in lower case.
 // "Performance Improvements", for example, takes the commits of the type "perf".
-var typeTitles = map[string]*regexp.Regexp{
-	"perf":            regexp.MustCompile(`(?i)^\W*perf`),
-	"revert":          regexp.MustCompile(`(?i)^\W*revert`),
-	"chore":           regexp.MustCompile(`(?i)\bchores?\b`),
-	"build":           regexp.MustCompile(`(?i)^\W*build`),
-	"ci":              regexp.MustCompile(`(?i)^\W*(ci|continuous integration)\b`),
-	"style":           regexp.MustCompile(`(?i)^\W*styles?\W*$`),
-	"test":            regexp.MustCompile(`(?i)^\W*test`),
-	"refactor":        regexp.MustCompile(`(?i)\brefactor`),
-	"new-resource":    regexp.MustCompile(`(?i)^\W*new resource`),
-	"new-data-source": newDataSources,
-	"new-datasource":  newDataSources,
-}
+func typesOfTitle(words []string) []string {
+	title := strings.Join(words, " ") + " "
+	opensWith := func(start string) bool { return strings.HasPrefix(title, start) }
+	hasWord := func(start string) bool { return strings.Contains(" "+title, " "+start) }
+	isForDataSources := opensWith("new data source") || opensWith("new datasource")
 
-// newDataSources matches a title such as "New Data Sources" or "NEW DATASOURCES".
-var newDataSources = regexp.MustCompile(`(?i)^\W*new data ?source`)
+	takes := map[string]bool{
+		"perf":            opensWith("perf"),
+		"revert":          opensWith("revert"),
+		"chore":           hasWord("chore"),
+		"build":           opensWith("build"),
+		"ci":              opensWith("ci ") || opensWith("continuous integration"),
+		"style":           title == "style " || title == "styles ",
+		"test":            opensWith("test"),
+		"refactor":        hasWord("refactor"),
+		"new-resource":    opensWith("new resource"),
+		"new-data-source": isForDataSources,
+		"new-datasource":  isForDataSources,
+	}
+	maps.DeleteFunc(takes, func(_ string, isTaken bool) bool { return !isTaken })
+	return slices.Sorted(maps.Keys(takes))
+}
 
 // groupOfHeading works out which notes belong under an existing heading of a changelog: those of some types, as "perf"
 // commits under "Performance", or those of one kind, as bugs under "Fixed". title is the heading's words, and line the
@@ -99,17 +108,13 @@ var newDataSources = regexp.MustCompile(`(?i)^\W*new data ?source`)
 // or digits does not.
 func groupOfHeading(title, line string) group {
 	const mostWords = 4
-	isLong := len(word.FindAllString(title, -1)) > mostWords
+	words := text.Runs(strings.ToLower(title), unicode.IsLetter)
+	isLong := len(words) > mostWords
 	if isLong || title == newContributors || strings.ContainsAny(title, "`0123456789") {
 		return group{}
 	}
 
-	found := group{title: title, line: line}
-	for noteType, titles := range typeTitles {
-		if titles.MatchString(title) {
-			found.types = append(found.types, noteType)
-		}
-	}
+	found := group{title: title, line: line, types: typesOfTitle(words)}
 	if len(found.types) > 0 {
 		return found
 	}
