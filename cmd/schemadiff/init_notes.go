@@ -12,7 +12,10 @@ import (
 )
 
 // foundNotes is where "schemadiff init" has found a repository's release notes.
-type foundNotes locate.Found
+type foundNotes struct {
+	locate.Found
+	locate.Fragments
+}
 
 // findNotes looks for the release notes in the working tree of a repository, whose Dir is its root.
 func findNotes(ctx context.Context, repo git.Repo) (foundNotes, error) {
@@ -20,8 +23,9 @@ func findNotes(ctx context.Context, repo git.Repo) (foundNotes, error) {
 	if err != nil {
 		return foundNotes{}, err
 	}
-	found, err := locate.Find(ctx, tree.Disk(repo.Dir), entries, ".")
-	return foundNotes(found), err
+	searched := locate.Repository{Files: tree.Disk(repo.Dir), Entries: entries, Clone: repo}
+	found := searched.FindChangelog(ctx, ".")
+	return foundNotes{found, searched.FindFragments(".", searched.Released(ctx, found.Changelog))}, nil
 }
 
 // unusualChangelog returns the changelog's path, unless it is where everyone expects it.
@@ -38,8 +42,8 @@ func (n foundNotes) announce(env command.Env) {
 	if changelog := n.unusualChangelog(); changelog != "" {
 		sentences = append(sentences, "The changelog is "+changelog+".")
 	}
-	if n.Fragments.Dir != "" {
-		sentences = append(sentences, "The next release's notes are the files in "+n.Fragments.Dir+"/.")
+	if n.Dir != "" {
+		sentences = append(sentences, "The next release's notes are the files in "+n.Dir+"/.")
 	}
 	if n.Unwritable != "" {
 		sentences = append(sentences, "The release notes are kept in a form that relbot does not write, as in "+n.Unwritable+".")

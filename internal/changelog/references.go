@@ -20,7 +20,7 @@ const (
 
 // These patterns match the ways in which entries refer to a pull request, a commit and an author. They capture nothing.
 const (
-	NumberLink = `\[(?:GH-|PR ?#?|#|!)?\d+\]` + linkTarget + `|https?://[^\s()]+` + pullPages + `\d+|(?:GH-|#|!)\d+`
+	NumberLink = `\[(?:GH-|PR ?#?|\\?#|!)?\d+\]` + linkTarget + `|https?://[^\s()]+` + pullPages + `\d+|(?:GH-|#|!)\d+`
 	CommitLink = "\\[`?[0-9a-f]{7,40}`?\\]" + linkTarget + `|\b[0-9a-f]{7}\b`
 	AuthorLink = `\[@[\w-]+\]` + linkTarget + `|@[\w-]+(?:\[bot\])?`
 )

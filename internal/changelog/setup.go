@@ -7,12 +7,12 @@ import (
 	"path"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/changelog/chloggen"
 	"github.com/schemarelease/schemarelease/internal/changelog/locate"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/changelog/releaseplease"
-	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
@@ -22,46 +22,43 @@ type Setup struct {
 	Reader note.Reader
 	// Found has the changelog that the config or a tool's configuration names, or else the one that was found.
 	locate.Found
+	// Unread are the folders that seem to hold notes in a form that is not read.
+	Unread []string
 	// Folder is the project's own, and "." for a whole repository.
 	Folder string
 	// ReleasePlease is nil unless that tool is configured, which takes its notes from commit messages.
 	ReleasePlease *releaseplease.Config
 }
 
-// ReadSetup works out a repository's Setup from the config and from its files, which entries lists. tool is changie's
-// configuration, or nil where changie is not used. The config's project is selected in it.
-func ReadSetup(
-	ctx context.Context, cfg config.Config, files tree.Files, entries []git.Entry, tool *changie.Config,
-) (setup Setup, err error) {
-	setup = Setup{Reader: readerOf(cfg), Folder: "."}
+// ReadSetup works out a repository's Setup from the config and from its files. tool is changie's configuration, or nil
+// where changie is not used. The config's project is selected in it.
+func ReadSetup(ctx context.Context, cfg config.Config, repo locate.Repository, tool *changie.Config) (s Setup, err error) {
+	s = Setup{Reader: readerOf(cfg), Folder: "."}
 	if cfg.Project != nil {
-		setup.Folder = cfg.Project.Paths[0]
-	}
-	setup.Found, err = locate.Find(ctx, files, entries, setup.Folder)
-	if err != nil {
-		return Setup{}, err
+		s.Folder = cfg.Project.Paths[0]
 	}
 
-	setup.Reader.Changie = tool
+	s.Reader.Changie = tool
 	if project := changieProjectFor(cfg, tool); project != nil {
 		tool.Project = project
 	}
-	setup.Reader.Chloggen, err = chloggen.Read(ctx, files)
+	s.Reader.Chloggen, err = chloggen.Read(ctx, repo.Files)
 	if err != nil {
 		return Setup{}, err
 	}
-	setup.ReleasePlease, err = releaseplease.Read(ctx, files)
+	s.ReleasePlease, err = releaseplease.Read(ctx, repo.Files)
 	if err != nil {
 		return Setup{}, err
 	}
 
-	if named := setup.namedChangelog(cfg); named != "" {
-		setup.Changelog = locate.Changelog(named)
-		setup.Unwritable = ""
+	s.Changelog = locate.Changelog(s.namedChangelog(cfg))
+	if s.Changelog == "" {
+		s.Found = repo.FindChangelog(ctx, s.Folder)
 	}
-	setup.Reader.IsChangelog = setup.Changelog.Holds
-	setup.findFragments(ctx, cfg, files, entries)
-	return setup, nil
+	s.Reader.Changelogs = s.allChangelogs(cfg)
+	s.findFragments(ctx, cfg, repo)
+	s.Reader.KeepsFragments = s.keepsFragments(ctx, repo.Files)
+	return s, nil
 }
 
 // readerOf makes the reader of a repository's notes from what the config says: where the fragments are, which note types
@@ -74,6 +71,9 @@ func readerOf(cfg config.Config) note.Reader {
 	for _, source := range cfg.Changelog.Sources {
 		reader.Sources = append(reader.Sources, note.Source(source))
 	}
+	if len(cfg.Projects) > 1 {
+		reader.Owns = cfg.Owns
+	}
 	return reader
 }
 
@@ -85,8 +85,10 @@ func (s Setup) namedChangelog(cfg config.Config) string {
 	if tool := s.Reader.Changie; tool != nil && fs.ValidPath(tool.Changelog()) {
 		return tool.Changelog()
 	}
-	if tool := s.Reader.Chloggen; tool != nil && tool.File != "" && s.Folder == "." {
-		return tool.Paths()[0]
+	if tool := s.Reader.Chloggen; tool != nil && tool.File != "" {
+		if own := lists.Filter(tool.Paths(), cfg.Owns); len(own) > 0 {
+			return own[0]
+		}
 	}
 	if pkg := s.ReleasePlease.Package(s.Folder); pkg != nil {
 		return pkg.ChangelogPath
@@ -94,55 +96,73 @@ func (s Setup) namedChangelog(cfg config.Config) string {
 	return ""
 }
 
-// BesideTitles names the file that marks a folder's fragments as an addition to the notes from titles and commits.
-const BesideTitles = ".beside-titles"
+// allChangelogs lists the changelogs that releases move fragments into. Projects may share their fragments, so another
+// project's changelog counts too: a fragment that its release has deleted may be this one's as well.
+func (s Setup) allChangelogs(cfg config.Config) []locate.Changelog {
+	paths := []string{string(s.Changelog)}
+	for _, project := range cfg.Projects {
+		paths = append(paths, cmp.Or(string(project.Changelog), path.Join(project.Paths[0], locate.UsualName)))
+	}
+	if tool := s.Reader.Chloggen; tool != nil {
+		paths = append(paths, tool.Paths()...)
+	}
+	return lists.Distinct(paths, func(file string) locate.Changelog { return locate.Changelog(file) })
+}
 
-// findFragments gives the reader the folders of fragments that no tool's configuration names. It also decides whether the
-// repository writes its notes in fragments, and so by default takes none from pull requests' titles and descriptions.
-func (s *Setup) findFragments(ctx context.Context, cfg config.Config, files tree.Files, entries []git.Entry) {
+// findFragments gives the reader the folders of fragments that no tool's configuration names, and lists those that it
+// cannot read.
+func (s *Setup) findFragments(ctx context.Context, cfg config.Config, repo locate.Repository) {
 	reader := &s.Reader
 	// A project whose config names no folder for fragments may still have one inside its own folder.
 	if cfg.Project != nil && cfg.Project.Fragments == "" {
-		if ownDir := path.Join(s.Folder, reader.FragmentDir()); files.Has(ctx, ownDir) {
+		if ownDir := path.Join(s.Folder, reader.FragmentDir()); repo.Files.Has(ctx, ownDir) {
 			reader.Dir = ownDir
 		}
 	}
 
-	// changie's default folder is returned where it is not configured too.
-	hasFolder := files.Has(ctx, reader.FragmentDir()) || files.Has(ctx, reader.Changie.UnreleasedDir())
-	// Those who use release-please rely on commit messages, even if they have fragments.
-	reader.KeepsFragments = hasFolder && s.ReleasePlease == nil
-
-	plain := s.Fragments
+	var released []string
+	if !s.hasTool() && (cfg.Changelog.Fragments != "" || !repo.Files.Has(ctx, reader.FragmentDir())) {
+		released = repo.Released(ctx, s.Changelog)
+	}
+	found := repo.FindFragments(s.Folder, released)
 	if cfg.Changelog.Fragments != "" {
-		plain = locate.PlainFolderAt(reader.Dir, entries)
-	}
-	s.UsePlainFragments(plain)
-
-	if reader.Changie != nil || reader.Chloggen != nil {
-		reader.KeepsFragments = true
-	} else if files.Has(ctx, path.Join(reader.OwnForm().Dir, BesideTitles)) {
-		reader.KeepsFragments = false
+		found = repo.FragmentsIn(reader.Dir, released)
 	}
 
-	s.Unread = slices.DeleteFunc(s.Unread, func(dir string) bool {
+	// changie's default folder is returned where it is not configured too.
+	if found.Dir != "" && found.Dir != reader.Changie.UnreleasedDir() {
+		reader.Plain = &note.PlainFolder{Dir: found.Dir, Examples: found.Files}
+	}
+	s.Unread = lists.Reject(found.Unread, func(dir string) bool {
 		return slices.ContainsFunc(reader.Dirs(), func(read string) bool { return tree.Within(dir, read) })
 	})
 }
 
-// UsePlainFragments has the reader take a folder's files as plain fragments. It does nothing for the zero Folder, and for
-// a folder that is a tool's.
-func (s *Setup) UsePlainFragments(folder locate.Folder) {
-	if folder.Dir == "" || folder.Dir == s.Reader.Changie.UnreleasedDir() {
-		return
-	}
-	s.Reader.Plain = note.NewPlainFolder(folder.Dir, folder.Files)
-	s.Reader.KeepsFragments = s.Reader.KeepsFragments || s.ReleasePlease == nil
+// hasTool reports whether the repository is set up for a tool that says where its notes are.
+func (s Setup) hasTool() bool {
+	return s.Reader.Changie != nil || s.Reader.Chloggen != nil || s.ReleasePlease != nil
 }
 
-// KeepsFragments reports whether an author should be told to add a fragment. Fragments have to be a source of notes. As
-// they are by default, there must also be evidence: fragments were found, or the config lists its sources.
-func (s Setup) KeepsFragments() bool {
+// BesideTitles names the file that marks a folder's fragments as an addition to the notes from titles and commits.
+const BesideTitles = ".beside-titles"
+
+// keepsFragments reports whether the repository writes its notes in fragments, and so by default takes none from pull
+// requests' titles and descriptions. Package collect finds out whether a folder has since been given up.
+func (s Setup) keepsFragments(ctx context.Context, files tree.Files) bool {
+	reader := s.Reader
+	switch {
+	case reader.Changie != nil, reader.Chloggen != nil:
+		return true
+	case s.ReleasePlease != nil, files.Has(ctx, path.Join(reader.OwnForm().Dir, BesideTitles)):
+		return false
+	default:
+		return reader.Plain != nil || files.Has(ctx, reader.FragmentDir()) || files.Has(ctx, reader.Changie.UnreleasedDir())
+	}
+}
+
+// AsksForFragments reports whether an author should be told to add a fragment. Fragments have to be a source of notes. As
+// they are by default, there must also be evidence: the repository keeps them, or the config lists its sources.
+func (s Setup) AsksForFragments() bool {
 	reader := s.Reader
 	return reader.Uses(reader.OwnForm().Source) && (reader.KeepsFragments || len(reader.Sources) > 0)
 }

@@ -117,3 +117,28 @@ func Indented(s string, spaces int) string {
 func Runs(s string, isOfClass func(rune) bool) []string {
 	return strings.FieldsFunc(s, func(char rune) bool { return !isOfClass(char) })
 }
+
+// ReplaceNumber replaces a number with dots in it, such as "1.4", wherever it is not part of a longer one, such as "1.41",
+// "11.4" or "1.4.2".
+func ReplaceNumber(s, number, replacement string) string {
+	const inNumber = "0123456789."
+
+	var out strings.Builder
+	for {
+		start := strings.IndexAny(s, "0123456789")
+		if start < 0 {
+			return out.String() + s
+		}
+		rest := strings.TrimLeft(s[start:], inNumber)
+		// A dot at the end is a full stop, or opens an extension.
+		found := strings.TrimRight(s[start:len(s)-len(rest)], ".")
+
+		out.WriteString(s[:start])
+		if found == number {
+			out.WriteString(replacement)
+		} else {
+			out.WriteString(found)
+		}
+		s = s[start+len(found):]
+	}
+}

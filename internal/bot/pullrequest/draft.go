@@ -24,7 +24,7 @@ func (r *run) drafterFor(ctx context.Context, setup changelog.Setup, pull github
 		Time:    cmp.Or(pull.Created, r.Now).UTC(),
 		IsTaken: func(path string) bool { return r.sides.after.Has(ctx, path) },
 	}
-	if setup.Changelog.IsSeries() || setup.KeepsFragments() {
+	if setup.Changelog.IsSeries() || setup.AsksForFragments() {
 		return drafter
 	}
 

@@ -11,6 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/draft"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/locate"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/client/github"
@@ -90,7 +91,8 @@ func (r *run) readSetup(ctx context.Context) (changelog.Setup, error) {
 	if err != nil {
 		return changelog.Setup{}, err
 	}
-	return changelog.ReadSetup(ctx, r.cfg, r.sides.after, entries, changie)
+	repo := locate.Repository{Files: r.sides.after, Entries: entries, Clone: r.clone.Repo}
+	return changelog.ReadSetup(ctx, r.cfg, repo, changie)
 }
 
 // howToAddNote returns the Markdown message for a pull request that has no release note, although the config requires
@@ -98,7 +100,7 @@ func (r *run) readSetup(ctx context.Context) (changelog.Setup, error) {
 func howToAddNote(setup changelog.Setup, number int) string {
 	reader := setup.Reader
 	way := "add an entry to the changelog"
-	if setup.KeepsFragments() {
+	if setup.AsksForFragments() {
 		way = fmt.Sprintf("commit the fragment that `relbot changelog new --type TYPE --body TEXT %d` writes", number)
 	} else if reader.Uses(note.FromBody) {
 		way += ", or a `release-note` block to the description"

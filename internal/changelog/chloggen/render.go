@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -69,7 +70,10 @@ func (c *Config) Render(version string, fragments []Fragment) (string, error) {
 
 	var out strings.Builder
 	err := c.summary.Execute(&out, release)
-	return withoutEmptyParts.Replace(out.String()), err
+	if slices.ContainsFunc(fragments, func(f Fragment) bool { return f.Component == "" || len(f.Issues) == 0 }) {
+		return withoutEmptyParts.Replace(out.String()), err
+	}
+	return out.String(), err
 }
 
 // withoutEmptyParts removes what a template prints around a component or a list of issues that an entry lacks, as one

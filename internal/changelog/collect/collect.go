@@ -154,11 +154,11 @@ func (c *collector) changeOfHash(hash string) *change { return c.changeOf[c.comm
 
 // isProjectsOwnFragment reports whether a note comes from a fragment that is explicitly for the project being released,
 // so that its change is kept whichever paths it touches. That is so if the file is in the project's own fragment folder,
-// or is a changie fragment that names a project. Fragments that name another project were filtered out earlier.
+// or names a project itself. Fragments that name another project were filtered out earlier.
 func (c *collector) isProjectsOwnFragment(n note.Note) bool {
 	folder := string(c.Config.Project.Fragments)
 	if folder != "" && tree.Within(folder, n.File) {
 		return true
 	}
-	return n.Changie != nil && n.Changie.Project != ""
+	return c.Reader.NamesProject(n)
 }

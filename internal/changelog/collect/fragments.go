@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/changelog/locate"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 )
@@ -63,8 +64,8 @@ func (c *collector) readFragments(ctx context.Context) ([]fragment, error) {
 
 // pathsOfFragmentsAndReleases lists the folders of fragments, and the places into which releases move their text.
 func (c *collector) pathsOfFragmentsAndReleases() []string {
-	paths := append(c.Reader.Dirs(), c.Reader.Changie.Dir(), c.Changelog.Root())
-	return lists.Without(paths, []string{""})
+	changelogs := lists.Map(c.Reader.Changelogs, locate.Changelog.Root)
+	return slices.Concat(c.Reader.Dirs(), []string{c.Reader.Changie.Dir()}, changelogs)
 }
 
 // addingCommits maps each file's path to the hash of the last commit that added it, which links a fragment to its
@@ -96,6 +97,10 @@ func (c *collector) newFragmentFiles(ctx context.Context) ([]git.Entry, error) {
 	for _, entry := range atEnd {
 		oldBlob, existed := blobAtStart[entry.Path]
 		if oldBlob == entry.Blob || !c.Reader.IsFragment(entry.Path) {
+			continue
+		}
+		if entry.Symlink {
+			c.leaveOut(entry.Path, "a symbolic link is no fragment")
 			continue
 		}
 		if existed && !c.WithEdited {

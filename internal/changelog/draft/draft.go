@@ -50,7 +50,7 @@ func (d Drafter) Place() Place {
 	_, isConventional := d.Setup.Reader.Conventional(d.Title, "")
 
 	switch {
-	case d.Setup.KeepsFragments():
+	case d.Setup.AsksForFragments():
 		return InFragments
 	case d.Setup.ReleasePlease != nil:
 		return InFooters
@@ -104,11 +104,11 @@ func (d Drafter) asFragments(notes []note.Note) (changelog.Draft, error) {
 		return changelog.Draft{}, err
 	}
 
-	drafted := changelog.Draft{Language: form.Language, ShowsPaths: !form.HoldsMany}
+	drafted := changelog.Draft{Language: form.Language, ShowsPaths: !form.TakesMany}
 	for _, file := range files {
 		drafted.Parts = append(drafted.Parts, changelog.DraftPart{Path: file.Path, Text: string(file.Data)})
 	}
-	if form.HoldsMany {
+	if form.TakesMany {
 		drafted.Advice = d.addThisTo(text.AsCode(files[0].Path))
 		return drafted, nil
 	}

@@ -77,6 +77,8 @@ type insertionKind int
 const (
 	continuesList insertionKind = iota
 	continuesGroup
+	// opensSubgroup is for a new heading under one that the section has.
+	opensSubgroup
 	opensGroup
 )
 
@@ -119,7 +121,11 @@ func (m merger) insertionFor(g group) (in insertion, needed bool) {
 	}
 	if !hasHeading {
 		texts := m.textsOfNewBlocks(slices.Insert(missing, 0, *g.heading), "")
-		return insertion{at: m.indexForHeading(g), kind: opensGroup, texts: texts}, true
+		kind := opensGroup
+		if slices.ContainsFunc(m.oldGroups[1:], func(old group) bool { return strings.EqualFold(old.title, g.parent) }) {
+			kind = opensSubgroup
+		}
+		return insertion{at: m.indexForHeading(g), kind: kind, texts: texts}, true
 	}
 
 	if lastItem, hasList := existing.lastItem(); hasList && missing[0].kind == item {

@@ -3,9 +3,12 @@ package locate
 import (
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -43,17 +46,43 @@ func listsChanges(raw []byte) bool {
 	return false
 }
 
-// pointsElsewhere matches the words "moved to", and a link or a web address that leads to releases or to a changelog.
-// It does not match the address of a site about changelogs, which the opening of a new changelog often has.
-var pointsElsewhere = regexp.MustCompile(
-	`(?i)\bmoved to\b|(\]\(|\]: +|[^/]/)(releases|release[-_]?notes|changelogs?)([^\pL]|$)`)
+// isInUse reports whether a file has an entry of its own, or a heading for unreleased ones. A list item that is little
+// more than a link is no entry.
+func isInUse(raw []byte) bool {
+	const mostWordsAfterLink = 2
 
-// IsIndex reports whether a file that is named like a changelog only tells where the notes are. It has no section of a
-// release or of unreleased changes, and points elsewhere.
+	for line := range strings.Lines(strings.ToLower(textOf(raw))) {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "#") && strings.Contains(line, "unreleased") {
+			return true
+		}
+
+		item := strings.TrimLeft(line, "-*+")
+		if item == line || !strings.HasPrefix(item, " ") {
+			continue
+		}
+		afterLink := item[strings.LastIndexAny(item, ")]")+1:]
+		if !strings.HasPrefix(strings.TrimSpace(item), "[") || len(text.Runs(afterLink, unicode.IsLetter)) > mostWordsAfterLink {
+			return true
+		}
+	}
+	return false
+}
+
+// pointsElsewhere matches what sends a reader on: words such as "moved to", the inclusion of another file, and a link to
+// a Markdown file, to releases or to a changelog. It does not match the address of a site about changelogs, which the
+// opening of a new changelog often has.
+var pointsElsewhere = regexp.MustCompile(`(?i)\bmoved to\b|\bsee <?https?:|\{%-? *include|\{include\}|--8<--|\.md\)|` +
+	`(\]\(|\]: +|[^/]/)(releases|release[-_]?notes|changelogs?)([^\pL]|$)`)
+
+// IsIndex reports whether a file that is named like a changelog only tells where the notes are. It has no entries, points
+// elsewhere, and has no release's heading but those that are links to other files.
 func IsIndex(raw []byte) bool {
-	content := textOf(raw)
-	if len(versionsInHeadings(raw)) > 0 || strings.Contains(strings.ToLower(content), "unreleased") {
+	if isInUse(raw) {
 		return false
 	}
-	return pointsElsewhere.MatchString(content)
+	content := textOf(raw)
+	isLinkToFile := func(line string) bool { return strings.Contains(line, ".md)") }
+	withoutLinks := strings.Join(lists.Reject(strings.Split(content, "\n"), isLinkToFile), "\n")
+	return len(versionsInHeadings([]byte(withoutLinks))) == 0 && pointsElsewhere.MatchString(content)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
@@ -12,53 +13,86 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // UsualName is where a changelog is unless the repository shows otherwise.
 const UsualName = "CHANGELOG.md"
 
-// Found is where a repository, or one project in it, keeps its release notes. Paths start at the repository's root.
+// Repository is where notes are looked for.
+type Repository struct {
+	Files tree.Files
+	// Entries lists all of those files.
+	Entries []git.Entry
+	// Clone has the tags and the history. Where it lacks them, as a shallow one does, the files alone decide.
+	Clone git.Repo
+}
+
+// paths lists the files in a folder that may have to do with release notes.
+func (r Repository) paths(folder string) []string {
+	all := lists.Map(r.Entries, func(entry git.Entry) string { return entry.Path })
+	return lists.Filter(all, func(file string) bool { return tree.Within(folder, file) && mayNameNotes(file) })
+}
+
+// Found is a repository's changelog, or that of one project in it. Paths start at the repository's root.
 type Found struct {
 	// Changelog is at the usual place if none was found.
 	Changelog Changelog
-	// Unwritable, unless empty, is a file of notes that is not Markdown. It is set only if there is no other changelog,
-	// so that to start one would split the notes.
+	// Unwritable, unless empty, is a file of notes in a form that is not written, such as YAML. It is set only if there
+	// is no other changelog, so that to start one would split the notes.
 	Unwritable string
-	// Fragments is the folder of plain fragments, or the zero value.
-	Fragments Folder
-	// Unread are the folders that seem to hold notes in a form that is not read.
-	Unread []string
 }
 
-// Find looks for the release notes of the project in a folder, which is "." for a whole repository. It looks in the
+// FindChangelog looks for the changelog of the project in a folder, which is "." for a whole repository. It looks in the
 // folder itself and in its documentation. A changelog anywhere else is that of a component, such as a chart.
-// entries lists all the files.
-func Find(ctx context.Context, files tree.Files, entries []git.Entry, folder string) (Found, error) {
-	paths := lists.Map(entries, func(entry git.Entry) string { return entry.Path })
-	paths = lists.Filter(paths, func(file string) bool { return tree.Within(folder, file) && mayNameNotes(file) })
-
-	found := Found{Changelog: Changelog(path.Join(folder, UsualName))}
-	found.Fragments, found.Unread = fragmentFolders(folder, paths)
-
+func (r Repository) FindChangelog(ctx context.Context, folder string) Found {
+	usual := Changelog(path.Join(folder, UsualName))
+	paths := r.paths(folder)
 	candidates := slices.Concat(singleFiles(folder, paths), seriesIn(folder, paths))
-	isUsual := func(c candidate) bool { return c.Changelog == found.Changelog }
-	if lists.All(candidates, isUsual) {
-		return found, nil
+	if len(candidates) == 0 {
+		return Found{Changelog: usual, Unwritable: nestedNotes(folder, paths)}
+	}
+	if len(candidates) == 1 && candidates[0].Changelog == usual {
+		return Found{Changelog: usual}
 	}
 
-	candidates, err := withContents(ctx, files, candidates)
-	if err != nil {
-		return Found{}, err
-	}
+	tagged := r.taggedVersions(ctx)
+	candidates = lists.Filter(r.withContents(ctx, candidates), func(c candidate) bool {
+		return c.Changelog == usual || (c.mayTellOf(tagged) && !r.isOfAPackage(ctx, c, folder))
+	})
 	if certain := lists.Reject(candidates, candidate.isDoubtful); len(certain) > 0 {
 		candidates = certain
 	}
-	if best, exists := choose(lists.Filter(candidates, candidate.isMarkdown), found.Changelog); exists {
-		found.Changelog = best.Changelog
-	} else if other, exists := choose(candidates, found.Changelog); exists {
-		found.Unwritable = other.newestFile()
+
+	if writable := lists.Filter(candidates, candidate.isMarkdown); len(writable) > 0 {
+		return Found{Changelog: choose(writable, usual, tagged).Changelog}
 	}
-	return found, nil
+	if len(candidates) > 0 {
+		return Found{Changelog: usual, Unwritable: choose(candidates, usual, tagged).newestFile()}
+	}
+	return Found{Changelog: usual}
+}
+
+// versionSet has versions under their numbers, such as "1.4.2", and under their lines, such as "1.4" and "1".
+type versionSet map[string]bool
+
+// taggedVersions returns the versions that the clone has a tag for, with any prefix.
+func (r Repository) taggedVersions(ctx context.Context) versionSet {
+	tags, _ := r.Clone.Tags(ctx) // There may be no clone.
+	tagged := versionSet{}
+	for _, gitTag := range tags {
+		if tag, isVersion := versioning.ParseTag(gitTag.Name); isVersion {
+			tagged[tag.Version.String()] = true
+			tagged[versioning.LineName(tag.Version)] = true
+			tagged[strconv.FormatUint(tag.Version.Major(), 10)] = true
+		}
+	}
+	return tagged
+}
+
+// has reports whether a version is in the set. One that was written "1.4" is if any of its line is.
+func (s versionSet) has(version *semver.Version) bool {
+	return s[version.String()] || s[version.Original()]
 }
 
 // candidate is a file or a series that may be the changelog.
@@ -66,6 +100,8 @@ type candidate struct {
 	Changelog
 	// versions are those that it holds, as its headings or the names of its files tell.
 	versions []*semver.Version
+	// isInUse says that a single file has entries, or a section for unreleased ones.
+	isInUse bool
 }
 
 // newest returns the highest version that the candidate holds, or 0.0.0 if it holds none.
@@ -81,18 +117,34 @@ func (c candidate) isMarkdown() bool {
 	return slices.Contains([]string{".md", ".markdown"}, strings.ToLower(path.Ext(string(c.Changelog))))
 }
 
-// isDoubtful reports whether the candidate is only in a folder named "releases". Such a folder holds release notes in
-// some repositories, and schedules or announcements in others.
+// isDoubtful reports whether the candidate is only a file or a folder named "releases". That holds release notes in some
+// repositories, and schedules or announcements in others.
 func (c candidate) isDoubtful() bool {
-	return c.IsSeries() && plainName(path.Base(c.Root())) == "releases" && !saysChangelog(c.Changelog)
+	name := plainName(path.Base(c.Root()))
+	return strings.TrimSuffix(name, path.Ext(name)) == "releases" && !saysChangelog(c.Changelog)
 }
 
-// choose picks the changelog that is still kept: the one with the newest release. The one at the usual place is given up
-// only for another that is two releases ahead of it, since a page about the next release may be written in advance.
-func choose(candidates []candidate, usual Changelog) (chosen candidate, exists bool) {
-	if len(candidates) == 0 {
-		return candidate{}, false
+// mayTellOf reports whether the candidate may be about the tagged releases, and not about those of a theme or an API.
+// One of its newest versions has to be tagged, since the very newest may be still to come.
+func (c candidate) mayTellOf(tagged versionSet) bool {
+	const newestCount = 3
+
+	if len(tagged) == 0 || len(c.versions) == 0 {
+		return true
 	}
+	ascending := slices.SortedFunc(slices.Values(c.versions), (*semver.Version).Compare)
+	return slices.ContainsFunc(ascending[max(0, len(ascending)-newestCount):], tagged.has)
+}
+
+// isOfAPackage reports whether the candidate is the changelog of a website's own npm package, which lies beside it.
+func (r Repository) isOfAPackage(ctx context.Context, c candidate, project string) bool {
+	folder := path.Dir(string(c.Changelog))
+	return folder != project && r.Files.Has(ctx, path.Join(folder, "package.json"))
+}
+
+// choose picks the changelog that is still kept: the one with the newest release. One at the usual place that is in use
+// is given up only for another that is two tagged releases ahead of it.
+func choose(candidates []candidate, usual Changelog, tagged versionSet) candidate {
 	// Of copies, the original is taken to be the fullest, and then the one nearest to the root.
 	best := slices.MinFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(
@@ -104,41 +156,44 @@ func choose(candidates []candidate, usual Changelog) (chosen candidate, exists b
 	})
 
 	at := slices.IndexFunc(candidates, func(c candidate) bool { return c.Changelog == usual })
-	if at < 0 || (len(candidates[at].versions) == 0 && len(best.versions) > 0) {
-		return best, true
+	if at < 0 {
+		return best
 	}
-	ahead := lists.Count(best.versions, candidates[at].newest().LessThan)
-	if ahead >= 2 {
-		return best, true
+	own := candidates[at]
+	if len(own.versions) == 0 && !own.isInUse {
+		return best
 	}
-	return candidates[at], true
+
+	isAhead := func(version *semver.Version) bool { return version.GreaterThan(own.newest()) && tagged.has(version) }
+	if len(own.versions) > 0 && lists.Count(best.versions, isAhead) >= 2 {
+		return best
+	}
+	return own
 }
 
 // withContents reads the candidates whose names do not tell enough, and drops those that are no changelog. A single file
 // gets the versions in its headings. Without any, its name has to leave no doubt, since "release-notes.md" may as well
-// tell how to write them, and it must not be an index.
-func withContents(ctx context.Context, files tree.Files, candidates []candidate) ([]candidate, error) {
+// tell how to write them.
+func (r Repository) withContents(ctx context.Context, candidates []candidate) []candidate {
 	var kept []candidate
 	for _, c := range candidates {
 		if c.IsSeries() && !c.isDoubtful() {
 			kept = append(kept, c)
 			continue
 		}
-		raw, err := files.ReadFile(ctx, c.newestFile())
-		if err != nil {
-			return nil, err
+		raw, err := r.Files.ReadFile(ctx, c.newestFile())
+		// What cannot be read, such as a link to nowhere, is not what the repository keeps its notes in.
+		if err != nil || IsIndex(raw) || (c.isDoubtful() && !listsChanges(raw)) {
+			continue
 		}
 
-		var isChangelog bool
-		if c.IsSeries() {
-			isChangelog = listsChanges(raw)
-		} else {
+		if !c.IsSeries() {
 			c.versions = versionsInHeadings(raw)
-			isChangelog = len(c.versions) > 0 || (saysChangelog(c.Changelog) && c.isMarkdown() && !IsIndex(raw))
+			c.isInUse = isInUse(raw)
 		}
-		if isChangelog {
+		if len(c.versions) > 0 || (saysChangelog(c.Changelog) && c.isMarkdown()) {
 			kept = append(kept, c)
 		}
 	}
-	return kept, nil
+	return kept
 }

@@ -13,9 +13,13 @@ import (
 
 // These are the usual names, as plainName spells them.
 var (
-	notesFiles   = []string{"changelog", "changes", "releasenotes", "history", "news"}
-	notesFolders = []string{"changelog", "changelogs", "changes", "releasenotes", "releases"}
-	docsFolders  = []string{"doc", "docs", "documentation", "website", "site", "content"}
+	notesFiles   = []string{"changelog", "changes", "releasenotes", "history", "news", "releases"}
+	notesFolders = []string{"changelog", "changelogs", "changes", "releasenotes"}
+	// seriesFolders may hold a file for each version or line.
+	seriesFolders = append([]string{"releases"}, notesFolders...)
+	docsFolders   = []string{"doc", "docs", "documentation", "website", "site", "content"}
+	// pageFolders are where, inside the documentation, pages about the whole project are.
+	pageFolders = []string{"src", "source", "en", "pages", "book", "about", "project", "reference", "releases"}
 	// textExtensions are those of a changelog that is one file, and seriesExtensions those of one that is many.
 	textExtensions   = []string{".md", ".markdown", ".mdx", ".rst", ".adoc", ".txt", ""}
 	seriesExtensions = []string{".md", ".markdown", ".mdx", ".rst", ".adoc", ".txt", ".yaml", ".yml"}
@@ -37,15 +41,22 @@ func foldersBetween(project, file string) []string {
 	return names[:len(names)-1]
 }
 
-// isAtTopOrInDocs reports whether some folders, from a project's own downwards, are none, or lead into its documentation.
+// isAtTopOrInDocs reports whether some folders, from a project's own downwards, are none, or lead to the main pages of its
+// documentation. A changelog that lies deeper is that of a theme, say, or of an API.
 func isAtTopOrInDocs(folders []string) bool {
-	return len(folders) == 0 || slices.Contains(docsFolders, folders[0]) && !slices.Contains(folders, "nodemodules")
+	if len(folders) == 0 {
+		return true
+	}
+	holdsPages := func(name string) bool {
+		return slices.Contains(docsFolders, name) || slices.Contains(pageFolders, name)
+	}
+	return slices.Contains(docsFolders, folders[0]) && lists.All(folders, holdsPages)
 }
 
 // mayNameNotes is a quick test that spares most of a repository's paths a closer look.
 func mayNameNotes(file string) bool {
 	lower := strings.ToLower(file)
-	return slices.ContainsFunc([]string{"change", "release", "history", "news"}, func(word string) bool {
+	return slices.ContainsFunc([]string{"change", "release", "history", "news", "chloggen"}, func(word string) bool {
 		return strings.Contains(lower, word)
 	})
 }
@@ -56,7 +67,7 @@ func singleFiles(project string, paths []string) []candidate {
 	for _, file := range paths {
 		extension := path.Ext(file)
 		isNamedSo := slices.Contains(notesFiles, plainName(strings.TrimSuffix(path.Base(file), extension)))
-		if isNamedSo && slices.Contains(textExtensions, extension) && isAtTopOrInDocs(foldersBetween(project, file)) {
+		if isNamedSo && slices.Contains(textExtensions, strings.ToLower(extension)) && isAtTopOrInDocs(foldersBetween(project, file)) {
 			candidates = append(candidates, candidate{Changelog: Changelog(file)})
 		}
 	}
@@ -64,7 +75,8 @@ func singleFiles(project string, paths []string) []candidate {
 }
 
 // versionInName matches "1.4", "1.4.2" or "1.4.2-rc.1", and captures what follows the second number.
-var versionInName = regexp.MustCompile(`\d+\.\d+(\.\d+(?:-(?:alpha|beta|rc|pre)[.\d]*)?)?`)
+// It also matches a lone major version, as in "v1" or "1.x", and captures its number.
+var versionInName = regexp.MustCompile(`\d+\.\d+(\.\d+(?:-(?:alpha|beta|rc|pre)[.\d]*)?)?|\bv(\d+)(?:\.x)?$|\b(\d+)\.x`)
 
 // seriesIn lists the sets of a project's files whose names differ only in a version, and that are named like a
 // changelog or are in a folder that is.
@@ -72,7 +84,7 @@ func seriesIn(project string, paths []string) []candidate {
 	var files []candidate
 	for _, file := range paths {
 		folders := foldersBetween(project, file)
-		inNotesFolder := len(folders) > 0 && slices.Contains(notesFolders, folders[len(folders)-1])
+		inNotesFolder := len(folders) > 0 && slices.Contains(seriesFolders, folders[len(folders)-1])
 		if inNotesFolder {
 			folders = folders[:len(folders)-1]
 		}
@@ -101,9 +113,24 @@ func seriesOf(file string) Changelog {
 		return ""
 	}
 
-	placeholders := wholeVersion
-	if isLine := match[1] == ""; isLine {
+	numbers, placeholders := match[0], wholeVersion
+	if major := match[2] + match[3]; major != "" {
+		numbers, placeholders = major, majorVersion
+	} else if isLine := match[1] == ""; isLine {
 		placeholders = majorVersion + "." + minorVersion
 	}
-	return Changelog(folder + strings.Replace(stem, match[0], placeholders, 1) + extension)
+	return Changelog(folder + strings.Replace(stem, numbers, placeholders, 1) + extension)
+}
+
+// nestedNotes returns a file of a project that holds a release's notes in a folder of its version or line, such as
+// "docs/release-notes/1.0/1.0.0.md", or "" if there is none. Such a layout is not written.
+func nestedNotes(project string, paths []string) string {
+	for _, file := range paths {
+		folders := foldersBetween(project, file)
+		at := slices.IndexFunc(folders, func(name string) bool { return slices.Contains(notesFolders, name) })
+		if at >= 0 && at+1 < len(folders) && isAtTopOrInDocs(folders[:at]) && versionInName.MatchString(folders[at+1]) {
+			return file
+		}
+	}
+	return ""
 }

@@ -25,7 +25,7 @@ func (r Reader) changieForm() Form {
 		IsWrittenTo: r.Changie.IsVersionFile,
 		Language:    "yaml",
 		extensions:  []string{".yaml"},
-		settings:    []string{header, footer},
+		Holds:       func(file string) bool { return !IsHousekeeping(file) && file != header && file != footer },
 		types:       r.changieTypes,
 		decode:      yamlDecoder(r.changieRecord),
 		encode:      r.newChangieFragment,
@@ -89,16 +89,6 @@ func (r Reader) checkChangieProject(key string) error {
 		return fmt.Errorf("unknown project %q, so changie passes the fragment over; %s", key, advice)
 	}
 	return nil
-}
-
-// IsOfOtherProject reports whether a note comes from a changie fragment for another project than the one being released.
-// changie keeps all projects' fragments in one folder, so those of the others have to be skipped.
-func (r Reader) IsOfOtherProject(n Note) bool {
-	if n.Changie == nil || r.Changie == nil || r.Changie.Project == nil {
-		return false
-	}
-	// Where there is just one project, even a fragment that names none has to be that one's.
-	return len(r.Changie.Projects) > 1 && r.Changie.ProjectNamed(n.Changie.Project) != r.Changie.Project
 }
 
 // changieKindNamed looks up the kind that a changie fragment names in changie's configuration. For an unknown name it

@@ -3,10 +3,14 @@ package note
 import (
 	"cmp"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/chloggen"
 	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
 
 // chloggenTypes are the values of a chloggen fragment's change_type.
@@ -24,14 +28,22 @@ func (r Reader) chloggenForm() Form {
 		Source:      FromFragment,
 		Dir:         r.Chloggen.Dir,
 		Consumed:    true,
-		IsWrittenTo: r.IsChangelog,
+		IsWrittenTo: r.isChangelog,
 		Language:    "yaml",
 		extensions:  []string{".yaml", ".yml"},
-		settings:    []string{r.Chloggen.File, r.Chloggen.BlankFragment, r.Chloggen.SummaryTemplate},
+		Holds:       r.isChloggenFragment,
 		types:       func() []Type { return r.withConfiguredTypes(chloggenTypes) },
 		decode:      yamlDecoder(r.chloggenRecord),
 		encode:      r.newChloggenFragment,
 	}
+}
+
+// isChloggenFragment reports whether a file in chloggen's folder is meant as a fragment. As that tool does, it takes every
+// YAML file but its own, and nothing in a folder below.
+func (r Reader) isChloggenFragment(file string) bool {
+	tool := r.Chloggen
+	isOwn := slices.Contains([]string{tool.File, tool.BlankFragment, path.Clean(tool.SummaryTemplate)}, file)
+	return path.Dir(file) == tool.Dir && !isOwn && (tree.IsDocument(file) || !IsHousekeeping(file))
 }
 
 // chloggenRecord converts a chloggen fragment to a note, with the faults that "chloggen validate" would find.
@@ -54,6 +66,9 @@ func (r Reader) chloggenRecord(fragment *chloggen.Fragment) record {
 	rec.Numbers = fragment.Issues
 	rec.Chloggen = fragment
 	rec.addFault(err)
+	if err == nil && !slices.Contains(chloggen.Types(), fragment.ChangeType) {
+		rec.faults = append(rec.faults, "chloggen knows its types only in lower case")
+	}
 	rec.faults = append(rec.faults, r.Chloggen.Faults(*fragment)...)
 	return rec
 }
@@ -83,7 +98,7 @@ func (r Reader) newChloggenFragment(n Note, typeName string, answers Answers) (n
 	if answers.Component != "" || len(r.Chloggen.Components) > 0 {
 		n.Scope = ""
 	}
-	n.Numbers = numbersIn(answers.Name + ".yaml")
+	n.Numbers = lists.Without([]int{answers.number()}, []int{0})
 
 	fragment := r.Chloggen.NewFragment(r.ChloggenFragment(n))
 	fragment.Component = cmp.Or(answers.Component, fragment.Component)

@@ -22,7 +22,7 @@ type Answers struct {
 }
 
 // number is the pull request that the fragment is named after, or 0.
-func (a Answers) number() int { return NumberOf(a.Name + ".txt") }
+func (a Answers) number() int { return NumberInName(a.Name) }
 
 // newFragment is one note, written in a form.
 type newFragment struct {
@@ -54,13 +54,13 @@ func (f Form) Draft(notes []Note, answers Answers) (files []File, toFill []strin
 		if err != nil {
 			return nil, nil, err
 		}
-		if f.HoldsMany && len(files) > 0 {
+		if f.TakesMany && len(files) > 0 {
 			files[0].Data = append(files[0].Data, "\n"+fragment.content...)
 			continue
 		}
 
 		file := fragment.pathIn(f.Dir, 1)
-		for count := 2; !f.HoldsMany && isTaken(file); count++ {
+		for count := 2; !f.TakesMany && isTaken(file); count++ {
 			file = fragment.pathIn(f.Dir, count)
 		}
 		taken[file] = true

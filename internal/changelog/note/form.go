@@ -17,20 +17,20 @@ type Form struct {
 	Source Source
 	// Dir holds the fragments, at any depth.
 	Dir string
+	// Holds reports whether a file in Dir is meant as a fragment, and is not a README or one of the tool's own, say.
+	Holds func(file string) bool
 	// Consumed says that a release deletes the fragments whose text it has. So each one that is there counts for the next
 	// release, committed or not. The fragments of any other form stay, and count for the release whose commits add them.
 	Consumed bool
 	// IsWrittenTo, unless nil, reports whether a path is one of the files into which the tool moves the fragments' text.
 	IsWrittenTo func(path string) bool
-	// HoldsMany says that one file takes any number of notes, so that a further note is appended to it.
-	HoldsMany bool
+	// TakesMany says that one file takes any number of notes, so that a further note is appended to it.
+	TakesMany bool
 	// Language is how a Markdown code block calls the fragments' syntax.
 	Language string
 
 	// extensions are those that the tool reads, the usual one first. Empty means any.
 	extensions []string
-	// settings are the files in Dir that are the tool's own, and hold no notes.
-	settings []string
 	// types lists the types that a fragment can have. Of those that mean the same, the usual one is first.
 	types func() []Type
 	// decode reads a fragment's text, as far as it can.
@@ -97,11 +97,11 @@ func IsHousekeeping(file string) bool {
 }
 
 // IsFragment reports whether a path is a fragment that should be read for notes: a file in a fragment folder that the
-// repository uses, other than a README, a template, a hidden file, or one of a tool's own. A file with the wrong
-// extension counts too, so that its note is reported and not silently lost.
+// repository uses, and that is meant as one. A file with the wrong extension for its tool counts too,
+// so that its note is reported and not silently lost.
 func (r Reader) IsFragment(file string) bool {
 	form, found := r.FormOf(file)
-	return found && r.Uses(form.Source) && !IsHousekeeping(file) && !slices.Contains(form.settings, file)
+	return found && r.Uses(form.Source) && form.Holds(file)
 }
 
 // IsConsumed reports whether a path is that of a fragment which a release deletes.

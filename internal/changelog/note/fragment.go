@@ -152,7 +152,11 @@ var numberedName = regexp.MustCompile(`^(?i:pr-?|gh-)?([1-9]\d{0,6})(?:[-_.](?:\
 
 // NumberOf is the pull request or issue that a fragment is named after, or 0.
 func NumberOf(file string) int {
-	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	return NumberInName(strings.TrimSuffix(path.Base(file), path.Ext(file)))
+}
+
+// NumberInName is NumberOf for a fragment's name without its extension.
+func NumberInName(name string) int {
 	match := numberedName.FindStringSubmatch(name)
 	if match == nil {
 		return 0

@@ -23,9 +23,10 @@ func (r Reader) goChangelogForm() Form {
 	return Form{
 		Source:     FromFragment,
 		Dir:        r.FragmentDir(),
-		HoldsMany:  true,
+		TakesMany:  true,
 		Language:   "text",
 		extensions: []string{".txt"},
+		Holds:      func(file string) bool { return !IsHousekeeping(file) },
 		types:      r.blockTypes,
 		decode:     r.goChangelogRecords,
 		encode: func(n Note, typeName string, answers Answers) (newFragment, error) {

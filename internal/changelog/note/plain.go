@@ -1,11 +1,13 @@
 package note
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/markdown"
 )
 
 // PlainFolder holds fragments that are nothing but their note, such as changelogs/unreleased/123-octocat. No tool defines
@@ -14,176 +16,147 @@ type PlainFolder struct {
 	Dir string
 	// Examples are the paths of files that it holds, or held until lately. They show how new ones are named.
 	Examples []string
-	// Samples are those of them that only show what a fragment looks like, such as "minor-sample.md".
-	Samples []string
 }
 
-// NewPlainFolder describes a folder of plain fragments, given the paths of the files that it holds or held until lately.
-func NewPlainFolder(dir string, examples []string) *PlainFolder {
-	isSample := func(file string) bool {
-		name := strings.ToLower(path.Base(file))
-		return NumberOf(file) == 0 && (strings.Contains(name, "sample") || strings.Contains(name, "template"))
-	}
-	return &PlainFolder{Dir: dir, Examples: examples, Samples: lists.Filter(examples, isSample)}
-}
-
-// plainForm describes fragments of plain text, with one change each, which a release deletes.
+// plainForm describes fragments of plain text, which a release deletes.
 func (r Reader) plainForm() Form {
 	return Form{
 		Source:      FromFragment,
 		Dir:         r.Plain.Dir,
 		Consumed:    true,
-		IsWrittenTo: r.IsChangelog,
+		IsWrittenTo: r.isChangelog,
 		Language:    "text",
-		settings:    r.Plain.Samples,
+		Holds:       r.isPlainFragment,
 		types:       r.plainTypes,
 		decode:      r.plainRecords,
 		encode:      r.newPlainFragment,
 	}
 }
 
-// plainName is the path of a plain fragment, taken apart. It has one of these shapes:
-//
-//	123-octocat                  the pull request and its author
-//	123-fix-retries.md           the pull request, and words that keep names apart
-//	bug_fixes/123-retries.md     a folder for each type
-//	123.bugfix.md                the type after a dot, as towncrier has it
-//	123-octocat-minor.md         the author, and the type as the last word
-type plainName struct {
-	// Type is the zero value where the path tells none.
-	Type
-	// beforeType is "." or "-" where the type is part of the file's name, and empty where it is a folder.
-	beforeType string
-	extension  string
-	author     string
-}
-
-// parsePlainName takes the path of a file in the folder of plain fragments apart.
-func (r Reader) parsePlainName(file string) plainName {
-	folder, stem := path.Split(strings.TrimPrefix(file, r.Plain.Dir+"/"))
-	var name plainName
-	if extension := path.Ext(stem); slices.Contains([]string{".md", ".txt", ".rst"}, extension) {
-		name.extension = extension
-		stem = strings.TrimSuffix(stem, extension)
-	}
-
-	if folder != "" {
-		name.Type, _ = r.plainTypeNamed(path.Clean(folder))
-		return name
-	}
-	for _, word := range strings.Split(stem, ".")[1:] {
-		if named, isType := r.plainTypeNamed(word); isType {
-			return plainName{Type: named, beforeType: ".", extension: name.extension}
-		}
-	}
-
-	words := strings.Split(stem, "-")
-	last := words[len(words)-1]
-	if name.extension != "" {
-		// A name may end in "breaking" or "removed" by chance, which must not make a major version.
-		if named, isType := r.plainTypeNamed(last); isType && named.Kind != Breaking {
-			return plainName{Type: named, beforeType: "-", extension: name.extension}
-		}
-		return name
-	}
-
-	// A pull request's second fragment has a count at its end.
-	if len(words) > 2 && len(last) == 1 && strings.ContainsAny(last, "123456789") {
-		words = words[:len(words)-1]
-	}
-	if NumberOf(file) > 0 {
-		name.author = strings.Join(words[1:], "-")
-	}
-	return name
-}
-
-// sizeTypes are types that tell how large a change is, where other repositories tell what it does.
-var sizeTypes = []Type{{"major", Feature}, {"minor", Enhancement}, {"small", Other}, {"infra", Other}}
-
-// plainTypeNamed returns the type that a word in a fragment's path stands for, and whether it is one.
-func (r Reader) plainTypeNamed(word string) (Type, bool) {
-	if kind, err := kindAmong(slices.Concat(r.blockTypes(), sizeTypes), word); err == nil {
-		return Type{word, kind}, true
-	}
-	if kind, isKnown := KindOfHeading(word); isKnown && !strings.Contains(word, "-") {
-		return Type{word, kind}, true
-	}
-	return Type{}, false
-}
-
-// plainTypes lists the types that the paths in the folder show.
-func (r Reader) plainTypes() []Type {
-	types := lists.Distinct(r.Plain.Examples, func(file string) Type { return r.parsePlainName(file).Type })
-	return lists.Without(types, []Type{{}})
-}
-
-// plainRecords makes a note of a plain fragment. Its type is in the path or else, as in "fix: Keep the order", at the
-// start of the text. Without one, the wording picks the note's group. A text that is marked as a break is one.
+// plainRecords makes notes of a plain fragment.
 func (r Reader) plainRecords(file, content string) ([]record, []Problem) {
-	body := tidied(htmlComment.ReplaceAllString(content, ""))
-	if body == "" {
-		return nil, nil
-	}
-
 	name := r.parsePlainName(file)
+	return lists.Map(plainPartsOf(content), func(part plainPart) record {
+		n := r.plainNote(tidied(part.text), cmp.Or(part.Type, name.Type))
+		n.Numbers = numbersIn(file)
+		if name.author != "" {
+			n.Authors = []string{name.author}
+		}
+		return record{Note: n}
+	}), nil
+}
+
+// plainNote makes a note of a text whose path or heading may have given it a type. If not, the text's start may, as in
+// "fix: Keep the order", and otherwise its wording picks its group. A text that is marked as a break is one.
+func (r Reader) plainNote(body string, given Type) Note {
 	subject, rest, _ := strings.Cut(body, "\n")
 	conventional, isConventional := r.Conventional(subject, rest)
 	guessed := GuessKind(body, Other)
 
-	var n Note
 	switch {
 	case saysNone.MatchString(body):
-		n = New(None, FromFragment, body)
+		return New(None, FromFragment, body)
 	case guessed == Breaking || (isConventional && conventional.IsBreaking()):
-		n = New(Breaking, FromFragment, body)
-	case name.Kind != "":
-		n = New(name.Kind, FromFragment, body)
-		n.Type = name.Name
+		return New(Breaking, FromFragment, body)
+	case given.Kind != "":
+		n := New(given.Kind, FromFragment, body)
+		n.Type = given.Name
+		return n
 	case isConventional && conventional.Kind != None:
-		n = New(conventional.Kind, FromFragment, body)
+		n := New(conventional.Kind, FromFragment, body)
 		n.Bump = conventional.Bump
+		return n
 	default:
-		n = Guessed(guessed, FromFragment, body)
+		return Guessed(guessed, FromFragment, body)
 	}
-
-	n.Numbers = numbersIn(file)
-	if name.author != "" {
-		n.Authors = []string{name.author}
-	}
-	return []record{{Note: n}}, nil
 }
 
-// newPlainFragment writes a note into a file that is named like the others.
-func (r Reader) newPlainFragment(n Note, typeName string, answers Answers) (newFragment, error) {
-	names := lists.Map(lists.Reject(r.Plain.Examples, IsHousekeeping), r.parsePlainName)
-	drafted := newFragment{stem: answers.Name, ending: ".md", content: n.Text + "\n"}
-	if n.Kind == None {
-		drafted.content = "NONE\n"
-	}
-	if n.IsBreaking() && typeName == "" && GuessKind(n.Text, Other) != Breaking {
-		drafted.content = "**Breaking:** " + drafted.content
-	}
+// plainPart is the text of one note in a plain fragment, with the type of any heading above it.
+type plainPart struct {
+	Type
+	text string
+}
 
-	var model plainName
-	if len(names) > 0 {
-		model = names[max(0, slices.IndexFunc(names, func(name plainName) bool { return name.Name == typeName }))]
-		drafted.ending = model.extension
-	}
+// plainPartsOf divides a plain fragment into its notes, and drops its comments. It has several only if it is nothing but
+// list items, with or without headings such as "### Fixed" above them.
+func plainPartsOf(content string) []plainPart {
+	lines := splitLines(content)
+	var parts []plainPart
+	var heading Type
+	isList := true
 
-	switch {
-	case typeName != "" && model.beforeType == "":
-		drafted.stem = path.Join(typeName, drafted.stem)
-	case typeName != "":
-		if model.beforeType == "-" && answers.Author != "" {
-			drafted.stem += "-" + answers.Author
+	for _, block := range markdown.Blocks(lines) {
+		text := strings.Join(lines[block.Start:block.End], "\n")
+		named, namesType := typeOfHeading(lines[block.Start])
+		switch {
+		case block.Kind == markdown.Comment && strings.HasSuffix(strings.TrimSpace(text), "-->"):
+			clear(lines[block.Start:block.End])
+		case block.Kind == markdown.Heading && namesType:
+			heading = named
+		case block.Kind == markdown.Item:
+			parts = append(parts, plainPart{Type: heading, text: text})
+		default:
+			isList = false
 		}
-		drafted.ending = model.beforeType + typeName + drafted.ending
-	case model.author == "" || strings.Contains(answers.Name, "-"):
+	}
+
+	if isList {
+		return parts
+	}
+	return []plainPart{{text: strings.Join(lines, "\n")}}
+}
+
+// typeOfHeading returns the type that a heading such as "### Bug fixes" names. A longer heading is a note's title.
+func typeOfHeading(line string) (Type, bool) {
+	title := strings.Trim(line, "# ")
+	kind, isKnown := KindOfHeading(title)
+	return Type{title, kind}, isKnown && len(strings.Fields(title)) <= 2
+}
+
+// newPlainFragment writes a note into a file that is named like the others. Where the name cannot tell that the note
+// needs more than a patch version, its text does.
+func (r Reader) newPlainFragment(n Note, typeName string, answers Answers) (newFragment, error) {
+	model := r.plainModel()
+	if typeName == "" && n.Bump == Other.Bump() {
+		typeName, _ = r.plainForm().TypeFor(Note{Kind: Other}) // Any other type would ask for a higher version.
+	}
+	drafted := newFragment{stem: answers.Name, ending: model.extension, content: r.plainTextOf(n, typeName) + "\n"}
+
+	namesAuthor := model.author != "" || model.beforeType == "-"
+	switch {
+	case !namesAuthor || strings.Contains(answers.Name, "-"):
 		// The name needs nothing more.
 	case answers.Author != "":
 		drafted.stem += "-" + answers.Author
 	default:
-		drafted.lacks = []string{"names no author, as the other fragments do. Put a hyphen and your login after its name."}
+		drafted.lacks = []string{"names no author, as the other fragments do. Put a hyphen and your login after its number."}
+	}
+
+	if typeName != "" && model.beforeType == "" {
+		drafted.stem = path.Join(typeName, drafted.stem)
+	} else if typeName != "" {
+		drafted.ending = model.beforeType + typeName + drafted.ending
+	}
+	// Without a number or a type, only its extension shows that a file is a fragment.
+	if drafted.ending == "" && typeName == "" && answers.number() == 0 {
+		drafted.ending = ".md"
 	}
 	return drafted, nil
+}
+
+// plainTextOf returns the content of a new plain fragment, which is to have a type in its path unless typeName is empty.
+func (r Reader) plainTextOf(n Note, typeName string) string {
+	asRead := r.plainNote(n.Text, Type{})
+	switch {
+	case n.Kind == None:
+		return "NONE"
+	case typeName != "" || !n.Bump.Exceeds(asRead.Bump):
+		return n.Text
+	case n.IsBreaking():
+		return "**Breaking:** " + n.Text
+	case n.Source != FromSchema && slices.Contains([]Kind{Feature, Enhancement}, n.Kind):
+		return "feat: " + n.Text
+	default:
+		return n.Text
+	}
 }

@@ -6,7 +6,7 @@ import (
 )
 
 func TestPlainFragments(t *testing.T) {
-	reader := Reader{Plain: NewPlainFolder("next", nil)}
+	reader := Reader{Plain: &PlainFolder{Dir: "next"}}
 	for _, c := range []struct{ name, content, want string }{
 		{"12-octocat", "Add retries\r\n", "feature patch [12] [octocat] Add retries"},
 		{"12-0x-cat-2", "- Keep the order\n", "other patch [12] [0x-cat] Keep the order"},
@@ -18,6 +18,9 @@ func TestPlainFragments(t *testing.T) {
 		{"12.bugfix.md", "Retry", "bug patch [12] [] Retry"},
 		{"+order.removal", "Topics", "breaking major [] [] Topics"},
 		{"breaking_changes/12-topics.md", "<!-- One change. -->\nTopics", "breaking major [12] [] Topics"},
+		{"12.bugfix.1.md", "Keep `<!-- more -->` marks", "bug patch [12] [] Keep `<!-- more -->` marks"},
+		{"20260102_order.md", "<!--\n### Added\n-->\n### Removed\n\n- Topics", "breaking major [] [] Topics"},
+		{"12.md", "## Fix the order of queues\n\nIt was wrong.", "other patch [12] [] ## Fix the order of queues\n\nIt was wrong."},
 		{"bug_fixes/12.md", "fix!: refuse empty names", "breaking major [12] [] fix!: refuse empty names"},
 	} {
 		notes, problems := reader.Read(File{"next/" + c.name, []byte(c.content)})
@@ -31,10 +34,20 @@ func TestPlainFragments(t *testing.T) {
 	}
 }
 
-func TestASampleIsNoFragment(t *testing.T) {
-	reader := Reader{Plain: NewPlainFolder("next", []string{"next/minor-sample.md", "next/12-sample-rate.md"})}
-	if reader.IsFragment("next/minor-sample.md") || !reader.IsFragment("next/12-sample-rate.md") {
-		t.Errorf("the samples are %q", reader.Plain.Samples)
+func TestOnlyNotesArePlainFragments(t *testing.T) {
+	reader := Reader{Plain: &PlainFolder{Dir: "next"}}
+	for _, name := range []string{"12-sample-rate.md", "+template-cache.removal.md", "fix-template.md", "12", "12.bugfix"} {
+		if !reader.IsFragment("next/" + name) {
+			t.Errorf("%s is no fragment", name)
+		}
+	}
+	for _, name := range []string{
+		"minor-sample.md", "_template.rst", "README.md", "OWNERS", "Makefile", "scriv.ini", "towncrier.md.j2", "img/a.svg",
+		"5.bugfix.md~", "5.bugfix.md.orig",
+	} {
+		if reader.IsFragment("next/" + name) {
+			t.Errorf("%s is a fragment", name)
+		}
 	}
 }
 
@@ -46,12 +59,13 @@ func TestADraftedPlainFragmentIsNamedLikeTheOthersAndKeepsItsKind(t *testing.T) 
 	}{
 		{"next/3-hubot", Breaking, "next/12-octocat"},
 		{"next/3-hubot-minor.md", Enhancement, "next/12-octocat-minor.md"},
-		{"next/3-hubot-minor.md", Breaking, "next/12.md"},
+		{"next/3-hubot-minor.md", Breaking, "next/12-octocat.md"},
+		{"next/3.bugfix", Feature, "next/12.feature"},
 		{"next/3.bugfix", Bug, "next/12.bugfix"},
 		{"next/new_features/.gitkeep", Feature, "next/new_features/12.md"},
 		{"next/new_features/3-retries.txt", Breaking, "next/12.txt"},
 	} {
-		reader := Reader{Plain: NewPlainFolder("next", []string{c.example})}
+		reader := Reader{Plain: &PlainFolder{Dir: "next", Examples: []string{c.example}}}
 		files, _, err := reader.OwnForm().Draft([]Note{New(c.kind, FromSchema, "Topics")}, Answers{Name: "12", Author: "octocat"})
 		if err != nil {
 			t.Fatal(err)

@@ -6,6 +6,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/changelog/chloggen"
+	"github.com/schemarelease/schemarelease/internal/changelog/locate"
 )
 
 // Reader reads a repository's notes. The zero Reader knows the usual folders and types.
@@ -18,8 +19,10 @@ type Reader struct {
 	Changie  *changie.Config
 	Chloggen *chloggen.Config
 	Plain    *PlainFolder
-	// IsChangelog, unless nil, reports whether a path is the changelog, or one of its files.
-	IsChangelog func(path string) bool
+	// Changelogs are those that releases move the fragments into.
+	Changelogs []locate.Changelog
+	// Owns is nil unless the repository has several projects. It reports whether a path is in the one being released.
+	Owns func(path string) bool
 	// Sources says where notes come from. Empty leaves that to KeepsFragments.
 	Sources []Source
 	// KeepsFragments says that the repository writes its notes in files, so that its titles and descriptions are none.
@@ -38,6 +41,11 @@ func (r Reader) Uses(from Source) bool {
 		return from == FromFragment || from == FromChangie || from == FromSchema
 	}
 	return from != FromSubject
+}
+
+// isChangelog reports whether a path is one of the changelogs, or one of their files.
+func (r Reader) isChangelog(path string) bool {
+	return slices.ContainsFunc(r.Changelogs, func(changelog locate.Changelog) bool { return changelog.Holds(path) })
 }
 
 // KeepsChangie reports whether the repository has changie's configuration, and takes notes from its fragments.

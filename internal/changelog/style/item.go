@@ -2,6 +2,7 @@ package style
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -76,13 +77,22 @@ func (s Style) item(n note.Note, under group, r changelog.Release) string {
 	if s.layout == layoutTagged {
 		lead = under.line + " " + lead
 	}
-	lead = strings.TrimSpace(strings.TrimRight(lead, " ") + s.writeReferences(s.entry.trailing, n, r))
+	lead = strings.TrimSpace(strings.TrimRight(lead, " ") + s.writeReferences(s.entry.trailingFor(n), n, r))
 
 	lines := rest
 	if lead != "" {
 		lines = append([]string{lead}, rest...)
 	}
 	return s.entry.bullet + " " + indent(len(s.entry.bullet)+1, strings.Join(lines, "\n")) + "\n"
+}
+
+// trailingFor returns the links that follow a note's text. A fragment that is deleted may have had its pull request only
+// in its name, so its entry names that even where the changelog's recent ones do not.
+func (f entryForm) trailingFor(n note.Note) []reference {
+	if n.Consumed && !hasReferenceOfKind(slices.Concat(f.leading, f.trailing), numberReference) {
+		return slices.Concat(f.trailing, []reference{numberInParentheses})
+	}
+	return f.trailing
 }
 
 // wording returns a note's first paragraph as the style words it, with its scope, capital and full stop, and the

@@ -306,7 +306,8 @@ func sharedOpening(model sample, released []sample, skipped int) []pattern {
 
 // withVersionSlots puts placeholders in place of the section's version and of its line, as in ".../docs/v1.2/".
 func (s sample) withVersionSlots(original string) pattern {
-	return pattern(strings.NewReplacer(s.Version.String(), versionSlot, versioning.LineName(s.Version), lineSlot).Replace(original))
+	general := text.ReplaceNumber(original, s.Version.String(), versionSlot)
+	return pattern(text.ReplaceNumber(general, versioning.LineName(s.Version), lineSlot))
 }
 
 // rememberLinks records the repository's address and the tag that a line of the changelog links to, unless they are

@@ -9,13 +9,13 @@ import (
 )
 
 // furtherChangelogs lists the changelogs that chloggen keeps beside the one that the request is about, such as one for
-// the users of a Go API. It lists none if that one is not chloggen's.
+// the users of a Go API. It lists none if that one is not chloggen's, and none of another project.
 func (w *Workspace) furtherChangelogs() []string {
 	tool := w.Reader.Chloggen
 	if tool == nil || w.File != "" || !slices.Contains(tool.Paths(), string(w.Changelog)) {
 		return nil
 	}
-	return lists.Without(tool.Paths(), []string{string(w.Changelog)})
+	return lists.Without(lists.Filter(tool.Paths(), w.cfg.Owns), []string{string(w.Changelog)})
 }
 
 // notesFor returns a release with only the notes that go into one of the repository's changelogs. chloggen's fragments

@@ -82,7 +82,7 @@ func (w *Workspace) Draft(ctx context.Context, wanted NewNote) ([]Addition, erro
 	if err != nil || len(notes) == 0 {
 		return nil, err
 	}
-	drafter, err := w.Drafter(ctx, pending, note.NumberOf(name+".txt"))
+	drafter, err := w.Drafter(ctx, pending, note.NumberInName(name))
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +108,8 @@ func (w *Workspace) notesToDraft(wanted NewNote, name string, pending Pending) (
 		if err != nil {
 			return nil, err
 		}
-		own := note.Note{Kind: kind, Type: wanted.Type, Text: wanted.Body, Source: note.FromFragment}
+		own := note.New(kind, note.FromFragment, wanted.Body)
+		own.Type = wanted.Type
 		isWritten := func(old note.Note) bool {
 			// A form may have another word for the type, and may put a component or a mark before the text.
 			return strings.HasPrefix(path.Base(old.File), name) && (old.Kind == kind || old.Consumed) &&
@@ -150,12 +151,15 @@ func (w *Workspace) draftFragments(
 	if err != nil {
 		return nil, err
 	}
+	if unread := slices.IndexFunc(files, func(file note.File) bool { return !form.Holds(file.Path) }); unread >= 0 {
+		return nil, fmt.Errorf("%s would not be read as a fragment; give another name", files[unread].Path)
+	}
 	w.Warnings = append(w.Warnings, toFill...)
 	additions := lists.Map(files, func(file note.File) Addition { return Addition{File: file} })
 
 	marker := path.Join(form.Dir, changelog.BesideTitles)
 	choosesSources := len(w.Reader.Sources) > 0 || w.ReleasePlease != nil
-	if !drafter.Setup.KeepsFragments() && !choosesSources && !w.root.Has(ctx, marker) {
+	if !drafter.Setup.AsksForFragments() && !choosesSources && !w.root.Has(ctx, marker) {
 		additions = append(additions, Addition{File: note.File{Path: marker, Data: []byte(besideTitlesText)}, IsMarker: true})
 	}
 	return additions, nil

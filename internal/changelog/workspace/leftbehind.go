@@ -91,17 +91,23 @@ func (w *Workspace) listedByPatches(
 // into the section of a pre-release, or of a release that another branch has made since the previous one. changie has a
 // file for each version, which followBatched goes by.
 func (w *Workspace) leaveOutMovedElsewhere(
-	p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release,
-) []note.Note {
+	ctx context.Context, p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release,
+) ([]note.Note, error) {
 	if w.From != "" {
-		return nil
+		return nil, nil
 	}
-	var sections string
-	for _, section := range file.Sections() {
-		if section.Version == nil {
-			continue
+	all := file.Sections()
+	for _, name := range w.furtherChangelogs() {
+		further, err := parseFile(ctx, w.filesAtEnd(p), name)
+		if err != nil {
+			return nil, err
 		}
-		version := p.Version.With(section.Version)
+		all = append(all, further.Sections()...)
+	}
+
+	var sections string
+	for _, section := range all {
+		version := versioning.Tag{Version: section.Version}
 		if p.Previous.Before(version) && !version.Is(p.Version) && p.Previous.Releases.Find(version).Exists() {
 			sections += section.Body + "\n\n"
 		}
@@ -110,7 +116,7 @@ func (w *Workspace) leaveOutMovedElsewhere(
 	hasWords, hasLink := chosen.Finder(sections, *r), changelog.ListedIn(sections)
 	return leaveOut(r, reasonShipped, func(n note.Note) bool {
 		return n.BatchedIn != "" && n.Changie == nil && (hasWords(n) || hasLink(n))
-	})
+	}), nil
 }
 
 // takeAddedAfter removes from paths the files that did not exist yet at a release, and returns them. Called for ever

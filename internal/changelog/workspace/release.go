@@ -102,7 +102,10 @@ func (w *Workspace) makeNotes(
 	if err != nil {
 		return Notes{}, err
 	}
-	inOtherSections := w.leaveOutMovedElsewhere(p, file, chosen, &r)
+	inOtherSections, err := w.leaveOutMovedElsewhere(ctx, p, file, chosen, &r)
+	if err != nil {
+		return Notes{}, err
+	}
 	batched, err := w.batchedSincePrevious(p)
 	if err != nil {
 		return Notes{}, err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/locate"
@@ -109,12 +110,10 @@ func newSeriesFile(files []changelog.SeriesFile, version *semver.Version) change
 		}
 	}
 
-	renumber := strings.NewReplacer(
-		model.Version.String(), version.String(),
-		versioning.LineName(model.Version), versioning.LineName(version),
-	)
+	introduction = text.ReplaceNumber(introduction, model.Version.String(), version.String())
+	introduction = text.ReplaceNumber(introduction, versioning.LineName(model.Version), versioning.LineName(version))
 	if introduction != "" {
-		file.Append(renumber.Replace(introduction))
+		file.Append(introduction)
 	}
 	file.SaveLike(model.File)
 	return changelog.SeriesFile{File: file, IsHeadless: model.IsHeadless}

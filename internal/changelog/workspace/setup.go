@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"path"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
@@ -16,12 +15,9 @@ func (w *Workspace) readSetup(ctx context.Context, tool *changie.Config) error {
 	if err != nil {
 		return err
 	}
-	w.Setup, err = changelog.ReadSetup(ctx, w.cfg, w.root, entries, tool)
+	w.Setup, err = changelog.ReadSetup(ctx, w.cfg, locate.Repository{Files: w.root, Entries: entries, Clone: w.repo}, tool)
 	if err != nil {
 		return err
-	}
-	if w.Changelog.IsSeries() && w.cfg.Changelog.Fragments == "" {
-		w.recallPlainFragments(ctx)
 	}
 
 	// Whoever lists the sources has chosen where the notes come from.
@@ -31,17 +27,4 @@ func (w *Workspace) readSetup(ctx context.Context, tool *changie.Config) error {
 		}
 	}
 	return nil
-}
-
-// recallPlainFragments looks for a folder of plain fragments that the last release has emptied. git keeps no empty
-// folder, so between a release and the next fragment only the history shows that the repository writes them.
-func (w *Workspace) recallPlainFragments(ctx context.Context) {
-	const commits = 20
-
-	if w.Reader.Plain != nil || w.Changelog.Root() == path.Clean(w.Folder) {
-		return
-	}
-	// A repository without commits has no history to ask, which the plan reports.
-	paths, _ := w.repo.RecentPaths(ctx, "HEAD", w.Changelog.Root(), commits)
-	w.UsePlainFragments(locate.PlainFragments(w.Folder, paths))
 }

@@ -1,0 +1,126 @@
+package note
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+)
+
+// plainPath is the path of a plain fragment, taken apart. It has one of these shapes:
+//
+//	123-octocat                  the pull request and its author
+//	123-fix-retries.md           the pull request, and words that keep names apart
+//	bug_fixes/123-retries.md     a folder for each type
+//	123.bugfix.md                the type after a dot, as towncrier has it
+//	123-octocat-minor.md         the author, and the type as the last word
+type plainPath struct {
+	// Type is the zero value where the path tells none.
+	Type
+	// beforeType is "." or "-" where the type is part of the file's name, and empty where it is a folder.
+	beforeType string
+	// extension is that of a text file, or empty.
+	extension string
+	author    string
+}
+
+// parsePlainName takes the path of a file in the folder of plain fragments apart.
+func (r Reader) parsePlainName(file string) plainPath {
+	folder, stem := path.Split(strings.TrimPrefix(file, r.Plain.Dir+"/"))
+	var name plainPath
+	if extension := path.Ext(stem); slices.Contains([]string{".md", ".txt", ".rst"}, extension) {
+		name.extension = extension
+		stem = strings.TrimSuffix(stem, extension)
+	}
+
+	if folder != "" {
+		name.Type, _ = r.plainTypeNamed(path.Clean(folder))
+		return name
+	}
+	// A pull request's second fragment has a count after its type, as in "123.bugfix.1".
+	afterDot := strings.TrimPrefix(path.Ext(strings.TrimRight(stem, ".0123456789")), ".")
+	if named, isType := r.plainTypeNamed(afterDot); isType {
+		return plainPath{Type: named, beforeType: ".", extension: name.extension}
+	}
+
+	words := strings.Split(stem, "-")
+	last := words[len(words)-1]
+	if name.extension != "" {
+		// A name may end in "breaking" or "removed" by chance, which must not make a major version.
+		if named, isType := r.plainTypeNamed(last); isType && named.Kind != Breaking {
+			return plainPath{Type: named, beforeType: "-", extension: name.extension}
+		}
+		return name
+	}
+
+	// Here the count is at the end, as in "123-octocat-2".
+	if len(words) > 2 && len(last) == 1 && strings.ContainsAny(last, "123456789") {
+		words = words[:len(words)-1]
+	}
+	if NumberOf(file) > 0 {
+		name.author = strings.Join(words[1:], "-")
+	}
+	return name
+}
+
+// isPlainFragment reports whether a file in the folder of plain fragments is one. A release publishes and deletes those,
+// so the name has to show it: by the extension of a text, by a type, or by a pull request's number. That leaves out a
+// Makefile, an image, an editor's backup, and a sample of what a fragment looks like.
+func (r Reader) isPlainFragment(file string) bool {
+	name := r.parsePlainName(file)
+	stem := strings.ToLower(strings.TrimSuffix(path.Base(file), name.extension))
+	isNumbered := NumberOf(file) > 0
+
+	endsStem := func(ending string) bool { return strings.HasSuffix("_"+stem, ending) }
+	isSample := !isNumbered && slices.ContainsFunc([]string{"_template", "_sample", "-sample", "_example"}, endsStem)
+	if IsHousekeeping(file) || isSample || strings.HasSuffix(file, "~") {
+		return false
+	}
+	hasNoExtension := path.Ext(file) == ""
+	return name.extension != "" || name.beforeType == "." || (hasNoExtension && (isNumbered || name.Kind != ""))
+}
+
+var (
+	// sizeTypes are types that tell how large a change is, where other repositories tell what it does.
+	sizeTypes = []Type{{"major", Feature}, {"minor", Enhancement}, {"small", Other}, {"infra", Other}}
+	// dottedTypes are those that towncrier has unless it is given others.
+	dottedTypes = []Type{{"feature", Feature}, {"bugfix", Bug}, {"doc", Docs}, {"removal", Breaking}, {"misc", Other}}
+)
+
+// plainTypeNamed returns the type that a word in a fragment's path stands for, and whether it is one.
+func (r Reader) plainTypeNamed(word string) (Type, bool) {
+	if kind, err := kindAmong(slices.Concat(r.blockTypes(), sizeTypes), word); err == nil {
+		return Type{word, kind}, true
+	}
+	if kind, isKnown := KindOfHeading(word); isKnown && !strings.Contains(word, "-") {
+		return Type{word, kind}, true
+	}
+	return Type{}, false
+}
+
+// plainModel returns the shape of the paths that the folder's fragments usually have.
+func (r Reader) plainModel() plainPath {
+	names := lists.Map(lists.Filter(r.Plain.Examples, r.isPlainFragment), r.parsePlainName)
+	if len(names) == 0 {
+		return plainPath{extension: ".md"}
+	}
+	byShape := lists.Groups(names, func(name plainPath) string { return name.beforeType + " " + name.extension })
+	return slices.MaxFunc(byShape, func(a, b []plainPath) int { return len(a) - len(b) })[0]
+}
+
+// plainTypes lists the types that new fragments can have in their paths: those that the folder shows in its usual shape,
+// and for the shape with a dot the usual ones too.
+func (r Reader) plainTypes() []Type {
+	model := r.plainModel()
+	var types []Type
+	for _, name := range lists.Map(r.Plain.Examples, r.parsePlainName) {
+		if name.Kind != "" && name.beforeType == model.beforeType {
+			types = lists.Union(types, name.Type)
+		}
+	}
+	if model.beforeType == "." {
+		types = append(types, dottedTypes...)
+	}
+	return types
+}

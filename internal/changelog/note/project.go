@@ -1,0 +1,25 @@
+package note
+
+import "slices"
+
+// NamesProject reports whether a note's fragment says which project it is for. changie's do so by a key, and chloggen's by
+// choosing a changelog, where the project that is being released has one of its own.
+func (r Reader) NamesProject(n Note) bool {
+	if n.Chloggen != nil {
+		return r.Owns != nil && slices.ContainsFunc(r.Chloggen.Paths(), r.Owns) && len(r.Chloggen.Paths()) > 1
+	}
+	return n.Changie != nil && n.Changie.Project != ""
+}
+
+// IsOfOtherProject reports whether a note comes from a fragment for another project than the one being released.
+// changie and chloggen keep all projects' fragments in one folder, so those of the others have to be skipped.
+func (r Reader) IsOfOtherProject(n Note) bool {
+	if n.Chloggen != nil {
+		return r.NamesProject(n) && !slices.ContainsFunc(r.Chloggen.PathsFor(*n.Chloggen), r.Owns)
+	}
+	if n.Changie == nil || r.Changie == nil || r.Changie.Project == nil {
+		return false
+	}
+	// Where there is just one project, even a fragment that names none has to be that one's.
+	return len(r.Changie.Projects) > 1 && r.Changie.ProjectNamed(n.Changie.Project) != r.Changie.Project
+}
