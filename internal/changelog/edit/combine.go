@@ -138,12 +138,14 @@ func combineAtSameLines(first, second change) (lines []line, ok bool) {
 	}
 }
 
-// mayBeHeading reports whether a line is neither empty, indented nor a list item. It is a rough test, which needs no
+// MayBeHeading reports whether a line is neither empty, indented nor a list item. It is a rough test, which needs no
 // parsing, for a line that is not part of an entry, such as a heading or a label like "BUG FIXES:".
-func (l line) mayBeHeading() bool {
-	opensLine := func(start string) bool { return strings.HasPrefix(l.text, start) }
-	return l.text != "" && !slices.ContainsFunc([]string{" ", "\t", "- ", "* ", "+ "}, opensLine)
+func MayBeHeading(line string) bool {
+	opensLine := func(start string) bool { return strings.HasPrefix(line, start) }
+	return line != "" && !slices.ContainsFunc([]string{" ", "\t", "- ", "* ", "+ "}, opensLine)
 }
+
+func (l line) mayBeHeading() bool { return MayBeHeading(l.text) }
 
 // addsUnderRemovedHeading reports whether, in a three-way merge of f, the changes of one version (adding) put entries
 // under a heading that those of the other (removing) delete. That is a conflict, since the entries would end up under

@@ -170,6 +170,16 @@ func (s Style) VersionFile(r changelog.Release) (string, error) {
 // Complete returns the content of a file that holds one version, as each of changie's does, with the release's missing entries added. What the
 // file says already is kept, since people may have edited it. The remarks are sentences for the user.
 func (s Style) Complete(versionFile []byte, r changelog.Release) (data []byte, remarks []string, err error) {
+	var footer []byte
+	if s.usesChangie() {
+		versionFile, footer = s.Changie.cutFooter(versionFile, r.Notes)
+	}
+	data, remarks, err = s.complete(versionFile, r)
+	return slices.Concat(data, footer), remarks, err
+}
+
+// complete does the work of Complete, for a file that ends with its entries.
+func (s Style) complete(versionFile []byte, r changelog.Release) (data []byte, remarks []string, err error) {
 	file, err := edit.Parse(versionFile)
 	if err != nil {
 		return nil, nil, err
