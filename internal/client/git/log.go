@@ -161,6 +161,13 @@ func (r Repo) FileChangesOf(ctx context.Context, commits []string) ([]FileChange
 	return parseRawLog(string(out)), err
 }
 
+// FileChangesBetween lists the files that differ between two commits, given by their hashes. The changes name no commit.
+// All paths are relative to the repository's root.
+func (r Repo) FileChangesBetween(ctx context.Context, from, to string) ([]FileChange, error) {
+	out, err := r.output(ctx, "diff-tree", "-z", "-r", "--raw", "--no-abbrev", "--no-renames", "--no-relative", from, to)
+	return parseRawLog(string(out)), err
+}
+
 // rawLogArgs returns the arguments of a "git log" with the given options, whose output parseRawLog reads.
 func rawLogArgs(options ...string) []string {
 	return append(logArgs("--format=%H %at", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-relative"), options...)

@@ -8,8 +8,9 @@ import (
 	"slices"
 )
 
-// PatchID stands for the lines that a commit adds to and removes from each file, wherever in the file they are.
-// A commit and a copy of it on another branch have the same one.
+// PatchID stands for the lines that a commit adds to and removes from each file, and the three lines around each edit.
+// Those tell the same edit in two places of a file apart. Line numbers do not count, so a commit and a copy of it on
+// another branch have the same ID unless the branches differ right there.
 type PatchID [sha256.Size]byte
 
 // PatchIDs returns the patch ID of each of some commits, by their hashes. A merge is compared with its first parent.
@@ -18,7 +19,7 @@ func (r Repo) PatchIDs(ctx context.Context, commits, ignored []string) (map[stri
 	// Patches may be large, so only some are in memory at a time.
 	const commitsAtOnce = 200
 
-	args := logArgs("--format=commit %H", "--patch", "--unified=0", "--inter-hunk-context=0", "--root", "--full-index",
+	args := logArgs("--format=commit %H", "--patch", "--unified=3", "--inter-hunk-context=0", "--root", "--full-index",
 		"--no-prefix", "--no-renames", "--no-relative", "--no-ext-diff", "--no-textconv", "--submodule=short")
 	args = append([]string{"-c", "core.quotePath=false"}, args...)
 	ignoredHeaders := map[string]bool{}
@@ -39,7 +40,7 @@ func (r Repo) PatchIDs(ctx context.Context, commits, ignored []string) (map[stri
 	return ids, nil
 }
 
-// digestPatches reads the output of "git log -z --patch --unified=0 --format='commit %H'", and digests each commit's
+// digestPatches reads the output of "git log -z --patch --unified=3 --format='commit %H'", and digests each commit's
 // patch. It leaves out what depends on the rest of a file: the line numbers, and the blob IDs of a text file.
 // It also leaves out each file whose part of the patch begins with one of the ignored headers.
 func digestPatches(out []byte, ignoredHeaders map[string]bool) map[string]hash.Hash {

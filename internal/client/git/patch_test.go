@@ -16,15 +16,16 @@ func TestPatchIDs(t *testing.T) {
 		repo.Write("nötes", before+after)
 		return repo.Commit("Edit")
 	}
-	original := edit("code", "a\nb\n", "a\nB\n")
-	elsewhereInFile := edit("code", "x\ny\nb\nz\n", "x\ny\nB\nz\n")
+	original := edit("code", "1\n2\n3\nb\n", "1\n2\n3\nB\n")
+	onOtherLine := edit("code", "0\n1\n2\n3\nb\n", "0\n1\n2\n3\nB\n")
 	others := []string{
+		edit("code", "x\nb\n", "x\nB\n"),
 		edit("code", "a\nb\n", "a\nC\n"), edit("other", "a\nb\n", "a\nB\n"),
 		edit("image", "\x00a", "\x00b"), edit("image", "\x00a", "\x00c"),
 	}
 	empty, onlyNotes := repo.Commit("Nothing"), edit("code", "same\n", "same\n")
 
-	commits := append([]string{empty, original, onlyNotes, elsewhereInFile}, others...)
+	commits := append([]string{empty, original, onlyNotes, onOtherLine}, others...)
 	ids, err := git.Repo{Dir: repo.Dir}.PatchIDs(t.Context(), commits, []string{"nötes"})
 	if err != nil {
 		t.Fatal(err)
@@ -33,7 +34,7 @@ func TestPatchIDs(t *testing.T) {
 	for _, id := range ids {
 		distinct[id] = true
 	}
-	if ids[original] != ids[elsewhereInFile] || len(ids) != len(others)+2 || len(distinct) != len(others)+1 {
+	if ids[original] != ids[onOtherLine] || len(ids) != len(others)+2 || len(distinct) != len(others)+1 {
 		t.Errorf("got %x", ids)
 	}
 }
