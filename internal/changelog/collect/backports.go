@@ -3,6 +3,7 @@ package collect
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -11,48 +12,132 @@ import (
 	"unicode"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
-	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// This file has the four signs that a commit of the range and a released commit are the same change.
-// Each function that starts with "markBy" gives the first the shipment of the second.
+// sign is one way to tell that a released commit is a copy of a commit of the range, as a backport is. It gives each
+// side keys, such as hashes or titles, and two commits that share a key are the same change. No sign looks at what
+// another has found, so their order does not matter.
+type sign struct {
+	evidence evidence
+	// keysInRange gives the keys of a commit of the range, and keysInRelease those of a released commit.
+	keysInRange, keysInRelease func(*commit) []string
+}
 
-var (
-	// pickedHash matches the line that "git cherry-pick -x" adds, and captures the original's hash.
-	pickedHash = regexp.MustCompile(`\(cherry picked from commit ([0-9a-f]{40,64})\)`)
-	// backportOfPulls matches the words by which a title or a branch names the pull requests that it copies:
-	// "Backport PR #12 and #15", or "cherry-pick-12" in "cherry-pick-12-to-release-1.8".
-	backportOfPulls = regexp.MustCompile(
-		`(?i)(?:backport|cherry[-_ ]?pick)(?:[-_/ ,]+(?:of|prs?|and)\b|[-_/ ,]*#\d+|[-_/][\d.]+\b)+`)
-)
+// mark gives each commit of the range the shipment of the released commits that share a key with it. A key that several
+// changes of the range have shows nothing. A fix that was reverted and landed again has the same patch twice, for
+// example, and the patch does not tell which of the two was copied.
+func (s sign) mark(commits []*commit, released releasedCommits) {
+	commitsByKey := map[string][]*commit{}
+	for _, commit := range commits {
+		for _, key := range s.keysInRange(commit) {
+			commitsByKey[key] = append(commitsByKey[key], commit)
+		}
+	}
 
-// shipmentsBy indexes the shipments of released commits by the keys that each has.
-func shipmentsBy[Key comparable](released []*commit, keysOf func(*commit) []Key) map[Key]shipment {
-	shipments := map[Key]shipment{}
+	for key, shipped := range s.shipmentsByKey(released) {
+		matches := commitsByKey[key]
+		changes := lists.Distinct(matches, func(c *commit) string { return c.whole().label() })
+		if len(changes) > 1 {
+			continue
+		}
+		for _, commit := range matches {
+			commit.shipped = commit.shipped.or(shipped)
+		}
+	}
+}
+
+// shipmentsByKey says, for each key of the released commits, how a change with that key has shipped.
+func (s sign) shipmentsByKey(released releasedCommits) map[string]shipment {
+	shipments := map[string]shipment{}
 	for _, commit := range released {
-		for _, key := range keysOf(commit) {
-			shipments[key] = max(shipments[key], commit.shipped)
+		for _, key := range s.keysInRelease(commit) {
+			shipments[key] = shipments[key].or(shipment{in: commit.shipped.in, evidence: s.evidence})
 		}
 	}
 	return shipments
 }
 
-// markByHash marks the commits that a release descends from, and those that were cherry-picked to or from a release.
-func markByHash(commits, released []*commit) {
-	shipments := shipmentsBy(released, func(c *commit) []string { return append(c.pickedFrom(), c.Hash) })
-	for _, commit := range commits {
-		commit.shipped = max(commit.shipped, shipments[commit.Hash])
-
-		// A squash may hold new work beside what it picked, so only a plain copy counts.
-		origins := commit.pickedFrom()
-		if len(origins) == 1 && len(commit.squashedSubjects()) == 0 {
-			commit.shipped = max(commit.shipped, shipments[origins[0]])
-		}
+// signsOfCopies returns every sign, ready to compare some commits of the range with the released ones.
+// fork is the commit at which the two sides part.
+func (c *collector) signsOfCopies(ctx context.Context, commits []*commit, released releasedCommits, fork string) ([]sign, error) {
+	byTitle, err := c.titleSign(ctx, commits, fork)
+	if err != nil {
+		return nil, err
 	}
+	signs := []sign{hashSign, subjectSign, numberSign, byTitle}
+
+	byPatch, err := c.patchSign(ctx, commits, released)
+	switch {
+	case err == nil:
+		signs = append(signs, byPatch)
+	case ctx.Err() != nil:
+		return nil, err
+	default:
+		// A partial clone may lack the files.
+		warning := fmt.Sprintf("Commits were not compared with those of earlier releases, so a backport may be listed: %v.", err)
+		c.Warnings = append(c.Warnings, warning)
+	}
+	return signs, nil
 }
+
+// hashSign finds the commits that were cherry-picked to or from a release, by the hash that the copy names.
+var hashSign = sign{
+	evidence: proof,
+	keysInRange: func(c *commit) []string {
+		// A squash may hold new work beside what it picked, so only a plain copy stands for its original.
+		if origins := c.pickedFrom(); len(origins) == 1 && len(c.squashedSubjects()) == 0 {
+			return []string{c.Hash, origins[0]}
+		}
+		return []string{c.Hash}
+	},
+	keysInRelease: func(c *commit) []string {
+		if c.squashesRevert() || c.mayBePartialBackport() {
+			return []string{c.Hash}
+		}
+		return append(c.pickedFrom(), c.Hash)
+	},
+}
+
+// subjectSign finds the squashes whose whole subject, with both title and number, a released commit repeats.
+var subjectSign = sign{
+	evidence: proof,
+	keysInRange: func(c *commit) []string {
+		if c.number() == 0 || c.isMerge() {
+			return nil
+		}
+		return []string{subjectKey(c.title, c.number())}
+	},
+	keysInRelease: func(c *commit) []string {
+		subjects := lists.Map(c.numbers, func(number int) string { return subjectKey(note.WithoutBackport(c.title), number) })
+		if c.squashesRevert() {
+			return subjects
+		}
+		return append(subjects, c.squashedSubjects()...)
+	},
+}
+
+// subjectKey is the key of subjectSign, which is the subject that GitHub gives a squash.
+func subjectKey(title string, number int) string { return fmt.Sprintf("%s (#%d)", title, number) }
+
+// numberSign finds the pull requests whose numbers a released commit gives as those of its originals.
+var numberSign = sign{
+	evidence: hint,
+	keysInRange: func(c *commit) []string {
+		if c.number() == 0 {
+			return nil
+		}
+		return []string{numberKey(c.number())}
+	},
+	keysInRelease: func(c *commit) []string { return lists.Map(c.originalNumbers(), numberKey) },
+}
+
+// numberKey is the key of numberSign.
+func numberKey(number int) string { return strconv.Itoa(number) }
+
+// pickedHash matches the line that "git cherry-pick -x" adds, and captures the original's hash.
+var pickedHash = regexp.MustCompile(`\(cherry picked from commit ([0-9a-f]{40,64})\)`)
 
 // pickedFrom lists the hashes of the commits that this one says it was cherry-picked from.
 func (c *commit) pickedFrom() []string {
@@ -70,96 +155,42 @@ func (c *commit) squashedSubjects() []string {
 	return subjects
 }
 
-// markByNumber marks the pull requests that a released commit names as its original. It returns all those numbers.
-func markByNumber(commits, released []*commit) map[int]shipment {
-	byNumber := shipmentsBy(released, (*commit).originalNumbers)
-	// A message may quote another repository's numbers, so an item of it has to repeat the whole subject.
-	bySubject := shipmentsBy(released, (*commit).squashedSubjects)
-	for _, commit := range commits {
-		if commit.number() > 0 {
-			subject := commit.title + " (" + commit.label() + ")"
-			commit.shipped = max(commit.shipped, byNumber[commit.number()], bySubject[subject])
-		}
-	}
-	return byNumber
+// squashesRevert reports whether a revert is among the commits that a squash lists. The squash may then lack some of what
+// its message names.
+func (c *commit) squashesRevert() bool {
+	return slices.ContainsFunc(c.squashedSubjects(), revertTitle.MatchString)
 }
 
-// originalNumbers lists the pull requests that a commit may be a copy of:
-// those at the end of its subject, and those that its title or its branch calls backported.
-func (c *commit) originalNumbers() []int {
-	numbers := slices.Clone(c.numbers)
-	if revertTitle.MatchString(c.title) {
-		return numbers
+// patchSign returns the sign that finds the commits which make the same edits as a released one. Release notes do not
+// count, since each branch has its own.
+func (c *collector) patchSign(ctx context.Context, commits []*commit, released releasedCommits) (sign, error) {
+	both := slices.Concat(commits, released)
+	if err := c.readFiles(ctx, both); err != nil {
+		return sign{}, err
 	}
-
-	wording := c.title + "\n" + c.merge.branch
-	spans := backportOfPulls.FindAllStringIndex(wording, -1)
-	if len(spans) == 0 || partialTitle.MatchString(wording[:spans[0][0]]) {
-		return numbers
-	}
-	for _, span := range spans {
-		numbers = append(numbers, numbersIn(wording[span[0]:span[1]])...)
-	}
-	// Kubernetes' script gives each original with its title: "Automated cherry pick of #12: Fix it #15: Test it".
-	for word := range strings.FieldsSeq(c.title) {
-		if strings.HasPrefix(word, "#") && strings.HasSuffix(word, ":") {
-			numbers = append(numbers, numbersIn(word)...)
-		}
-	}
-	return numbers
-}
-
-// numbersIn lists the whole numbers in a text. A version, as in "backport-1.8", is none.
-func numbersIn(wording string) []int {
-	isInNumber := func(char rune) bool { return unicode.IsDigit(char) || char == '.' }
-
-	var numbers []int
-	for _, digits := range text.Runs(wording, isInNumber) {
-		if number, err := strconv.Atoi(digits); err == nil {
-			numbers = append(numbers, number)
-		}
-	}
-	return numbers
-}
-
-// markByPatch marks the commits that add and remove the same lines as a released one. Release notes do not count,
-// since each branch has its own.
-func (c *collector) markByPatch(ctx context.Context, commits, released []*commit) error {
-	open := lists.Filter(commits, func(commit *commit) bool { return commit.whole().shipped == notShipped })
-	if err := c.readFiles(ctx, slices.Concat(open, released)); err != nil {
-		return err
-	}
-
-	isNotes := c.filesOfNotes(slices.Concat(open, released))
+	isNotes := c.filesOfNotes(both)
 
 	// A patch costs far more than a list of files, so it is read only where both sides touch the same files.
 	filesOf := func(commit *commit) string {
 		return strings.Join(lists.Reject(commit.files, func(file string) bool { return isNotes[file] }), "\x00")
 	}
-	openByFiles, releasedByFiles := lists.ByKey(open, filesOf), lists.ByKey(released, filesOf)
-	open = lists.Filter(open, func(commit *commit) bool { return releasedByFiles[filesOf(commit)] != nil })
-	released = lists.Filter(released, func(commit *commit) bool { return openByFiles[filesOf(commit)] != nil })
-	ids, err := c.repo.PatchIDs(ctx, hashesOf(slices.Concat(open, released)), slices.Collect(maps.Keys(isNotes)))
+	inRange, inRelease := lists.ByKey(commits, filesOf), lists.ByKey(released, filesOf)
+	alike := lists.Filter(both, func(commit *commit) bool {
+		files := filesOf(commit)
+		return inRange[files] != nil && inRelease[files] != nil
+	})
+	ids, err := c.repo.PatchIDs(ctx, hashesOf(alike), slices.Collect(maps.Keys(isNotes)))
 	if err != nil {
-		return err
+		return sign{}, err
 	}
 
-	shipments := shipmentsBy(released, func(commit *commit) []git.PatchID {
+	keysOf := func(commit *commit) []string {
 		if id, hasPatch := ids[commit.Hash]; hasPatch {
-			return []git.PatchID{id}
+			return []string{string(id[:])}
 		}
 		return nil
-	})
-	// A patch that comes a second time was undone in between, so only its first change is the one that shipped.
-	firstWith := map[git.PatchID]*commit{}
-	for _, commit := range slices.Backward(open) {
-		id := ids[commit.Hash]
-		firstWith[id] = cmp.Or(firstWith[id], commit.whole())
-		if firstWith[id] == commit.whole() {
-			commit.shipped = max(commit.shipped, shipments[id])
-		}
 	}
-	return nil
+	return sign{evidence: proof, keysInRange: keysOf, keysInRelease: keysOf}, nil
 }
 
 // filesOfNotes returns the set of the files in which some commits keep their release notes: the changelog's, and the
@@ -176,33 +207,33 @@ func (c *collector) filesOfNotes(commits []*commit) map[string]bool {
 	return isNotes
 }
 
-// markByTitle marks the changes that have the title of a released commit, as a backport does that had to be adapted.
-// A title that the range or the history before fork has more than once, such as "Regenerate the SDK", shows nothing.
-func (c *collector) markByTitle(ctx context.Context, commits, released []*commit, fork string) error {
+// titleSign returns the sign that finds the changes with the title of a released commit, as a backport has that had to be
+// adapted. A title that the history before fork has too, such as "Regenerate the SDK", shows nothing.
+func (c *collector) titleSign(ctx context.Context, commits []*commit, fork string) (sign, error) {
 	const earlierCommits = 1000
-
-	titleOf := func(commit *commit) string { return comparableTitle(cmp.Or(commit.title, commit.fallbackTitle())) }
-	shipments := shipmentsBy(released, func(commit *commit) []string { return []string{titleOf(commit)} })
-	changesByTitle := lists.ByKey(lists.Filter(commits, (*commit).isChange), titleOf)
 
 	earlier, err := c.repo.Subjects(ctx, fork, earlierCommits)
 	if err != nil {
-		return err
+		return sign{}, err
 	}
 	// Where fork is the end of the range, the range's own commits are among these.
-	isInRange := lists.ByKey(commits, func(commit *commit) string { return commit.Subject })
-	for _, subject := range earlier {
-		if fork != c.To || isInRange[subject] == nil {
-			delete(changesByTitle, comparableTitle(subject))
-		}
+	if fork == c.To {
+		earlier = lists.Without(earlier, lists.Map(commits, func(commit *commit) string { return commit.Subject }))
 	}
+	earlierByTitle := lists.ByKey(earlier, comparableTitle)
 
-	for title, changes := range changesByTitle {
-		if len(changes) == 1 && changes[0].shipped == notShipped && namesOneChange(title) {
-			changes[0].shipped = min(shipments[title], seemsShipped)
-		}
-	}
-	return nil
+	titleOf := func(commit *commit) string { return comparableTitle(cmp.Or(commit.title, commit.fallbackTitle())) }
+	return sign{
+		evidence: hint,
+		keysInRange: func(commit *commit) []string {
+			title := titleOf(commit)
+			if !commit.isChange() || !namesOneChange(title) || earlierByTitle[title] != nil {
+				return nil
+			}
+			return []string{title}
+		},
+		keysInRelease: func(commit *commit) []string { return []string{titleOf(commit)} },
+	}, nil
 }
 
 // comparableTitle returns a title or a subject without what a backport may change: its marks, numbers and capitals.

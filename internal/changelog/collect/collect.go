@@ -133,7 +133,7 @@ func Collect(ctx context.Context, repo git.Repo, options Options) (Collected, er
 
 	for _, ch := range c.changes {
 		c.addNotesOf(ch)
-		if ch.shipment() != notShipped {
+		if ch.shipment().exists() {
 			continue
 		}
 		c.ReleaseAs = cmp.Or(ch.releaseAs(), c.ReleaseAs)

@@ -20,7 +20,7 @@ func (c *collector) readChanges(ctx context.Context) error {
 	}
 	commits := readCommits(log)
 	// What has shipped is settled first, since a revert does not cancel that.
-	shippedPulls, err := c.markShipped(ctx, commits)
+	released, err := c.markShipped(ctx, commits)
 	if err != nil {
 		return err
 	}
@@ -31,6 +31,7 @@ func (c *collector) readChanges(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	released.markRebasedPulls(commits, pulls)
 
 	for _, commit := range commits {
 		c.indexCommit(commit)
@@ -41,10 +42,6 @@ func (c *collector) readChanges(ctx context.Context) error {
 		if commit.isCancelled() {
 			c.leaveOut(commit.label(), reasonReverted)
 			continue
-		}
-		// Only GitHub knows the number of a pull request that was merged by rebasing.
-		if pull, wasRebased := pulls.byCommit[commit.Hash]; wasRebased {
-			commit.shipped = max(commit.shipped, shippedPulls[pull.Number])
 		}
 		c.addToChange(commit, pulls)
 	}

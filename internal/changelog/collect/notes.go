@@ -17,9 +17,9 @@ func (c *collector) addNotesOf(ch *change) {
 		c.asUpkeepIfAutomation(ch, c.titleNotes(ch)),
 	)
 
-	if shipped := ch.shipment(); shipped != notShipped {
+	if shipped := ch.shipment(); shipped.exists() {
 		chosen = lists.Filter(chosen, note.Note.IsBreaking)
-		if len(chosen) == 0 || shipped == shippedInPrevious {
+		if len(chosen) == 0 || shipped.hidesBreaks() {
 			c.leaveOut(ch.label(), shipped.reason())
 			return
 		}
@@ -189,10 +189,10 @@ func (c *collector) innerCommitNotes(ch *change) []note.Note {
 	var notes []note.Note
 	for _, part := range lists.Reject(ch.parts, (*commit).isCancelled) {
 		n, ok := noteOf(part)
-		if !ok || n.Kind == note.None || part.shipped == shippedInPrevious {
+		if !ok || n.Kind == note.None || part.shipped.hidesBreaks() {
 			continue
 		}
-		if n.IsBreaking() || (c.Reader.Uses(note.FromConventional) && part.shipped == notShipped) {
+		if n.IsBreaking() || (c.Reader.Uses(note.FromConventional) && !part.hasShipped()) {
 			notes = append(notes, n)
 		}
 	}
@@ -221,11 +221,16 @@ func (c *collector) asUpkeepIfAutomation(ch *change, notes []note.Note) []note.N
 
 // commitsReplaceTitle reports whether the notes from a pull request's commits should be listed in place of the note from
 // its title. The title must be an ordinary one: not a Conventional Commit, not breaking, and not marked as needing no
-// entry. One of the commits must also be of a kind at least as important (a lower Rank), so that "fix: typo" does not
-// replace "Add a resource".
+// entry. One of the commits must also be of a kind at least as important, so that "fix: typo" does not replace
+// "Add a resource".
 func commitsReplaceTitle(fromCommits []note.Note, title note.Note) bool {
 	if title.Source != note.FromTitle || title.Kind == note.None || title.IsBreaking() {
 		return false
 	}
-	return slices.ContainsFunc(fromCommits, func(n note.Note) bool { return n.Kind.Rank() <= title.Kind.Rank() })
+	return hasAsImportant(fromCommits, title)
+}
+
+// hasAsImportant reports whether one of some notes is of a kind at least as important as another note's (a lower Rank).
+func hasAsImportant(notes []note.Note, other note.Note) bool {
+	return slices.ContainsFunc(notes, func(n note.Note) bool { return n.Kind.Rank() <= other.Kind.Rank() })
 }

@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
 var (
 	// revertTitle matches a title such as `Revert "Add x"`, "revert: add x" or `fix: Reapply "Add x"`,
 	// and captures what follows the verb.
 	revertTitle = regexp.MustCompile(`(?i)^(?:\w+(?:\([^)]*\))?: )?(?:revert|reapply)\b(?:\([^)]*\))?!?:? *(.*)$`)
-	// partialTitle matches a title such as `Revert parts of "Add x"` or "Partial backport of #12",
-	// by the words before any quotation.
+	// partialTitle matches a title such as `Revert parts of "Add x"`, by the words before any quotation.
 	partialTitle = regexp.MustCompile(`(?i)^[^"]*\b(partial|partly|parts? of|some of)`)
 	// revertedHash matches git's "This reverts commit 1a2b3c4" or Conventional Commits' "Refs: 1a2b3c4".
 	revertedHash = regexp.MustCompile(`(?i)(?:this reverts commit|^refs:)\s+([0-9a-f]{7,64})\b`)
@@ -68,13 +68,41 @@ func cancelReverts(commits []*commit) {
 	}
 }
 
+// cancelRevertedCopies cancels the backports on a release branch that a revert there undoes under their original's name.
+// That is so if the revert was itself picked from the trunk, since it then names the trunk's hash and number. Only the
+// title is left to go by. That would be too little to drop an entry, but here it only keeps one.
+func cancelRevertedCopies(released []*commit) {
+	for _, revert := range released {
+		quoted, isRevert := revert.revertedTitle()
+		if !isRevert || revert.isCancelled() {
+			continue
+		}
+		title := comparableTitle(strings.Trim(quoted, `"`))
+		for _, older := range released[revert.age+1:] {
+			if !older.isCancelled() && comparableTitle(older.title) == title {
+				older.cancelledBy = revert
+			}
+		}
+	}
+}
+
+// revertedTitle returns what follows the verb in the title of a revert, such as `"Add x (#12)"`, and reports whether the
+// commit is one. A backport's mark, such as "[release-1.8]", may stand around the title.
+func (c *commit) revertedTitle() (quoted string, isRevert bool) {
+	match := revertTitle.FindStringSubmatch(note.WithoutBackport(c.title))
+	if match == nil {
+		return "", false
+	}
+	return match[1], true
+}
+
 // findReverted returns the commits among older that this commit reverts, so that both can be left out of the changelog.
 // It returns none unless the title is that of a revert, and not of a partial one. revertsNothingElse is false if the
 // message also names a commit that was not found, such as one from an earlier release. The revert then still needs an
 // entry.
 func (c *commit) findReverted(older []*commit) (reverted []*commit, revertsNothingElse bool) {
-	title := revertTitle.FindStringSubmatch(c.title)
-	if title == nil || partialTitle.MatchString(c.title) {
+	quoted, isRevert := c.revertedTitle()
+	if !isRevert || partialTitle.MatchString(c.title) {
 		return nil, false
 	}
 
@@ -91,7 +119,7 @@ func (c *commit) findReverted(older []*commit) (reverted []*commit, revertsNothi
 
 	// No hash matched. The commit may have been cherry-picked under another hash, or a squash may have dropped the line
 	// "This reverts commit …". So it is looked for by its pull request or title.
-	target := c.findRevertedByName(older, title[1])
+	target := c.findRevertedByName(older, quoted)
 	if target == nil {
 		return nil, false
 	}
@@ -140,7 +168,7 @@ func (c *commit) findRevertedByName(older []*commit, quoted string) *commit {
 // pull request, and those that have shipped, whose revert users have to hear of.
 func (c *commit) firstRevertible(older []*commit, matches func(*commit) bool) *commit {
 	for _, candidate := range older {
-		isRevertible := !candidate.isCancelled() && candidate.mergedBy != c && candidate.shipped == notShipped
+		isRevertible := !candidate.isCancelled() && candidate.mergedBy != c && !candidate.hasShipped()
 		if isRevertible && matches(candidate) {
 			return candidate
 		}
