@@ -29,8 +29,8 @@ type Baseline struct {
 	Reason string
 	// Line is nil unless the query's branch is a release branch.
 	Line *Line
-	// Elsewhere says that the release was tagged on another branch, so the head does not descend from it.
-	Elsewhere bool
+	// TaggedOn says how the release is related to the head.
+	TaggedOn Place
 	// LaterPatches are the later releases of the baseline's line, which the head does not descend from, lowest first.
 	LaterPatches []Release
 	Warnings     []string
@@ -42,6 +42,18 @@ type Baseline struct {
 	// lineHasOwnBranch says that the patches of the baseline's line are made on another branch than the head's.
 	lineHasOwnBranch bool
 }
+
+// Place says where a baseline was tagged, as seen from the head.
+type Place int
+
+const (
+	// HeadsHistory is for a release that the head descends from.
+	HeadsHistory Place = iota
+	// ShortBranch is for a patch on a branch that was cut from the head's for that one release, and squashed into it again.
+	ShortBranch
+	// LinesBranch is for a release on the branch of its own line, such as release-1.5, which the head lacks.
+	LinesBranch
+)
 
 // LastPatch returns the highest of the baseline's later patches, or the zero Release.
 func (b Baseline) LastPatch() Release {
@@ -103,11 +115,11 @@ func (s *search) explain(baseline Baseline) string {
 		return "this is the first release"
 	case baseline.IsPrerelease():
 		return "the highest pre-release, as there is no release yet"
-	case baseline.Elsewhere && s.isPatchingLineOf(baseline.Tag):
+	case baseline.TaggedOn != HeadsHistory && s.isPatchingLineOf(baseline.Tag):
 		return "the last release of this line, which was tagged on another branch"
-	case baseline.Elsewhere && !baseline.lineHasOwnBranch:
+	case baseline.TaggedOn == ShortBranch:
 		return "the last release, which was tagged on a short branch off this one"
-	case baseline.Elsewhere:
+	case baseline.TaggedOn == LinesBranch:
 		return fmt.Sprintf("the first release of the %d.%d line, which was tagged on its own branch",
 			baseline.Version.Major(), baseline.Version.Minor())
 	case s.query.Version.Exists():

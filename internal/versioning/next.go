@@ -26,10 +26,7 @@ func (b Baseline) Spell(version Tag) Tag {
 // the zero Tag, and on a release branch at least the first version of that branch's line. It skips versions that are
 // already tagged, except the one that the user asked to release.
 func (b Baseline) Next(bump Bump, minimum Tag) Tag {
-	// If v1.5.0 or a patch of it was tagged on the line's own branch, the next patch belongs there too. So the next version
-	// here is at least v1.6.0, unless this is a branch such as release-1.5, or the user asked for a 1.5.x version.
-	onMinorLineBranch := b.Line != nil && !b.Line.WholeMajor
-	if b.lineHasOwnBranch && !onMinorLineBranch && !b.SharesLine(b.requested) {
+	if b.LeavesPatchesToOtherBranch() {
 		bump = Larger(bump, BumpMinor)
 	}
 
@@ -45,6 +42,14 @@ func (b Baseline) Next(bump Bump, minimum Tag) Tag {
 		next = next.Next(b.bumpPastTaken(next.Version))
 	}
 	return next
+}
+
+// LeavesPatchesToOtherBranch reports whether the next version has to be at least a minor one. If v1.5.0 or a patch of it
+// was tagged on the line's own branch, the next patch belongs there too. So the next version here is at least v1.6.0,
+// unless this is a branch such as release-1.5, or the user asked for a 1.5.x version.
+func (b Baseline) LeavesPatchesToOtherBranch() bool {
+	onMinorLineBranch := b.Line != nil && !b.Line.WholeMajor
+	return b.lineHasOwnBranch && !onMinorLineBranch && !b.SharesLine(b.requested)
 }
 
 // bumpPastTaken returns the bump by which to skip a version that is already tagged. It keeps the kind of release,

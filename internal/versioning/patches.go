@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 )
 
@@ -35,18 +36,60 @@ func (s *search) endsInPatchCutFromHead(ctx context.Context, line []Release) (bo
 	if err != nil || isOffTrunk {
 		return false, err
 	}
+
+	// A release branch that was cut some commits after the line's first release looks the same at its first patch.
+	// Its name gives it away, or else its commits, which the head lacks.
+	branches, err := s.lineBranchesWith(ctx, patch)
+	if err != nil || len(branches) > 0 {
+		return false, err
+	}
+	wasSquashed, err := s.wasSquashedIntoHead(ctx, patch, cutAt)
+	if err != nil || !wasSquashed {
+		return false, err
+	}
 	return s.precedesFromOtherBranch(ctx, patch)
+}
+
+// lineBranchesWith lists the branches that are named for a release's line, such as release-1.5, and that hold its tag.
+func (s *search) lineBranchesWith(ctx context.Context, release Release) ([]git.Branch, error) {
+	branches, err := s.Repo.Branches(ctx)
+	return lists.Filter(branches, func(branch git.Branch) bool {
+		line := ParseLine(branch.Name)
+		// A branch such as release/v1.5.0 only prepared that one release.
+		_, namesOneVersion := ParseTag(branch.Name)
+		isLinesBranch := line != nil && !line.WholeMajor && !namesOneVersion && line.Holds(release.Version)
+		return isLinesBranch && s.Repo.Reaches(ctx, branch.Commit, release.Commit)
+	}), err
+}
+
+// wasSquashedIntoHead reports whether the head has taken over all that a patch changed since its branch was cut at cutAt.
+// It has if each of those files got the patch's content in some commit of the head. Otherwise the patch cannot be the
+// baseline, since a break that only the patch has made would let the same break pass on the head.
+func (s *search) wasSquashedIntoHead(ctx context.Context, patch Release, cutAt string) (bool, error) {
+	ofPatch, err := s.Repo.FileChangesBetween(ctx, cutAt, patch.Commit)
+	if err != nil {
+		return false, err
+	}
+	ofHead, err := s.Repo.FileChanges(ctx, cutAt, s.query.Head)
+	if err != nil {
+		return false, err
+	}
+
+	type content struct{ path, blob string }
+	contentOf := func(change git.FileChange) content { return content{change.Path, change.NewBlob} }
+	missing := lists.Without(lists.Map(ofPatch, contentOf), lists.Map(ofHead, contentOf))
+	return len(missing) == 0, nil
 }
 
 // hasOwnBranch reports whether the patches of a baseline's line are made on another branch than the head's.
 // The next release from the head is then no patch.
 func (s *search) hasOwnBranch(ctx context.Context, baseline Baseline) (bool, error) {
 	switch {
-	case baseline.lineHasOwnBranch:
+	case baseline.TaggedOn == LinesBranch:
 		return true, nil
 	case baseline.LastPatch().Exists():
 		return s.isPatchedBesideHead(ctx, baseline.LastPatch())
-	case baseline.Exists() && !baseline.Elsewhere:
+	case baseline.Exists() && baseline.TaggedOn == HeadsHistory:
 		return s.wasMergedBack(ctx, baseline.Release)
 	}
 	return false, nil
@@ -59,14 +102,8 @@ func (s *search) wasMergedBack(ctx context.Context, release Release) (bool, erro
 	if s.GitHub != nil || s.query.Version.Exists() || s.branchLine != nil || release.IsPrerelease() {
 		return false, nil
 	}
-	branches, err := s.Repo.Branches(ctx)
-	at := slices.IndexFunc(branches, func(branch git.Branch) bool {
-		line := ParseLine(branch.Name)
-		// A branch such as release/v1.5.0 only prepared that one release.
-		_, namesOneVersion := ParseTag(branch.Name)
-		return line != nil && !line.WholeMajor && !namesOneVersion && line.Holds(release.Version)
-	})
-	if at < 0 {
+	branches, err := s.lineBranchesWith(ctx, release)
+	if len(branches) == 0 {
 		return false, err
 	}
 	wasTaggedOnTrunk, err := s.IsOnTrunk(ctx, release.Commit)
@@ -79,8 +116,11 @@ func (s *search) wasMergedBack(ctx context.Context, release Release) (bool, erro
 	if len(trunks) == 0 {
 		return false, err
 	}
-	leftTrunkAt, _ := s.Repo.MergeBase(ctx, s.query.Head, trunks.all()...) // Having no merge base is an answer too.
-	return leftTrunkAt != "" && !s.Repo.Reaches(ctx, branches[at].Commit, leftTrunkAt), nil
+	leftTrunkAt, err := s.lastSharedWithTrunks(ctx, s.query.Head, trunks)
+	if err != nil || leftTrunkAt == "" {
+		return false, err
+	}
+	return !s.Repo.Reaches(ctx, branches[0].Commit, leftTrunkAt), nil
 }
 
 // isPatchedBesideHead reports whether a later patch of the baseline shows that its line has a branch of its own, which
@@ -101,6 +141,6 @@ func (s *search) isPatchedBesideHead(ctx context.Context, patch Release) (bool, 
 	if len(trunks) == 0 {
 		return leftHeadAt != s.query.Head, err
 	}
-	leftTrunkAt, _ := s.Repo.MergeBase(ctx, patch.Commit, trunks.all()...) // Having no merge base is an answer too.
-	return leftTrunkAt == leftHeadAt, nil
+	leftTrunkAt, err := s.lastSharedWithTrunks(ctx, patch.Commit, trunks)
+	return leftTrunkAt == leftHeadAt, err
 }

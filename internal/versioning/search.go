@@ -63,8 +63,8 @@ func (s *search) canPrecede(release Release) bool {
 
 // pickBaseline finds the release before the head commit. It tries each line of releases, highest first (1.5.x, then
 // 1.4.x). It takes the line's highest release that the head descends from, or else one that was tagged on another
-// branch and still precedes the head, which it marks as Elsewhere. It returns the zero Baseline if no line has either.
-// The caller fills in the other fields.
+// branch and still precedes the head. It returns the zero Baseline if no line has either. It sets only the release and
+// where that was tagged, and the caller fills in the other fields.
 func (s *search) pickBaseline(ctx context.Context) (Baseline, error) {
 	remaining := s.candidates()
 	for len(remaining) > 0 {
@@ -79,7 +79,7 @@ func (s *search) pickBaseline(ctx context.Context) (Baseline, error) {
 		}
 		isCutFromHead, err := s.endsInPatchCutFromHead(ctx, line)
 		if err != nil || isCutFromHead {
-			return Baseline{Release: latest, Elsewhere: true}, err
+			return Baseline{Release: latest, TaggedOn: ShortBranch}, err
 		}
 		if ancestor.Exists() {
 			return Baseline{Release: ancestor}, nil
@@ -93,7 +93,7 @@ func (s *search) pickBaseline(ctx context.Context) (Baseline, error) {
 		}
 		precedes, err := s.precedesFromOtherBranch(ctx, representative)
 		if err != nil || precedes {
-			return Baseline{Release: representative, Elsewhere: true, lineHasOwnBranch: true}, err
+			return Baseline{Release: representative, TaggedOn: LinesBranch}, err
 		}
 	}
 	return Baseline{}, nil

@@ -2,7 +2,10 @@ package versioning
 
 import (
 	"context"
+	"errors"
 	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/client/git"
 )
 
 // IsTrunkName reports whether a branch has one of the usual names of a trunk, where work goes on between releases.
@@ -71,6 +74,15 @@ func (h History) LeadsOffTrunk(ctx context.Context, commit string) (bool, error)
 		return false, err
 	}
 
-	mergeBase, _ := h.Repo.MergeBase(ctx, commit, trunks.all()...) // Having no merge base is an answer too.
-	return mergeBase != commit, nil
+	leftTrunkAt, err := h.lastSharedWithTrunks(ctx, commit, trunks)
+	return leftTrunkAt != commit, err
+}
+
+// lastSharedWithTrunks returns the latest commit in a commit's history that one of the trunks has too, or "" for none.
+func (h History) lastSharedWithTrunks(ctx context.Context, commit string, trunks trunkTips) (string, error) {
+	shared, err := h.Repo.MergeBase(ctx, commit, trunks.all()...)
+	if errors.Is(err, git.ErrNoMergeBase) {
+		return "", nil
+	}
+	return shared, err
 }

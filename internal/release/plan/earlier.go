@@ -17,7 +17,7 @@ import (
 // break only the users of a later patch, such as v1.2.1 when the baseline is v1.2.0. And if the config sets
 // release.deprecatedFor, it tells the gate which removals were deprecated for fewer releases than that.
 func (p *Plan) checkOtherReleases(ctx context.Context) error {
-	if err := p.addBreaksSinceLaterPatch(ctx); err != nil {
+	if err := p.heedLaterPatch(ctx); err != nil {
 		return err
 	}
 
@@ -82,26 +82,28 @@ func (p *Plan) findingsSince(ctx context.Context, release versioning.Release, en
 // reportOnLaterPatch adds the findings that break only the users of a later patch, such as v1.2.1 after v1.2.0, when the
 // plan is for a changelog or a guide. Unlike for the gate, a failure to compare is only a warning.
 func (p *Plan) reportOnLaterPatch(ctx context.Context) {
-	if err := p.addBreaksSinceLaterPatch(ctx); err != nil {
+	if err := p.heedLaterPatch(ctx); err != nil {
 		p.warn("%v.", err)
 	}
 }
 
-// addBreaksSinceLaterPatch adds the findings that break only the users of a later patch of the previous release.
+// heedLaterPatch records what a later patch of the previous release has shipped, for WithoutShipped, and adds the findings
+// that break only its users.
 // Say that v1.2.1 added a field on the release branch, and that the field never reached the trunk.
 // Then v1.3.0 removes nothing that v1.2.0 had, but it does take that field from the users of v1.2.1.
-func (p *Plan) addBreaksSinceLaterPatch(ctx context.Context) error {
+func (p *Plan) heedLaterPatch(ctx context.Context) error {
 	patch := p.Previous.LastPatch()
 	if !patch.Exists() || !p.request.startsAtPreviousRelease() {
 		return nil
 	}
-	findings, err := p.compareWithPatch(ctx, patch)
+	inPatch, sincePatch, err := p.findingsAround(ctx, patch)
 	if err != nil {
 		return fmt.Errorf("%s is a later release, which could not be compared with: %w", patch.Name, err)
 	}
+	p.inLaterPatch = inPatch
 
 	isKnown := isAmong(p.Comparison.Findings)
-	breaks := lists.Filter(findings, func(f finding.Finding) bool { return f.Severity == finding.Breaking && !isKnown(f) })
+	breaks := lists.Filter(sincePatch, func(f finding.Finding) bool { return f.Severity == finding.Breaking && !isKnown(f) })
 	if len(breaks) == 0 {
 		p.startReason += "; nothing more breaks for users of " + patch.Name
 		return nil
@@ -115,15 +117,16 @@ func (p *Plan) addBreaksSinceLaterPatch(ctx context.Context) error {
 	return nil
 }
 
-// compareWithPatch returns the findings between a later patch of the baseline, such as v1.2.1 after v1.2.0, and the
-// files to be released. It also records what the patch itself changed. If that is no schema it returns none, since they
-// would repeat the baseline's. That holds for most patches, and git's blob IDs show it without reading a file.
-func (p *Plan) compareWithPatch(ctx context.Context, patch versioning.Release) (findings []finding.Finding, err error) {
-	p.inLaterPatch, err = p.findingsSince(ctx, p.Previous.Release, p.treeOf(patch))
-	if err != nil || len(p.inLaterPatch) == 0 {
-		return nil, err
+// findingsAround returns the findings from the baseline to a later patch of it, such as v1.2.1 after v1.2.0, and those
+// from the patch to the files to be released. If the patch changed no schema it returns neither, since the second would
+// repeat the baseline's. That holds for most patches, and git's blob IDs show it without reading a file.
+func (p *Plan) findingsAround(ctx context.Context, patch versioning.Release) (inPatch, sincePatch []finding.Finding, err error) {
+	inPatch, err = p.findingsSince(ctx, p.Previous.Release, p.treeOf(patch))
+	if err != nil || len(inPatch) == 0 {
+		return nil, nil, err
 	}
-	return p.findingsSince(ctx, patch, p.End)
+	sincePatch, err = p.findingsSince(ctx, patch, p.End)
+	return inPatch, sincePatch, err
 }
 
 // ReleasedCommits lists the commits of the previous release and of its later patches, whose changes users have already.

@@ -82,6 +82,8 @@ type Plan struct {
 	gate policy.Gate
 	// inLaterPatch are the findings between the previous release and the last of its later patches.
 	inLaterPatch []finding.Finding
+	// fixedBy names what has asked Fix for the version, if anything has.
+	fixedBy string
 	// startReason tells the user why the range starts where it does.
 	startReason string
 	warnings    []text.Rich
@@ -105,6 +107,9 @@ func (p *Plan) decide() {
 	verdict, next, warnings := p.askGate(title)
 
 	verdict.Release.BaselineReason = p.startReason
+	if p.request.startsAtPreviousRelease() && p.isMinorForOtherBranch(next, verdict.Bump) {
+		verdict.Release.BaselineReason += "; its line is patched on another branch, so the next version is a minor one"
+	}
 	if p.Start.Commit != "" {
 		verdict.Release.Baseline = p.Start.Name
 	}

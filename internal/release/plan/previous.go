@@ -99,7 +99,7 @@ func (p *Plan) findPrevious(ctx context.Context, releases *versioning.Releases, 
 
 	// The planned release applies only to a trunk. If no trunk contains the baseline's commit,
 	// this branch maintains an older line, even if it is not named like a release branch.
-	descendsFromPrevious := p.Previous.Commit != "" && !p.Previous.Elsewhere
+	descendsFromPrevious := p.Previous.Commit != "" && p.Previous.TaggedOn == versioning.HeadsHistory
 	if p.request.Config.Release.Next != "" && descendsFromPrevious {
 		p.gate.OffTrunk, err = p.request.History.LeadsOffTrunk(ctx, p.Previous.Commit)
 	}

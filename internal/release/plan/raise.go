@@ -16,6 +16,12 @@ func (p *Plan) Declare(declared versioning.Bump, early versioning.EarlyBumps, ca
 	bump := early.Apply(declared, p.Previous.Version)
 	wanted := p.Previous.Spell(p.Previous.After(bump))
 
+	if p.fixedBy != "" && versioning.Core(p.Version.Version).LessThan(wanted.Version) {
+		p.warn("The version is not raised to %s for %s, since %s sets it to %s.", wanted.Name, cause, p.fixedBy, p.Version.Name)
+		p.RaisedBy = ""
+		p.decide()
+	}
+
 	// Every release is at least a patch, and a version that the user or a tag has fixed is never raised.
 	needsRaise := bump.Exceeds(versioning.BumpPatch) && p.Version.Before(wanted) && !p.HasFixedVersion()
 	if !needsRaise {
@@ -68,11 +74,35 @@ func (p *Plan) Fix(version versioning.Tag, cause string) {
 	version = p.Previous.Spell(version)
 	if obstacle := cmp.Or(p.obstacleTo(version), p.shortfallOf(version)); obstacle != "" {
 		p.warn("The version is not set to %s by %s, since %s.", version.Name, cause, obstacle)
-	} else {
-		p.gate.Version = version
+		p.decide()
+		return
+	}
+
+	if p.Version.Before(version) {
 		p.RaisedBy = cause
 	}
+	p.gate.Version = version
+	p.fixedBy = cause
 	p.decide()
+}
+
+// WhyRaised names what has made the version higher than the schema changes need, in words that can follow "raised by".
+// It is empty if nothing has.
+func (p *Plan) WhyRaised() string {
+	if !p.isMinorForOtherBranch(p.Version, p.Bump) {
+		return p.RaisedBy
+	}
+	latest := cmp.Or(p.Previous.LastPatch(), p.Previous.Release)
+	return fmt.Sprintf("the tag %s, which shows that another branch makes the patches of its line", latest.Name)
+}
+
+// isMinorForOtherBranch reports whether the next version is a minor one only because the previous release's line is patched
+// on another branch. needed is the bump that the changes themselves need.
+func (p *Plan) isMinorForOtherBranch(next versioning.Tag, needed versioning.Bump) bool {
+	if p.HasFixedVersion() || needed.Exceeds(versioning.BumpPatch) || !p.Previous.LeavesPatchesToOtherBranch() {
+		return false
+	}
+	return !p.Previous.IsPrerelease() && next.Is(p.Previous.Tag.Next(versioning.BumpMinor))
 }
 
 // shortfallOf says why a version is too low for the release. It is empty if the version is high enough.
