@@ -55,7 +55,7 @@ func TestReleasePleaseChoosesTheVersion(t *testing.T) {
 		inputs, commits            []string
 		want, says                 string
 	}{
-		"a break leads to 1.0":     {previous: "0.4.0", commits: []string{"feat!: a"}, want: "1.0.0"},
+		"a break leads to 1.0":     {previous: "0.4.0", commits: []string{"feat!: a"}, want: "1.0.0", says: "and not to v0.5.0"},
 		"or to a minor":            {previous: "0.4.0", settings: minorForBreaks, commits: []string{"feat!: a"}, want: "0.5.0"},
 		"a feature is a patch":     {previous: "0.4.0", settings: patchForFeatures, commits: []string{"feat: a"}, want: "0.4.1"},
 		"but not from 1.0 on":      {previous: "1.4.0", settings: patchForFeatures, commits: []string{"feat: a"}, want: "1.5.0"},
@@ -73,6 +73,9 @@ func TestReleasePleaseChoosesTheVersion(t *testing.T) {
 		},
 		"a footer below a declared break": {
 			previous: "1.4.0", commits: []string{"feat!: a\n\nRelease-As: 1.5.0"}, want: "1.5.0", says: "which need v2.0.0",
+		},
+		"a footer below a declared break before 1.0": {
+			previous: "0.4.0", commits: []string{"feat!: a\n\nRelease-As: 0.5.0"}, want: "0.5.0", says: "which need v1.0.0",
 		},
 		"a footer below a schema break": {
 			previous: "1.4.0", config: "release: {next: v2.0.0}", inputs: removed, commits: []string{"fix: a\n\nRelease-As: 1.5.0"},
@@ -140,6 +143,13 @@ func TestReleaseAsYieldsToAFlagATagAndARevert(t *testing.T) {
 	r.Commit("fix: b\n\nRelease-As: 3.0.0")
 	r.Git("revert", "--no-edit", "HEAD")
 	mustLack(t, r.prepareOffline().Expect(t, 0, "The next release is v2.0.0.").Stderr, "Release-As")
+}
+
+func TestAReleaseAsThatLowersTheVersionSaysSo(t *testing.T) {
+	r := newPleaseRepo(t, "1.4.0", "")
+	r.Commit("feat!: a (#1)\n\nRelease-As: 1.5.0")
+	outcome := r.changelog("--offline").Expect(t, 0, "not raised to v2.0.0", "the Release-As footer of #1 sets it to v1.5.0")
+	mustLack(t, outcome.Stderr, "is raised")
 }
 
 func TestReleaseAsNeedsReleasePlease(t *testing.T) {
@@ -212,6 +222,27 @@ func TestWhatIsNotFollowedOfReleasePleaseIsNamed(t *testing.T) {
 
 	r.Write(".schemarelease.yaml", "release: {versionFiles: [pyproject.toml]}")
 	mustLack(t, r.prepareOffline().Expect(t, 0).Stderr, "any version in")
+}
+
+func TestTheSettingsOfReleasePleasesAppAreNamed(t *testing.T) {
+	r := newNotesRepo(t)
+	r.Write(".github/release-please.yml", "handleGHRelease: true\nreleaseType: go\nbumpMinorPreMajor: true\n")
+	r.Commit("fix: a")
+	r.changelog("--offline").Expect(t, 0, "does not follow releaseType and bumpMinorPreMajor in .github/release-please.yml")
+
+	r.Write(pleaseConfig, "{}")
+	r.Write(".github/release-please.yml", "manifest: true\nmanifestConfig: "+pleaseConfig+"\n")
+	mustLack(t, r.changelog("--offline").Expect(t, 0).Stderr, "does not follow")
+}
+
+func TestReleasePleasesOnlyPackageIsFollowed(t *testing.T) {
+	r := newPleaseRepo(t, "1.4.0", "")
+	r.Write(pleaseConfig, `{"packages": {"op": {"release-type": "simple"}}}`)
+	r.Write(pleaseManifest, `{"op": "1.4.0"}`)
+	r.Write("op/version.txt", "1.4.0\n")
+	r.Commit("fix: a")
+	r.prepareOffline().Expect(t, 0, "releases only op")
+	r.mustHold(actionstest.Files{pleaseManifest: `{"op": "1.4.1"}`, "op/version.txt": "1.4.1\n"})
 }
 
 func TestReleasePleasesPackagesNeedProjects(t *testing.T) {

@@ -111,6 +111,19 @@ func Read(ctx context.Context, files tree.Files) (*Config, error) {
 	return cfg, nil
 }
 
+// PackageFor returns the package that a project of relbot's config stands for, which is the one at its first path. A nil
+// project is the whole repository, and takes the root's package, or else the only one. The result is nil if there is no
+// such package, or if c is nil.
+func (c *Config) PackageFor(project *config.Project) *Package {
+	switch {
+	case project != nil:
+		return c.Package(project.Paths[0])
+	case c != nil && len(c.Packages) == 1:
+		return c.Packages[0]
+	}
+	return c.Package(".")
+}
+
 // Package returns the package in a folder, which is given from the repository's root. It returns nil if the folder is no
 // package, or if c is nil.
 func (c *Config) Package(folder string) *Package {

@@ -219,6 +219,8 @@ func TestOnlySettingsThatChangeTheResultAreNamed(t *testing.T) {
 	}
 	first := later
 	first.IsFirst = true
+	prefixed := later
+	prefixed.TagPrefix = "op-"
 
 	for _, c := range []struct {
 		settings  string
@@ -227,6 +229,9 @@ func TestOnlySettingsThatChangeTheResultAreNamed(t *testing.T) {
 	}{
 		{`"release-type": "go", "draft": false, "plugins": [ ], "versioning": "default", "label": "x"`, first, nil},
 		{`"release-type": "maven", "draft": true, "later-option": 1`, later, []string{"draft", "later-option", "release-type"}},
+		{`"component": "op", "include-component-in-tag": true`, later, []string{"component", "include-component-in-tag"}},
+		{`"component": "op", "include-component-in-tag": true`, prefixed, nil},
+		{`"component": "op", "include-component-in-tag": false`, later, nil},
 		{`"bootstrap-sha": "old", "include-v-in-tag": false`, later, nil},
 		{`"bootstrap-sha": "old", "include-v-in-tag": false`, first, []string{"bootstrap-sha", "include-v-in-tag"}},
 		{`"last-release-sha": "old", "exclude-paths": ["api/"], "changelog-host": "https://git.example"`, later, nil},

@@ -15,6 +15,8 @@ import (
 type Situation struct {
 	// IsFirst says that there is no earlier release.
 	IsFirst bool
+	// TagPrefix is what stands before the version in the previous release's tag, such as "chart-".
+	TagPrefix string
 	// Repository is the address of the repository's web page, or "" if that is not known.
 	Repository string
 	// HasCommit reports whether a commit is among those of the release.
@@ -79,13 +81,11 @@ var settingRules = map[string]settingRule{
 	"draft":                     {effect: always},
 	"prerelease":                {effect: always},
 
-	"initial-version":          {effect: onFirstRelease, harmless: `"0.1.0"`},
-	"bootstrap-sha":            {effect: onFirstRelease},
-	"include-v-in-tag":         {effect: onFirstRelease, harmless: `true`},
-	"include-component-in-tag": {effect: onFirstRelease},
-	"component":                {effect: onFirstRelease},
-	"package-name":             {effect: onFirstRelease},
-	"tag-separator":            {effect: onFirstRelease},
+	"initial-version":  {effect: onFirstRelease, harmless: `"0.1.0"`},
+	"bootstrap-sha":    {effect: onFirstRelease},
+	"include-v-in-tag": {effect: onFirstRelease, harmless: `true`},
+	"package-name":     {effect: onFirstRelease},
+	"tag-separator":    {effect: onFirstRelease},
 
 	"pull-request-title-pattern":       {effect: onPullRequest},
 	"group-pull-request-title-pattern": {effect: onPullRequest},
@@ -130,10 +130,23 @@ func (p *Package) changesRelease(setting document.Node, situation Situation) boo
 		return !strings.HasPrefix(situation.Repository, setting.Text())
 	case "last-release-sha":
 		return situation.HasCommit(setting.Text())
+	case "include-component-in-tag", "component":
+		return situation.IsFirst || !strings.HasPrefix(situation.TagPrefix, p.componentInTag())
 	case "exclude-paths":
 		return !lists.All(p.excludePaths, func(folder string) bool { return situation.Excludes(path.Clean(folder)) })
 	}
 
 	effect := settingRules[setting.Name].effect
 	return effect == always || (effect == onFirstRelease && situation.IsFirst)
+}
+
+// componentInTag returns the name with which release-please would begin the package's tags, or "" if its settings give none.
+// relbot copies the previous release's tag instead.
+func (p *Package) componentInTag() string {
+	if document.Canonical(p.written["include-component-in-tag"].Raw) == "false" {
+		return ""
+	}
+	// A package's name may have a scope or a module's path before it, which its tags lack.
+	name := p.written["package-name"].Text()
+	return cmp.Or(p.written["component"].Text(), name[strings.LastIndex(name, "/")+1:])
 }

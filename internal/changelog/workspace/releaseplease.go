@@ -16,12 +16,13 @@ import (
 
 // releasePleasePackage is release-please's package for the project that is being released, or nil if there is none.
 func (w *Workspace) releasePleasePackage() *releaseplease.Package {
-	return w.ReleasePlease.Package(w.Folder)
+	return w.ReleasePlease.PackageFor(w.cfg.Project)
 }
 
 // followReleasePlease gives a plan the version that Release-As asks for, and warns of the settings of release-please that
 // relbot does not follow. footer is the newest Release-As footer of the range. It does nothing without that tool.
 func (w *Workspace) followReleasePlease(ctx context.Context, p *plan.Plan, footer releaseplease.Request) {
+	w.warnOfAppSettings(ctx)
 	if w.ReleasePlease == nil {
 		return
 	}
@@ -30,7 +31,7 @@ func (w *Workspace) followReleasePlease(ctx context.Context, p *plan.Plan, foote
 	if pkg == nil {
 		return
 	}
-	w.warnOfUnfollowed(pkg.Unfollowed(w.situationOf(ctx, p)))
+	w.warnOfUnfollowed(w.ReleasePlease.File, pkg.Unfollowed(w.situationOf(ctx, p)))
 
 	// The setting comes first, as in release-please. Once one of them has fixed the version, the other has no say.
 	for _, request := range []releaseplease.Request{pkg.ReleaseAs, footer} {
@@ -80,6 +81,17 @@ func (w *Workspace) warnOfMinorForSchemas(p *plan.Plan, declared versioning.Bump
 	}
 }
 
+// warnOfFirstMajor warns if release-please's settings have let a note raise the version to 1.0.0. schemadiff check reads
+// neither notes nor those settings, so it advises a minor release for the same break.
+func (w *Workspace) warnOfFirstMajor(p *plan.Plan) {
+	isEarly := p.Previous.Exists() && p.Previous.Version.Major() == 0 && !p.Previous.IsPrerelease()
+	if !isEarly || !w.EarlyBumps(p).BreakIsMajor || p.HasFixedVersion() || p.Bump != versioning.BumpMajor {
+		return
+	}
+	w.warn("%s lacks bump-minor-pre-major, so a declared break leads to %s and not to %s. Set release.next to the one you mean.",
+		w.ReleasePlease.File, p.Version.Name, p.Previous.Tag.Next(versioning.BumpMinor).Name)
+}
+
 // raiseVersionForManifest heeds a version in release-please's manifest that is above the previous release and has no tag.
 // If it has a section in the changelog, or is the very next step, it was prepared for this release. Any other tells of a
 // release that was made by other means, and this one is numbered after it. declared is the bump that the notes need.
@@ -114,6 +126,7 @@ func (w *Workspace) raiseVersionForManifest(p *plan.Plan, sections []edit.Sectio
 func (w *Workspace) situationOf(ctx context.Context, p *plan.Plan) releaseplease.Situation {
 	return releaseplease.Situation{
 		IsFirst:    !p.Previous.Exists(),
+		TagPrefix:  p.Previous.Prefix,
 		Repository: w.repository,
 		HasCommit: func(hash string) bool {
 			commit, err := w.repo.Resolve(ctx, hash)
@@ -136,7 +149,12 @@ func (w *Workspace) warnOfPackagesWithoutProject() {
 
 	folders := lists.Map(w.ReleasePlease.Packages, func(pkg *releaseplease.Package) string { return pkg.Folder })
 	folders = lists.Without(folders, []string{"."})
-	if len(w.cfg.Projects) == 0 && len(folders) > 0 {
+	switch {
+	case len(w.cfg.Projects) > 0 || len(folders) == 0:
+	case len(w.ReleasePlease.Packages) == 1:
+		w.warn("%s releases only %s, but relbot counts the changes outside it too until %s lists projects.",
+			w.ReleasePlease.File, folders[0], w.cfg.Name())
+	default:
 		w.warn("%s releases %s separately, but relbot releases the repository as a whole until %s lists projects.",
 			w.ReleasePlease.File, text.Some(folders, mostShown), w.cfg.Name())
 	}
@@ -145,14 +163,23 @@ func (w *Workspace) warnOfPackagesWithoutProject() {
 // WarnOfPullRequestSettings names release-please's settings for the release pull request. relbot's has its own form.
 func (w *Workspace) WarnOfPullRequestSettings() {
 	if pkg := w.releasePleasePackage(); pkg != nil {
-		w.warnOfUnfollowed(pkg.UnfollowedInPullRequest())
+		w.warnOfUnfollowed(w.ReleasePlease.File, pkg.UnfollowedInPullRequest())
 	}
 }
 
-// warnOfUnfollowed names settings of release-please, if there are any, that relbot does not follow.
-func (w *Workspace) warnOfUnfollowed(settings []string) {
+// warnOfAppSettings names the settings of release-please's GitHub app. As none is followed, a fault in them stops nothing.
+func (w *Workspace) warnOfAppSettings(ctx context.Context) {
+	settings, err := releaseplease.UnfollowedOfApp(ctx, w.root, w.ReleasePlease)
+	if err != nil {
+		w.warn("relbot does not follow %s, and could not read it: %v.", releaseplease.AppFile, err)
+	}
+	w.warnOfUnfollowed(releaseplease.AppFile, settings)
+}
+
+// warnOfUnfollowed names the settings in one of release-please's files, if there are any, that relbot does not follow.
+func (w *Workspace) warnOfUnfollowed(file string, settings []string) {
 	if len(settings) > 0 {
 		w.warn("relbot does not follow %s in %s, so its result may differ from release-please's.",
-			text.List(settings, "and"), w.ReleasePlease.File)
+			text.List(settings, "and"), file)
 	}
 }

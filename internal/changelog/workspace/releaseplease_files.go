@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -43,42 +42,67 @@ func (w *Workspace) setReleasePleaseVersions(
 	}
 
 	for _, file := range pkg.VersionFiles {
-		if err := w.setReleasePleaseVersion(ctx, writing, p.End, file, versions, date); err != nil {
+		outcomes, err := tryVersion(ctx, p.End, file, versions, date)
+		if err != nil {
 			return err
+		}
+		w.warnIfNotUpdated(file, outcomes)
+
+		// The edit is made anew, since release.versionFiles or another setting may have edited the same file.
+		for _, outcome := range outcomes {
+			setVersion := func(content string) (string, error) {
+				edited, _ := file.Set(outcome.path, content, versions, date) // A file that refuses comes back unchanged.
+				return edited, nil
+			}
+			if err := w.editText(ctx, writing, outcome.path, setVersion); err != nil {
+				return err
+			}
 		}
 	}
 	return w.warnOfOtherVersionFiles(ctx, p.End, pkg)
 }
 
-// setReleasePleaseVersion adds the edits for one of release-please's version files, or for all that its glob matches.
-// It warns if a setting names the file and nothing takes the version, unless release.versionFiles sees to the file.
-func (w *Workspace) setReleasePleaseVersion(
-	ctx context.Context, writing *Writing, files *tree.Tree,
-	file releaseplease.VersionFile, versions versionfile.Versions, date time.Time,
-) error {
+// versionOutcome is what becomes of a file that is given a version.
+type versionOutcome struct {
+	path string
+	// changes says that the file does not hold the version yet.
+	changes bool
+	// refusal says why the file has no place for the version, and is nil if it has one.
+	refusal error
+}
+
+// tryVersion works out what a version would do to one of release-please's version files, or to each that its glob matches.
+func tryVersion(
+	ctx context.Context, files *tree.Tree, file releaseplease.VersionFile, versions versionfile.Versions, date time.Time,
+) ([]versionOutcome, error) {
 	names, err := pathsOf(ctx, files, file)
 	if err != nil {
-		return err
+		return nil, err
 	}
 
-	whyNot := errors.New("there is no such file")
-	isUpdated := false
+	var outcomes []versionOutcome
 	for _, name := range names {
-		err := w.editText(ctx, writing, name, func(content string) (string, error) {
-			edited, err := file.Set(name, content, versions, date)
-			whyNot = err
-			isUpdated = isUpdated || err == nil || w.listsVersionFile(name)
-			return edited, nil
-		})
+		content, err := parseFile(ctx, files, name)
 		if err != nil {
-			return err
+			return nil, err
 		}
+		edited, refusal := file.Set(name, content.Text(), versions, date)
+		outcomes = append(outcomes, versionOutcome{path: name, changes: edited != content.Text(), refusal: refusal})
 	}
+	return outcomes, nil
+}
 
-	if !isUpdated && file.ListedAt != "" {
-		w.warn("%s lists %s, which is not updated: %v.", file.ListedAt, file.Path, whyNot)
+// warnIfNotUpdated warns if a setting names a version file and nothing takes the version, unless release.versionFiles sees
+// to the file.
+func (w *Workspace) warnIfNotUpdated(file releaseplease.VersionFile, outcomes []versionOutcome) {
+	isUpdated := func(outcome versionOutcome) bool { return outcome.refusal == nil || w.listsVersionFile(outcome.path) }
+	switch {
+	case file.ListedAt == "" || slices.ContainsFunc(outcomes, isUpdated):
+	case len(outcomes) == 0:
+		w.warn("%s lists %s, which is not updated: there is no such file.", file.ListedAt, file.Path)
+	default:
+		w.warn("%s lists %s, which is not updated: %v.", file.ListedAt, file.Path, outcomes[0].refusal)
 	}
-	return nil
 }
 
 // warnOfOtherVersionFiles names the release type's version files that relbot leaves alone, unless a setting lists them.
@@ -124,18 +148,14 @@ func (w *Workspace) staleReleasePleaseFiles(ctx context.Context, files *tree.Tre
 	}
 
 	for _, file := range pkg.VersionFiles {
-		names, err := pathsOf(ctx, files, file)
+		outcomes, err := tryVersion(ctx, files, file, versions, time.Time{})
 		if err != nil {
 			return nil, err
 		}
-		for _, name := range names {
-			content, err := parseFile(ctx, files, name)
-			if err != nil {
-				return nil, err
-			}
-			// A file without a place for the version comes back unchanged. Preparing the release has warned of it.
-			if edited, _ := file.Set(name, content.Text(), versions, time.Time{}); edited != content.Text() {
-				stale = append(stale, name)
+		// A file without a place for the version does not change. Preparing the release has warned of it.
+		for _, outcome := range outcomes {
+			if outcome.changes {
+				stale = append(stale, outcome.path)
 			}
 		}
 	}

@@ -19,6 +19,7 @@ func (w *Workspace) raiseVersion(p *plan.Plan, notes []note.Note, sections []edi
 	w.warnOfMinorForSchemas(p, declared)
 
 	raiseVersionForNotes(p, notes, w.EarlyBumps(p))
+	w.warnOfFirstMajor(p)
 	raiseVersionToTopSection(p, sections)
 	w.raiseVersionForManifest(p, sections, declared)
 }
@@ -81,7 +82,7 @@ func (w *Workspace) setVersionAndRange(p *plan.Plan, r *changelog.Release) {
 	}
 	r.Version = p.Version.Number()
 	r.Tag = p.Version.Name
-	r.RaisedBy = p.RaisedBy
+	r.RaisedBy = p.WhyRaised()
 	w.warnOfUnsuitableVersion(p, r.Notes)
 }
 
@@ -97,10 +98,19 @@ func (w *Workspace) warnOfUnsuitableVersion(p *plan.Plan, notes []note.Note) {
 	}
 
 	previous := p.Previous.Tag
+	if !previous.Exists() {
+		return
+	}
+
+	needed := versioning.BumpNone
 	// Defects count as breaking causes, but no bump would make them acceptable.
-	schemasBreak := p.Verdict.Causes.Breaking > len(p.Verdict.OpenDefects())
-	hasBreaks := schemasBreak || changelog.BumpOf(notes) == versioning.BumpMajor
-	if hasBreaks && previous.Exists() && !versioning.AllowsBreakingChanges(previous.Version, p.Version.Version) {
-		w.warn("%s has breaking changes, which need %s.", p.Version.Name, previous.Next(versioning.BumpMajor).Name)
+	if p.Verdict.Causes.Breaking > len(p.Verdict.OpenDefects()) {
+		needed = versioning.BumpMajor.From(previous.Version)
+	}
+	if changelog.BumpOf(notes) == versioning.BumpMajor {
+		needed = versioning.Larger(needed, w.EarlyBumps(p).Apply(versioning.BumpMajor, previous.Version))
+	}
+	if needed.Exceeds(versioning.Step(previous.Version, p.Version.Version)) {
+		w.warn("%s has breaking changes, which need %s.", p.Version.Name, p.Previous.Spell(previous.After(needed)).Name)
 	}
 }
