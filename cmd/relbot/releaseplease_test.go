@@ -243,6 +243,7 @@ func TestReleasePleasesOnlyPackageIsFollowed(t *testing.T) {
 	r.Commit("fix: a")
 	r.prepareOffline().Expect(t, 0, "releases only op")
 	r.mustHold(actionstest.Files{pleaseManifest: `{"op": "1.4.1"}`, "op/version.txt": "1.4.1\n"})
+	mustHave(t, r.read("op/CHANGELOG.md"), "1.4.1")
 }
 
 func TestReleasePleasesPackagesNeedProjects(t *testing.T) {

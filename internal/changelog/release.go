@@ -28,7 +28,7 @@ type Release struct {
 	// Date is YYYY-MM-DD.
 	Date string          `json:"date"`
 	Bump versioning.Bump `json:"bump"`
-	// RaisedBy names what was declared, where that made the version higher than the schemas need.
+	// RaisedBy names the note, heading or tag, if any, that made the version higher than the schemas need.
 	RaisedBy string `json:"raisedBy,omitempty"`
 	// Repository is the address of the repository's web page, if it is known.
 	Repository      string        `json:"repository"`

@@ -90,7 +90,7 @@ func (s Setup) namedChangelog(cfg config.Config) string {
 			return own[0]
 		}
 	}
-	if pkg := s.ReleasePlease.Package(s.Folder); pkg != nil {
+	if pkg := s.ReleasePlease.PackageFor(cfg.Project); pkg != nil {
 		return pkg.ChangelogPath
 	}
 	return ""
