@@ -120,8 +120,7 @@ func (s *search) explain(baseline Baseline) string {
 	case baseline.TaggedOn == ShortBranch:
 		return "the last release, which was tagged on a short branch off this one"
 	case baseline.TaggedOn == LinesBranch:
-		return fmt.Sprintf("the first release of the %d.%d line, which was tagged on its own branch",
-			baseline.Version.Major(), baseline.Version.Minor())
+		return fmt.Sprintf("the first release of the %s line, which was tagged on its own branch", LineName(baseline.Version))
 	case s.query.Version.Exists():
 		return "the highest release before " + s.query.Version.Name + " that is reachable from " + s.query.HeadName
 	case s.branchLine != nil && s.branchLine.Holds(baseline.Version):

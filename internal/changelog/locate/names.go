@@ -25,10 +25,10 @@ var (
 	seriesExtensions = []string{".md", ".markdown", ".mdx", ".rst", ".adoc", ".txt", ".yaml", ".yml"}
 )
 
+var withoutSeparators = strings.NewReplacer("-", "", "_", "")
+
 // plainName spells a name in lower case and without separators, so that "Release_Notes" is "releasenotes".
-func plainName(name string) string {
-	return strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(name))
-}
+func plainName(name string) string { return withoutSeparators.Replace(strings.ToLower(name)) }
 
 // saysChangelog reports whether the name of a file has the word "changelog" in it.
 func saysChangelog(c Changelog) bool {
