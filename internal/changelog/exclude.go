@@ -29,7 +29,7 @@ func (c Change) ExcludedBy(rules config.Exclusions) string {
 		return "titles"
 	case Overlap(rules.Labels, c.Labels):
 		return "labels"
-	case c.touchesOnly(rules.Paths):
+	case c.touchesOnly(rules):
 		return "paths"
 	}
 	return ""
@@ -46,11 +46,8 @@ func (c Change) hasTitleLike(patterns []config.TitlePattern) bool {
 
 // touchesOnly reports whether every file that the change touches matches one of the patterns from
 // changelog.exclude.paths, as when a change only edits tests. It is false if the change's files are not known.
-func (c Change) touchesOnly(patterns []config.PathPattern) bool {
-	matchesAny := func(file string) bool {
-		return slices.ContainsFunc(patterns, func(p config.PathPattern) bool { return p.Matches(file) })
-	}
-	return len(c.Files) > 0 && lists.All(c.Files, matchesAny)
+func (c Change) touchesOnly(rules config.Exclusions) bool {
+	return len(c.Files) > 0 && lists.All(c.Files, rules.HasPath)
 }
 
 var botName = regexp.MustCompile(`(?i)(^|[ \[_-])bot\]?($|@)|^(renovate|dependabot)`)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -74,4 +75,9 @@ func (p PathPattern) Matches(file string) bool {
 		glob = "**/" + glob
 	}
 	return doublestar.MatchUnvalidated(glob, file) || doublestar.MatchUnvalidated(glob+"/**", file)
+}
+
+// HasPath reports whether any pattern of changelog.exclude.paths matches a file or a folder.
+func (e Exclusions) HasPath(file string) bool {
+	return slices.ContainsFunc(e.Paths, func(pattern PathPattern) bool { return pattern.Matches(file) })
 }

@@ -139,6 +139,9 @@ func (p Projects) owners(file string) []string {
 	return names
 }
 
+// AnyOwns reports whether a file is in the paths of one of the projects.
+func (p Projects) AnyOwns(file string) bool { return len(p.owners(file)) > 0 }
+
 // Validate checks that the other sections of the config agree with "projects": each project that they
 // name exists and, if there are several, each version file and release.next belongs to one of them.
 func (c *Config) Validate() error {

@@ -9,7 +9,6 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
 
 // leaveOutOtherProjects drops the changes that belong to other projects of the repository, so that a project's changelog
@@ -49,7 +48,7 @@ func (c *collector) keepOwnParts(ch *change) {
 	for _, part := range ch.parts {
 		if len(part.files) == 0 || c.countsForProject(part) {
 			own = append(own, part)
-		} else if slices.ContainsFunc(part.files, c.belongsToAnyProject) {
+		} else if slices.ContainsFunc(part.files, c.Config.Projects.AnyOwns) {
 			ch.otherProjectParts = append(ch.otherProjectParts, part)
 		}
 	}
@@ -64,25 +63,13 @@ func (c *collector) countsForProject(commit *commit) bool {
 // countsFor reports whether a commit touches a project's files, after changelog.exclude.paths. If that leaves
 // it no file in any project, the excluded files decide, so that an exclusion never hides a break from every project.
 func (c *collector) countsFor(project config.Project, commit *commit) bool {
-	files := lists.Reject(commit.files, c.isExcludedFile)
-	if !slices.ContainsFunc(files, c.belongsToAnyProject) {
+	files := lists.Reject(commit.files, c.Config.Changelog.Exclude.HasPath)
+	if !slices.ContainsFunc(files, c.Config.Projects.AnyOwns) {
 		files = commit.files
 	}
 	cfg := c.Config
 	cfg.Project = &project
 	return slices.ContainsFunc(files, cfg.Owns)
-}
-
-// isExcludedFile reports whether changelog.exclude.paths matches a file.
-func (c *collector) isExcludedFile(file string) bool {
-	return slices.ContainsFunc(c.Config.Changelog.Exclude.Paths, func(p config.PathPattern) bool { return p.Matches(file) })
-}
-
-// belongsToAnyProject reports whether a file is in the paths of one of the repository's projects.
-func (c *collector) belongsToAnyProject(file string) bool {
-	return slices.ContainsFunc(c.Config.Projects, func(project config.Project) bool {
-		return slices.ContainsFunc(project.Paths, func(path string) bool { return tree.Within(path, file) })
-	})
 }
 
 // withoutOtherProjectsBreaks removes the breaks of other projects from the notes that describe a pull request as a

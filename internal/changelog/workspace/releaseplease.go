@@ -8,7 +8,6 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/releaseplease"
-	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/release/plan"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -136,8 +135,7 @@ func (w *Workspace) situationOf(ctx context.Context, p *plan.Plan) releaseplease
 			return p.Start.Commit == "" || !w.repo.Reaches(ctx, p.Start.Commit, commit)
 		},
 		Excludes: func(folder string) bool {
-			matches := func(pattern config.PathPattern) bool { return pattern.Matches(folder) }
-			return !w.cfg.Owns(folder) || slices.ContainsFunc(w.cfg.Changelog.Exclude.Paths, matches)
+			return !w.cfg.Owns(folder) || w.cfg.Changelog.Exclude.HasPath(folder)
 		},
 	}
 }
