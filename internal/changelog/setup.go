@@ -171,11 +171,11 @@ func (s Setup) AsksForFragments() bool {
 // environment variables through getenv. That must be nil if the files may come from a fork, whose templates could
 // otherwise print secrets.
 func ReadChangie(ctx context.Context, files tree.Files, getenv func(string) string) (*changie.Config, error) {
-	file, err := FirstFile(ctx, files, changie.Files()...)
-	if file == nil {
+	file, data, err := tree.ReadFirst(ctx, files, changie.Files()...)
+	if data == nil {
 		return nil, err
 	}
-	return changie.Parse(file.Path, file.Data, getenv)
+	return changie.Parse(file, data, getenv)
 }
 
 // changieProjectFor finds the project in changie's configuration that corresponds to the one being released
@@ -196,18 +196,4 @@ func changieProjectFor(cfg config.Config, tool *changie.Config) *changie.Project
 		}
 	}
 	return nil
-}
-
-// FirstFile reads the first of the named files that exists. It returns nil and no error if none does.
-func FirstFile(ctx context.Context, files tree.Files, names ...string) (*note.File, error) {
-	for _, name := range names {
-		data, err := files.ReadFile(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		if data != nil {
-			return &note.File{Path: name, Data: data}, nil
-		}
-	}
-	return nil, nil
 }

@@ -46,20 +46,15 @@ func Read(ctx context.Context, files tree.Files) (*Config, error) {
 		return nil, nil
 	}
 
-	c := &Config{}
-	for _, name := range []string{usualDir + "/config.yaml", usualDir + "/config.yml"} {
-		raw, err := files.ReadFile(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		if raw == nil {
-			continue
-		}
-		c.File = name
+	name, raw, err := tree.ReadFirst(ctx, files, usualDir+"/config.yaml", usualDir+"/config.yml")
+	if err != nil {
+		return nil, err
+	}
+	c := &Config{File: name}
+	if raw != nil {
 		if err := document.UnmarshalYAML(name, raw, c); err != nil {
 			return nil, err
 		}
-		break
 	}
 
 	c.fillDefaults()

@@ -140,17 +140,12 @@ func (c *Config) Package(folder string) *Package {
 
 // readFirstObject reads the first of some JSON files that exists, which has to hold an object. file is "" if none exists.
 func readFirstObject(ctx context.Context, files tree.Files, paths []string) (file string, root document.Node, err error) {
-	for _, file := range paths {
-		data, err := files.ReadFile(ctx, file)
-		if err != nil {
-			return "", root, err
-		}
-		if data != nil {
-			root, err = parseObject(files.Label(file), data)
-			return file, root, err
-		}
+	file, data, err := tree.ReadFirst(ctx, files, paths...)
+	if data == nil {
+		return "", root, err
 	}
-	return "", root, nil
+	root, err = parseObject(files.Label(file), data)
+	return file, root, err
 }
 
 // parseObject parses a JSON file that has to hold an object. name is what messages call the file.

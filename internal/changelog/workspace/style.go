@@ -7,10 +7,11 @@ import (
 	"io/fs"
 	"text/template"
 
-	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
 	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/release/plan"
 )
 
@@ -49,27 +50,27 @@ func (w *Workspace) readTemplate(ctx context.Context) (*template.Template, error
 		return nil, nil
 	}
 
-	file, err := changelog.FirstFile(ctx, folder, path)
+	data, err := folder.ReadFile(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	if file == nil {
+	if data == nil {
 		return nil, fmt.Errorf("%s: there is no such template", path)
 	}
-	return style.ParseTemplate(*file)
+	return style.ParseTemplate(note.File{Path: path, Data: data})
 }
 
 // readCategories reads .github/release.yml, which sorts pull requests under headings, if there is one. It warns if that
 // file needs their labels and there is no GitHub token to read them with.
 func (w *Workspace) readCategories(ctx context.Context) (style.Categories, error) {
-	file, err := changelog.FirstFile(ctx, w.root, style.CategoryFiles()...)
-	if file == nil {
+	path, data, err := tree.ReadFirst(ctx, w.root, style.CategoryFiles()...)
+	if data == nil {
 		return style.Categories{}, err
 	}
 
-	categories, err := style.ParseCategories(*file)
+	categories, err := style.ParseCategories(note.File{Path: path, Data: data})
 	if categories.NeedsLabels() && w.GitHub == nil {
-		w.warn("%s sorts changes by label, and labels are read only with GITHUB_TOKEN.", file.Path)
+		w.warn("%s sorts changes by label, and labels are read only with GITHUB_TOKEN.", path)
 	}
 	return categories, err
 }

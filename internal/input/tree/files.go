@@ -18,6 +18,20 @@ type Files interface {
 	Label(path string) string
 }
 
+// ReadFirst reads the first of some files that exists, and returns its path too. The data is nil if none does.
+func ReadFirst(ctx context.Context, files Files, paths ...string) (path string, data []byte, err error) {
+	for _, path := range paths {
+		data, err := files.ReadFile(ctx, path)
+		if err != nil {
+			return "", nil, err
+		}
+		if data != nil {
+			return path, data, nil
+		}
+	}
+	return "", nil, nil
+}
+
 // ReadFile returns one file's content, or nil when nothing or a folder is at path.
 func (t *Tree) ReadFile(ctx context.Context, path string) ([]byte, error) {
 	files, err := t.Locate(ctx, path)
