@@ -138,6 +138,10 @@ const (
 	AudienceUnknown
 	// EngineUnknown is for a change that concerns only some versions of Terraform.
 	EngineUnknown
+	// InUnreadFile is for a change that a file could touch which has a fault, or was passed over.
+	InUnreadFile
+	// InUnreadModule is for a change that a Terraform module could touch which is not installed.
+	InUnreadModule
 )
 
 // The gaps in a scan of manifests. Releases are written as people write them: "1.36", or "1.37 to 1.40".

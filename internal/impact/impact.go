@@ -63,6 +63,7 @@ func (a *Assessment) Compare(
 		}
 	}
 
+	m.leaveUndecidedInBlindSpots(&files.Usage)
 	undecided, unrelated := m.causesWithoutHits()
 	a.Rest = policy.Impact{Undecided: len(undecided), Unrelated: unrelated}
 	a.Unread = errors.Join(files.Problems...)

@@ -116,13 +116,13 @@ func (m *matcher) match(files *usage.Usage) {
 
 // objectIdentity is the same for a resource's code and for its state.
 type objectIdentity struct {
-	key  schema.Key
-	name string
+	key           schema.Key
+	project, name string
 }
 
 // identityOf returns what pairs an object in code with its instances in state.
 func identityOf(object *usage.Object) objectIdentity {
-	return objectIdentity{key: object.Key, name: object.Name}
+	return objectIdentity{key: object.Key, project: object.Project, name: object.Name}
 }
 
 // identitiesOf returns the set of the objects' identities, by which to ask whether a resource is among them.

@@ -1,9 +1,33 @@
 package impact
 
 import (
+	"slices"
+
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/impact/usage"
 )
+
+// leaveUndecidedInBlindSpots marks as undecided each change that could touch a part of the user's files which was not
+// read or not understood. A change that is undecided already keeps its reason, which says more about that change.
+func (m *matcher) leaveUndecidedInBlindSpots(files *usage.Usage) {
+	spots := files.BlindSpots
+	if len(files.Problems) > 0 {
+		spots = append(slices.Clip(spots), usage.BlindSpot{Why: finding.InUnreadFile})
+	}
+
+	for _, change := range m.changes {
+		if _, isUndecided := m.undecided[change]; isUndecided {
+			continue
+		}
+		for _, spot := range spots {
+			if spot.CouldTouch == nil || spot.CouldTouch(change) {
+				m.undecided[change] = spot.Why
+				break
+			}
+		}
+	}
+}
 
 // causesWithoutHits accounts for the breaking and risky causes that hit nothing in the user's files. A cause is undecided
 // if the files could not settle one of its findings, and that finding is returned for the report's gaps. The remaining

@@ -55,13 +55,20 @@ func tally(verdict policy.Verdict) string {
 	return sentence
 }
 
-// tallyOfHits counts the changes of an upgrade that hit a user's files, or says that none does.
+// tallyOfHits counts the changes of an upgrade that hit a user's files. It says that none does only if all were checked.
 func tallyOfHits(verdict policy.Verdict) string {
+	notChecked := ""
+	if undecided := verdict.Impact.Undecided; undecided > 0 {
+		notChecked = "; " + text.Count(undecided, "change") + " not checked"
+	}
+
 	switch {
 	case len(verdict.Findings) > 0:
-		return "In these files: " + strings.ToLower(countCauses(verdict, "change"))
+		return "In these files: " + strings.ToLower(countCauses(verdict, "change")) + notChecked
 	case verdict.Incomplete:
-		return "No change hits the files that could be read"
+		return "No change hits the files that could be read" + notChecked
+	case notChecked != "":
+		return "No hit was found" + notChecked
 	}
 	return "No change hits these files"
 }

@@ -130,6 +130,8 @@ var indecisions = map[finding.Indecision]string{
 	finding.HandedOnWhole:       "An object is handed on as a whole, and not followed",
 	finding.ConfiguredElsewhere: "The provider may be configured elsewhere",
 	finding.EngineUnknown:       "The files do not show which version of Terraform runs them",
+	finding.InUnreadFile:        "A file that was not read may use it",
+	finding.InUnreadModule:      "A module that was not read may use it",
 	finding.AudienceUnknown:     "No rule says whom this concerns",
 }
 

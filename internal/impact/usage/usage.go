@@ -16,6 +16,8 @@ type Usage struct {
 	Reads   []Read
 	// NotFollowed is what the files lead to, and that was not read, such as a module that is not installed.
 	NotFollowed []finding.Gap
+	// BlindSpots say which changes those parts, and any others that were not understood, could touch.
+	BlindSpots []BlindSpot
 	// Problems are the places that could not be read.
 	Problems []error
 }
@@ -40,8 +42,9 @@ type Object struct {
 	// Key is the subject as the user names it, and Role the part of it that the arguments are for.
 	Key  schema.Key
 	Role schema.Role
-	// Name is the same for an object's code and for its state, so that the two can be paired.
-	Name string
+	// Project and Name are the same for an object's code and for its state, so that the two can be paired.
+	// A project is a Pulumi project's name, or the folder of a Terraform root module.
+	Project, Name string
 	// Arguments works out what the object sets. It is a function because no change comes near most objects,
 	// whose values are then never needed. It is nil for the call of a Terraform function.
 	Arguments func() *Value
