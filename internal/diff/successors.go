@@ -69,6 +69,7 @@ func (l linker) linkAsStated(configFile string, stated []StatedSuccessor) []find
 		for _, f := range findings {
 			if name := l.existingSuccessor(f, entry.To); name != "" {
 				f.Change.Replacement = name
+				f.Change.IsReplacementStated = true
 				isLinked = true
 			}
 		}

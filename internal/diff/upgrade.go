@@ -26,6 +26,9 @@ func NewUpgrade(before, after *schema.Schema, findings []finding.Finding) *Upgra
 	return u
 }
 
+// NewNameAt returns the new name of the subject or the field at a place, or "" if it keeps its name.
+func (u *Upgrade) NewNameAt(old finding.Place) string { return u.newNames[old] }
+
 // Successor translates a place from its old names to its new ones. The subject, and any field on the path, may have
 // been renamed: acme_queue.rule.size may have become acme_topic.rules.size.
 func (u *Upgrade) Successor(old finding.Place) finding.Place {

@@ -29,6 +29,8 @@ type Change struct {
 
 	// Replacement is what to use instead of something that was removed, renamed or deprecated.
 	Replacement string
+	// IsReplacementStated says that the config names the replacement under "renames", so that it is no guess.
+	IsReplacementStated bool
 	// Deprecation is the schema's own deprecation message.
 	Deprecation string
 	// WasDeprecated says that what was removed had been deprecated on the old side.
@@ -151,6 +153,11 @@ func quotedIn(fact Fact) []string {
 		return names
 	}
 	return nil
+}
+
+// HasRemark reports whether the finding has a remark of a certain form.
+func (f *Finding) HasRemark(form Form) bool {
+	return slices.ContainsFunc(f.Change.Remarks, func(remark Statement) bool { return remark.Form == form })
 }
 
 // IsUpstream reports whether Kubernetes itself made the change, to a type that a CRD embeds.

@@ -142,6 +142,10 @@ const (
 	InUnreadFile
 	// InUnreadModule is for a change that a Terraform module could touch which is not installed.
 	InUnreadModule
+	// AfterFailure is for a change that an expression would meet only after a step that fails for another change.
+	AfterFailure
+	// MoveNotTried is for a resource that a moved block takes to another type, where no provider was there to ask.
+	MoveNotTried
 )
 
 // The gaps in a scan of manifests. Releases are written as people write them: "1.36", or "1.37 to 1.40".

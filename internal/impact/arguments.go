@@ -21,6 +21,9 @@ type argumentWalk struct {
 	object *usage.Object
 	// typesSeen has the named types that have been entered inside the current unknown value, and is nil outside one.
 	typesSeen map[string]bool
+	// isMigrated says that the walk is inside a Terraform attribute that used to be a block. Whoever wrote that had the
+	// new release in mind, so an unknown value in it is taken to have the new type.
+	isMigrated bool
 }
 
 // judgeArguments records the hits of changed fields on one of the user's objects, by walking the values that it
@@ -39,8 +42,14 @@ func (m *matcher) judgeArguments(object *usage.Object) {
 		return
 	}
 
+	earlier := len(m.hits)
 	w := argumentWalk{matcher: m, object: object}
 	w.walk([]finding.Place{{Subject: object.Key}}, rootType, arguments, "")
+
+	// A Terraform block without instances is never planned, so only what validation is sure to refuse matters.
+	if object.IsNeverMade != nil && object.IsNeverMade() {
+		m.hits = append(m.hits[:earlier], lists.Filter(m.hits[earlier:], hit.showsInValidation)...)
+	}
 }
 
 // walk descends through a user's value and its old type together, to find the objects in it and check their fields
@@ -62,7 +71,7 @@ func (w *argumentWalk) walk(places []finding.Place, oldType *schema.Type, value 
 		}
 	case value.Form == usage.List, value.Form == usage.Record && oldType.Shape == schema.Map:
 		for _, element := range value.Parts() {
-			w.walk(places, elementOf(oldType), element, doubt)
+			w.walk(places, oldType.Element(), element, doubt)
 		}
 	case oldType.Elem != nil:
 		// The value is unknown, or is one block that JSON has written without a list. It stands for each element.
@@ -108,23 +117,47 @@ func (w *argumentWalk) walkObject(places []finding.Place, oldType *schema.Type, 
 	}
 
 	for _, field := range oldType.Fields {
+		// Code that has followed a field's rename is still concerned by the changes inside the field.
 		member := memberOf(value, field.Name)
+		if member == nil {
+			member = value.Members[w.NewNameAt(places[0].In(field.Name))]
+		}
 		if member == nil || field.Terraform.ReadOnly {
 			continue
 		}
+
+		wasMigrated := w.isMigrated
+		w.isMigrated = wasMigrated || isWrittenAsNewAttribute(member, field)
 		fieldPlaces := lists.Map(places, func(place finding.Place) finding.Place { return place.In(field.Name) })
 		w.walk(fieldPlaces, field.Type, member, doubt)
+		w.isMigrated = wasMigrated
 	}
+}
+
+// isWrittenAsNewAttribute reports whether a Terraform value is written as an attribute, though its field was a block.
+func isWrittenAsNewAttribute(value *usage.Value, oldField *schema.Field) bool {
+	return value.Syntax == usage.Attribute && oldField.Terraform.Syntax == schema.Block
 }
 
 // memberOf returns the member of a user's value that has the given name, or nil if the value leaves it out. An unknown
 // value, such as a variable, may hold anything. So its members are unknown too, may be null, and are marked Implied since
-// they are not written anywhere.
+// they are not written anywhere. If its type is declared, it has just the members that the type has.
 func memberOf(holder *usage.Value, name string) *usage.Value {
-	if holder.Form == usage.Unknown {
-		return &usage.Value{Site: holder.Site, Form: usage.Unknown, Doubt: holder.Doubt, MayBeNull: true, Implied: true}
+	if holder.Form != usage.Unknown {
+		return holder.Members[name]
 	}
-	return holder.Members[name]
+
+	member := &usage.Value{Site: holder.Site, Form: usage.Unknown, Doubt: holder.Doubt, MayBeNull: true, Implied: true}
+	if holder.Type == nil || holder.Type.Innermost().Shape != schema.Object {
+		return member
+	}
+	declared := holder.Type.Innermost().Field(name)
+	if declared == nil {
+		return nil
+	}
+	member.Type = declared.Type
+	member.MayBeNull = !declared.Required.IsInput()
+	return member
 }
 
 // possibleMembers returns the alternatives of a union type that a user's value could have been written for. Changes to
@@ -171,12 +204,4 @@ func (w *argumentWalk) mayBeOfType(value *usage.Value, oldType *schema.Type) boo
 		}
 	}
 	return w.typeFit(value, oldType, oldType, w.Old) != misfit
-}
-
-// elementOf returns the type of what a list, a set or a map holds. For any other type it returns that type.
-func elementOf(t *schema.Type) *schema.Type {
-	if t.Elem != nil {
-		return t.Elem
-	}
-	return t
 }

@@ -12,10 +12,12 @@ const (
 
 	doubtValueUnchecked      text.Rich = "the value is not checked"
 	doubtTakenWhole          text.Rich = "it takes the whole value, whose type has changed"
+	doubtInBranch            text.Rich = "it is in a branch or a fallback that may not be used"
 	doubtConfiguredElsewhere text.Rich = "the provider may be configured elsewhere"
 
 	doubtStateNotGiven      text.Rich = "its state was not given"
 	doubtUpgraderNotAsked   text.Rich = "only the provider knows whether it reads this state, and --probe asks it"
+	doubtMoveNotTried       text.Rich = "only the provider knows whether it takes the moved block"
 	doubtLegacyState        text.Rich = "it is stored in a form from before Terraform 0.12, which was not tried"
 	doubtEmptyInState       text.Rich = "state does not tell an empty value from none"
 	doubtMaybeNotConfigured text.Rich = "state does not show whether the configuration sets it"
@@ -25,6 +27,3 @@ const (
 	doubtStoredAsText      text.Rich = "a provider's settings are stored as text"
 	doubtOldDefaultInStack text.Rich = "the stack has the old default, which the provider may have filled in"
 )
-
-// doubtDependsOn is the reason for not knowing a value that a program computes from an expression or with a function.
-func doubtDependsOn(expression string) text.Rich { return "it depends on " + text.AsCode(expression) }

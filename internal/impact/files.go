@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
+	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -22,6 +23,8 @@ type userFiles struct {
 	old *schema.Schema
 	// manifests has the Kubernetes objects as they were written, for the API server's code to judge.
 	manifests []manifest.Manifest
+	// terraform is the Terraform configuration, whose expressions are evaluated once the changes are known.
+	terraform *tfconfig.Config
 	// hasUsableFile says that at least one file is of a sort that the schema's users write.
 	hasUsableFile bool
 	// accountedFor names the Terraform or Pulumi files that were read, or of which the report says why they were not.

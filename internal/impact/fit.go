@@ -1,7 +1,6 @@
 package impact
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -45,6 +44,8 @@ func (w *argumentWalk) shapeFit(value *usage.Value, oldField, newField *schema.F
 		return w.blocksFit(value, newField)
 	case wantsBlocks:
 		return countFit(value, newField)
+	case w.isMigrated, isWrittenAsNewAttribute(value, oldField):
+		return w.typeFit(value, newField.Type, newField.Type, w.New)
 	}
 	return w.typeFit(value, oldField.Type, newField.Type, w.New)
 }
@@ -53,7 +54,8 @@ func (w *argumentWalk) shapeFit(value *usage.Value, oldField, newField *schema.F
 // blocks. The field must accept block syntax, the blocks must have labels exactly if the field is a map,
 // and their number must be within its limits.
 func (w *argumentWalk) blocksFit(blocks *usage.Value, newField *schema.Field) fit {
-	takesBlocks := newField.Terraform.Syntax == schema.Block || w.takesBlocksForAttribute(newField)
+	resource := w.Successor(finding.Place{Subject: w.object.Key}).Subject
+	takesBlocks := newField.TakesBlocksIn(w.New.Part(resource, w.object.Role))
 	hasLabels := blocks.Syntax == usage.LabelledBlocks
 	needsLabels := newField.Type.Shape == schema.Map
 
@@ -61,30 +63,6 @@ func (w *argumentWalk) blocksFit(blocks *usage.Value, newField *schema.Field) fi
 		return misfit
 	}
 	return countFit(blocks, newField)
-}
-
-// takesBlocksForAttribute reports whether Terraform lets an attribute of the new schema be written with block syntax, so
-// that a user's blocks still work. For compatibility with SDKv2 it allows that for a list or a set of objects, but only
-// in a resource that has no attribute with a nested type.
-func (w *argumentWalk) takesBlocksForAttribute(attribute *schema.Field) bool {
-	if !attribute.Type.IsSequence() || attribute.Type.Elem.Shape != schema.Object {
-		return false
-	}
-	resource := w.Successor(finding.Place{Subject: w.object.Key}).Subject
-	return !hasNestedType(w.New.Part(resource, w.object.Role))
-}
-
-// hasNestedType reports whether a Terraform block, or any block inside it, has an attribute with a nested type. That
-// shows that the resource is not built on SDKv2, and so Terraform does not allow block syntax for its attributes. In our
-// model, the fields of a nested type have attribute syntax, while those of a plain object type have the syntax Member.
-func hasNestedType(block *schema.Type) bool {
-	return slices.ContainsFunc(block.Fields, func(field *schema.Field) bool {
-		inner := field.Type.Innermost()
-		if field.Terraform.Syntax == schema.Block {
-			return hasNestedType(inner)
-		}
-		return len(inner.Fields) > 0 && inner.Fields[0].Terraform.Syntax != schema.Member
-	})
 }
 
 // countFit reports whether the number of blocks or items in a user's value is within the limits of a Terraform field. The
@@ -137,6 +115,8 @@ func (m *matcher) typeFit(value *usage.Value, oldType, wanted *schema.Type, side
 			best = min(best, m.typeFit(value, oldType, member, side))
 		}
 		return best
+	case value.Form == usage.Unknown && value.Type != nil:
+		return m.declaredTypeFit(value.Type, oldType, wanted)
 	case value.Form == usage.Unknown && m.alwaysConverts(oldType, wanted, side):
 		return fits
 	case value.Form == usage.Unknown, wanted.Shape == schema.Opaque:
@@ -145,6 +125,30 @@ func (m *matcher) typeFit(value *usage.Value, oldType, wanted *schema.Type, side
 		return fitsIf(m.takesScalar(wanted.Shape, value))
 	}
 	return m.collectionFit(value, oldType, wanted, side)
+}
+
+// declaredTypeFit is typeFit for an unknown value of a Terraform configuration, whose type the files declare.
+// What that leaves open is assumed to have oldType.
+func (m *matcher) declaredTypeFit(declared, oldType, wanted *schema.Type) fit {
+	isKeyed := func(t *schema.Type) bool { return t.Shape == schema.Map || t.Shape == schema.Object }
+
+	switch {
+	case declared.Shape == schema.Any:
+		return m.typeFit(&usage.Value{Form: usage.Unknown}, oldType, wanted, m.New)
+	case wanted.Shape == schema.Any:
+		return fits
+	case declared.IsScalar() && wanted.IsScalar():
+		// Whether a string reads as a number depends on the string. If it had to before, nothing has changed.
+		if declared.Shape == schema.String && wanted.Shape != schema.String && wanted.Shape != oldType.Shape {
+			return mayFit
+		}
+		return fitsIf(declared.Shape == wanted.Shape || declared.Shape == schema.String || wanted.Shape == schema.String)
+	case declared.IsSequence() && wanted.IsSequence(), declared.Shape == schema.Map && wanted.Shape == schema.Map:
+		return m.declaredTypeFit(declared.Elem, oldType.Element(), wanted.Elem)
+	case declared.IsSequence() && wanted.Shape == schema.Tuple:
+		return mayFit
+	}
+	return fitsIf(isKeyed(declared) && isKeyed(wanted))
 }
 
 // collectionFit reports whether a user's list or record is acceptable for the type wanted, which belongs to the schema
@@ -161,7 +165,7 @@ func (m *matcher) collectionFit(value *usage.Value, oldType, wanted *schema.Type
 	case isList && wanted.IsSequence(), !isList && wanted.Shape == schema.Map:
 		worst := fits
 		for _, element := range value.Parts() {
-			worst = max(worst, m.typeFit(element, elementOf(oldType), wanted.Elem, side))
+			worst = max(worst, m.typeFit(element, oldType.Element(), wanted.Elem, side))
 		}
 		return worst
 	}

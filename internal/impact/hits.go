@@ -32,6 +32,11 @@ type hit struct {
 // isCertain reports whether the hit depends on nothing that the files do not show.
 func (h hit) isCertain() bool { return h.doubt == "" }
 
+// showsInValidation reports whether Terraform's validation is sure to refuse, or to warn of, what a hit is on.
+func (h hit) showsInValidation() bool {
+	return h.isCertain() && h.change.Severity != finding.Risky && !h.change.Rule.Is(finding.OnUpgrade)
+}
+
 // addHit records that a change concerns one of the user's objects, at a file and line. use says how: the object sets the
 // field or omits it, for example. The hit is uncertain if doubt is not empty, or if the object has its own doubt because
 // it came from a stored copy that may be out of date.

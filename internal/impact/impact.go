@@ -53,6 +53,11 @@ func (a *Assessment) Compare(
 
 	m := newMatcher(before, after, comparison.Findings)
 	m.match(&files.Usage)
+	if files.terraform != nil {
+		for _, read := range files.terraform.Reads(m.typesToCompare) {
+			m.judgeEvaluated(read)
+		}
+	}
 	if before.Format == schema.CRD {
 		problems := m.askAPIServer(files.manifests)
 		files.Problems = append(files.Problems, problems...)

@@ -22,6 +22,8 @@ type matcher struct {
 	// changesReaching has them by the name of each subject whose users they reach:
 	// their own subject and, for a change to a shared type, each subject that uses the type.
 	changesReaching map[string][]*finding.Finding
+	// formerKeys has the old key of each renamed subject, by its new one.
+	formerKeys map[schema.Key]schema.Key
 
 	hits []hit
 	// undecided says, of a change that may concern the user, why the files cannot tell. A hit elsewhere overrules it.
@@ -38,6 +40,7 @@ func newMatcher(before, after *schema.Schema, findings []finding.Finding) *match
 		changesAt:       map[finding.Place][]*finding.Finding{},
 		changesInside:   map[finding.Place][]*finding.Finding{},
 		changesReaching: map[string][]*finding.Finding{},
+		formerKeys:      map[schema.Key]schema.Key{},
 		servers:         map[*schema.Version]schema.Server{},
 		undecided:       map[*finding.Finding]finding.Indecision{},
 	}
@@ -60,6 +63,8 @@ func (m *matcher) index(change *finding.Finding) {
 	if !change.Path.IsEmpty() {
 		parent := change.Parent()
 		m.changesInside[parent] = append(m.changesInside[parent], change)
+	} else if change.NewName() != "" {
+		m.formerKeys[m.Successor(change.Place).Subject] = change.Subject
 	}
 
 	m.changesReaching[change.Subject.Name] = append(m.changesReaching[change.Subject.Name], change)
@@ -98,11 +103,11 @@ func (m *matcher) match(files *usage.Usage) {
 
 		// If the user gave both a resource's code and its state, the fields are checked only in the code,
 		// which shows more exactly what is set.
-		hasCodeToo := object.IsInState() && inCode[identity]
+		hasCodeToo := object.IsInState() && (inCode[identity] || object.Stored.MovedTo != "")
 		if object.Arguments == nil || hasCodeToo {
 			continue
 		}
-		m.judgeArguments(object)
+		m.judgeArguments(m.underFormerName(object))
 		if object.IsInState() {
 			m.leaveUndecidedWithoutCode(object, general)
 		}
@@ -112,6 +117,18 @@ func (m *matcher) match(files *usage.Usage) {
 	for _, read := range files.Reads {
 		m.judgeRead(read)
 	}
+}
+
+// underFormerName returns an object of a renamed subject as if it still had the old name, under which the changes to
+// its fields are listed. It returns any other object as it is.
+func (m *matcher) underFormerName(object *usage.Object) *usage.Object {
+	former, isRenamed := m.formerKeys[object.Key]
+	if !isRenamed || object.IsInState() {
+		return object
+	}
+	asBefore := *object
+	asBefore.Key = former
+	return &asBefore
 }
 
 // objectIdentity is the same for a resource's code and for its state.

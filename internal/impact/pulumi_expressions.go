@@ -59,10 +59,10 @@ func functionKey(part document.Node) string {
 // with ${…} in it and the call of a function are unknown, since they are worked out when the program runs.
 func overrideInProgram(part document.Node) *usage.Value {
 	if expressions := expressionsIn(part.Text()); len(expressions) > 0 {
-		return &usage.Value{Form: usage.Unknown, Doubt: doubtDependsOn(expressions[0])}
+		return &usage.Value{Form: usage.Unknown, Doubt: usage.DependsOn(expressions[0])}
 	}
 	if function := functionKey(part); function != "" {
-		return &usage.Value{Form: usage.Unknown, Doubt: doubtDependsOn(function)}
+		return &usage.Value{Form: usage.Unknown, Doubt: usage.DependsOn(function)}
 	}
 	return nil
 }

@@ -1,12 +1,13 @@
 package impact
 
 import (
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// judgeRead records the hits on an expression that reads from a resource, such as acme_queue.jobs.retry[0].count. It
+// judgeRead records the hits on an expression of a Pulumi YAML program, such as ${jobs.retry[0].count}. It
 // follows the expression's steps through the old schema's types, and checks the changes to each field that a step names.
 // If the final value is passed on whole, it checks the changes inside that value too.
 func (m *matcher) judgeRead(read usage.Read) {
@@ -27,7 +28,7 @@ func (m *matcher) judgeRead(read usage.Read) {
 
 		body := m.Old.Body(oldType)
 		if picksElement(step, body) {
-			oldType = elementOf(body)
+			oldType = body.Element()
 			continue
 		}
 		field := m.Old.Member(body, step.Name)
@@ -45,7 +46,7 @@ func (m *matcher) judgeRead(read usage.Read) {
 	}
 
 	if read.Whole {
-		m.judgeChangesInside(places[0], read)
+		m.leaveUndecidedInside(places[0])
 	}
 }
 
@@ -54,28 +55,28 @@ func picksElement(step usage.Step, t *schema.Type) bool {
 	return step.Kind != usage.ByName || t.Shape == schema.Map
 }
 
-// judgeChangesInside handles an expression that passes a whole object on, as to a module's output. The files do not show
-// which of its fields are used there, so the changes to those fields are marked undecided. The exception is a field that
-// becomes sensitive: that is a hit if the value goes where Terraform forbids sensitive values (Exposed).
-func (m *matcher) judgeChangesInside(whole finding.Place, read usage.Read) {
-	for _, change := range m.changesReaching[whole.Subject.Name] {
-		isInside := change.Subject == whole.Subject && change.Path != whole.Path && change.Path.IsWithin(whole.Path)
-		if !isInside || !m.isToReadableField(change) {
-			continue
-		}
-
+// leaveUndecidedInside handles an expression that passes a whole value on to where it cannot be followed. The files do not
+// show which of its fields are used there, so the changes to those fields are marked undecided.
+func (m *matcher) leaveUndecidedInside(whole finding.Place) {
+	for _, change := range m.changesInsideValue(whole) {
 		switch change.Audience() {
-		case finding.WhoExposesIt:
-			if read.Exposed {
-				m.addReadHit(change, read.Site, noDoubt)
-			}
-		case finding.WhoUsesIt, finding.WhoReadsIt, finding.WhoHasItsOldShape:
-			// A change between block and attribute syntax only affects how a field is written, and not how it is read.
-			if criterionOf(change) != finding.BySyntax {
+		case finding.WhoUsesIt, finding.WhoReadsIt:
+			m.undecided[change] = finding.HandedOnWhole
+		case finding.WhoHasItsOldShape:
+			// A change between block and attribute syntax alone affects how a field is written, and not how it is read.
+			if criterionOf(change) != finding.BySyntax || losesName(change) || m.shapeChangeAt(change.Place) != nil {
 				m.undecided[change] = finding.HandedOnWhole
 			}
 		}
 	}
+}
+
+// changesInsideValue lists the changes to the fields that can be read from the value at a place, at any depth.
+func (m *matcher) changesInsideValue(whole finding.Place) []*finding.Finding {
+	return lists.Filter(m.changesReaching[whole.Subject.Name], func(change *finding.Finding) bool {
+		isInside := change.Subject == whole.Subject && change.Path != whole.Path && change.Path.IsWithin(whole.Path)
+		return isInside && m.isToReadableField(change)
+	})
 }
 
 // isToReadableField reports whether a change is to something that the user's
@@ -86,9 +87,8 @@ func (m *matcher) isToReadableField(change *finding.Finding) bool {
 }
 
 // judgeReadOfField records a hit if a change to a field concerns an expression that reads it. The step at stepIndex names
-// the field. The change's audience decides: a removal or a rename hits any read, a field that becomes sensitive hits a
-// read that exposes it, and a new type hits a read whose later steps no longer work. A portable read, such as
-// try(x.retry[0], x.retry), works with both types.
+// the field. The change's audience decides: a removal or a rename hits any read, and a new type hits a read whose later
+// steps no longer work.
 func (m *matcher) judgeReadOfField(change *finding.Finding, read usage.Read, stepIndex int) {
 	if !m.isToReadableField(change) {
 		return
@@ -99,9 +99,7 @@ func (m *matcher) judgeReadOfField(change *finding.Finding, read usage.Read, ste
 	switch {
 	case audience == finding.WhoUsesIt, audience == finding.WhoReadsIt, change.NewName() != "":
 		m.addReadHit(change, read.Steps[stepIndex].Site, noDoubt)
-	case audience == finding.WhoExposesIt && read.Exposed:
-		m.addReadHit(change, read.Site, noDoubt)
-	case audience == finding.WhoHasItsOldShape && !isSafeForReaders && !read.IsPortable:
+	case audience == finding.WhoHasItsOldShape && !isSafeForReaders:
 		m.judgeStepsIntoNewShape(change, read, read.Steps[stepIndex+1:])
 	}
 }
@@ -119,19 +117,19 @@ func (m *matcher) judgeStepsIntoNewShape(change *finding.Finding, read usage.Rea
 	oldType := m.Old.Body(oldField.Type)
 	newType := m.New.Body(newField.Type)
 	for _, step := range steps {
-		if !allowsStep(newType, step.Kind, oldType) {
+		if !allowsStep(newType, step.Kind) {
 			m.addReadHit(change, step.Site, noDoubt)
 			return
 		}
 
 		// Stop at a step into an object's field, whose changes are separate findings. Stop too at a step that
 		// the old type did not allow, since the user has then already adapted the code.
-		isWrittenForNewType := !allowsStep(oldType, step.Kind, oldType)
+		isWrittenForNewType := !allowsStep(oldType, step.Kind)
 		if !picksElement(step, newType) || isWrittenForNewType {
 			return
 		}
-		oldType = m.Old.Body(elementOf(oldType))
-		newType = m.New.Body(elementOf(newType))
+		oldType = m.Old.Body(oldType.Element())
+		newType = m.New.Body(newType.Element())
 	}
 
 	if read.Whole && !oldType.IsWrittenLike(newType) {
@@ -139,34 +137,13 @@ func (m *matcher) judgeStepsIntoNewShape(change *finding.Finding, read usage.Rea
 	}
 }
 
-// allowsStep reports whether an expression can take a kind of step into a value of type t. oldType is the type that
-// the expression was written for, which tells whether a computed key is a position or a name.
-func allowsStep(t *schema.Type, step usage.StepKind, oldType *schema.Type) bool {
-	if t.Shape == schema.Any {
+// allowsStep reports whether an expression can take a kind of step into a value of type t.
+func allowsStep(t *schema.Type, step usage.StepKind) bool {
+	switch {
+	case t.Shape == schema.Any:
 		return true
-	}
-
-	switch step {
-	case usage.ByName:
+	case step == usage.ByName:
 		return t.Shape == schema.Object || t.Shape == schema.Map
-	case usage.ByPosition:
-		return t.Shape == schema.List || t.Shape == schema.Tuple
-	case usage.ByUnknownKey:
-		return takesSameKeys(t.Shape, oldType.Shape)
-	case usage.Each:
-		return t.Elem != nil || t.Shape == schema.Tuple || t.Shape == oldType.Shape
 	}
-	return true // A splat takes any value.
-}
-
-// takesSameKeys reports whether a computed key, as in x[var.key], that was written
-// for a value of oldShape works on one of newShape. A set has no keys, so only a list can take one in its place.
-func takesSameKeys(newShape, oldShape schema.Shape) bool {
-	switch oldShape {
-	case schema.Set:
-		return newShape == schema.List
-	case schema.Object:
-		return newShape == schema.Object || newShape == schema.Map
-	}
-	return newShape == oldShape
+	return t.Shape == schema.List || t.Shape == schema.Tuple
 }

@@ -45,6 +45,19 @@ func (m *matcher) judgeStoredObject(change *finding.Finding, object *usage.Objec
 	}
 }
 
+// judgeMove checks a stored resource, which a moved block takes to another type, against a change to its old type as a
+// whole. Terraform then needs no schema for the old type, and asks the new one to take the state over.
+func (m *matcher) judgeMove(change *finding.Finding, object *usage.Object) {
+	wasAsked := change.Change.Replacement == object.Stored.MovedTo
+	switch {
+	case wasAsked && change.HasRemark(finding.StateMoves):
+	case wasAsked && change.HasRemark(finding.StateStays):
+		m.addHit(change, object, object.Site, finding.Stores, noDoubt)
+	default:
+		m.addHit(change, object, object.Site, finding.Stores, doubtMoveNotTried)
+	}
+}
+
 // newSubject returns a change's subject as the new schema has it, under its new name if it was renamed.
 func (m *matcher) newSubject(change *finding.Finding) *schema.Subject {
 	return m.New.Find(m.Successor(change.Place).Subject)

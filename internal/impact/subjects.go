@@ -34,6 +34,8 @@ func (m *matcher) judgeWholeObject(change *finding.Finding, object *usage.Object
 	case audience == finding.WhoStoresIt:
 		// The change concerns what is already in a user's state, whatever their code says.
 		m.judgeChangeToState(change, object, hasState)
+	case concernsEveryUser && object.IsInState() && object.Stored.MovedTo != "":
+		m.judgeMove(change, object)
 	case concernsEveryUser && object.IsInState():
 		m.addHit(change, object, object.Site, finding.Stores, noDoubt)
 	case concernsEveryUser:

@@ -11,6 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
+	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -30,15 +31,14 @@ func mayBeTerraformFile(name string) bool {
 // readTerraform sorts files into configuration and state, and reads both. paths are those that the user named,
 // which tell the root modules, and sources reads the modules that the configuration calls.
 func (u *userFiles) readTerraform(ctx context.Context, sources *source.Reader, paths []string, files []source.File) {
-	var configuration []source.File
-	var unsupported []string
+	var configuration, unsupported []source.File
 	for _, file := range files {
 		isUnsupported := unsupportedFile.MatchString(file.Path)
 		switch {
 		case isUnsupported && file.IsNamed:
 			u.addProblem("%s: test, query and Terragrunt files cannot be read; give the module's own files", file.Name)
 		case isUnsupported:
-			unsupported = append(unsupported, file.Path)
+			unsupported = append(unsupported, file)
 		case looksLikeConfiguration(file):
 			configuration = append(configuration, file)
 		case file.IsNamed || looksLikeState(file):
@@ -49,15 +49,52 @@ func (u *userFiles) readTerraform(ctx context.Context, sources *source.Reader, p
 		u.accountedFor[file.Name] = true
 	}
 
-	if len(unsupported) > 0 {
-		u.NotFollowed = append(u.NotFollowed, finding.FilesUnread{Files: unsupported})
-	}
+	u.passOver(unsupported)
 	if len(configuration) > 0 {
 		u.hasUsableFile = true
 	}
-	tfconfig.Read(ctx, sources, withoutShadowedFiles(configuration), paths, &u.Usage)
-	u.assignToSoleProvider()
+
+	adopt := adopterFor(u.old)
+	for _, stored := range u.Objects {
+		stored.Key = adopt(stored.Key)
+	}
+	u.terraform = tfconfig.Load(ctx, tfconfig.Request{Files: configuration, Sources: sources, Roots: paths, Adopt: adopt})
+
+	u.Objects = append(placeInProjects(u.Objects, u.terraform.Projects()), u.terraform.Objects...)
+	u.NotFollowed = append(u.NotFollowed, u.terraform.NotFollowed...)
+	u.BlindSpots = append(u.BlindSpots, u.terraform.BlindSpots...)
+	u.Problems = append(u.Problems, u.terraform.Problems...)
 }
+
+// passOver names test, query and Terragrunt files as not read. They can touch a change only if they have the name of
+// what has changed somewhere in them.
+func (u *userFiles) passOver(files []source.File) {
+	if len(files) == 0 {
+		return
+	}
+
+	hasWord := map[string]bool{}
+	for _, file := range files {
+		for _, word := range identifier.FindAll(file.Data, -1) {
+			hasWord[string(word)] = true
+		}
+	}
+	couldTouch := func(change *finding.Finding) bool {
+		// To leave a field out, they have to declare its subject. A field can be read through an output too.
+		isNamedByField := !change.Path.IsEmpty() && change.Audience() != finding.WhoLeavesItOut
+		if isNamedByField {
+			return hasWord[change.Path.Leaf()]
+		}
+		return hasWord[change.Subject.Name]
+	}
+
+	paths := lists.Map(files, func(file source.File) string { return file.Path })
+	u.NotFollowed = append(u.NotFollowed, finding.FilesUnread{Files: paths})
+	u.BlindSpots = append(u.BlindSpots, usage.BlindSpot{Why: finding.InUnreadFile, CouldTouch: couldTouch})
+}
+
+// identifier matches a name in HCL.
+var identifier = regexp.MustCompile(`[\w-]+`)
 
 // looksLikeConfiguration reports whether a file is to be read as Terraform code. Its extension usually tells.
 // One that the user named and that has none, such as standard input, is code unless it is empty or JSON.
@@ -78,35 +115,14 @@ func looksLikeState(file source.File) bool {
 	return bytes.Contains(file.Data, []byte(`"lineage"`))
 }
 
-// withoutShadowedFiles leaves out each file such as main.tf that has a main.tofu beside it, as OpenTofu does.
-func withoutShadowedFiles(configuration []source.File) []source.File {
-	exists := map[string]bool{}
-	for _, file := range configuration {
-		exists[file.Path] = true
-	}
-
-	return lists.Reject(configuration, func(file source.File) bool {
-		tofuName := strings.Replace(path.Base(file.Path), ".tf", ".tofu", 1)
-		tofuPath := path.Join(path.Dir(file.Path), tofuName)
-		return tofuPath != file.Path && exists[tofuPath]
-	})
-}
-
-// assignToSoleProvider makes the user's objects and reads refer to the schema's Terraform provider, if the schema has
+// adopterFor returns the function that makes a key from the user's files refer to a dump's provider, if the dump has
 // only one. The files may know that provider by another name, since a local binary can be named anything, and since
 // google-beta has the resources of google. Without this, they would match no subject of the schema.
-func (u *userFiles) assignToSoleProvider() {
-	provider, isSole := soleProviderOf(u.old)
-	if !isSole {
-		return
+func adopterFor(dump *schema.Schema) func(schema.Key) schema.Key {
+	if provider, isSole := soleProviderOf(dump); isSole {
+		return provider.adopt
 	}
-
-	for _, object := range u.Objects {
-		object.Key = provider.adopt(object.Key)
-	}
-	for i, read := range u.Reads {
-		u.Reads[i].Key = provider.adopt(read.Key)
-	}
+	return func(key schema.Key) schema.Key { return key }
 }
 
 // soleProvider is the provider of a Terraform dump that has no other.

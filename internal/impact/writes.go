@@ -120,7 +120,7 @@ func (w *argumentWalk) judgeWrittenValue(change fieldChange, value *usage.Value,
 	}
 
 	audience := change.Audience()
-	isNameGone := change.Rule.Is(finding.Gone) || change.NewName() != ""
+	isNameGone := losesName(change.Finding)
 	switch {
 	case isNameGone && isWrittenInHCL:
 		w.addSetHit(change, value, "")
@@ -167,8 +167,8 @@ func (w *argumentWalk) judgeFit(change fieldChange, value *usage.Value, answer f
 		w.addUncheckedHit(change.Finding, w.object, value.Site, finding.Sets)
 	case answer == mayFit:
 		w.addSetHit(change, value, firstDoubtIn(value))
-	case criterionOf(change.Finding) == finding.BySyntax:
-		// The wrong syntax is refused whatever the value turns out to be.
+	case criterionOf(change.Finding) == finding.BySyntax, value.Type != nil:
+		// The wrong syntax is refused whatever the value turns out to be, and so is the wrong declared type.
 		w.addSetHit(change, value, "")
 	default:
 		w.addSetHit(change, value, cmp.Or(value.Doubt, doubt))

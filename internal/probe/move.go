@@ -23,13 +23,11 @@ var moveRemarks = []finding.Form{finding.StateMoves, finding.StateStays, finding
 
 // resourcesWithSuccessors lists the findings on resources that have a successor, and no remark yet on their state.
 func resourcesWithSuccessors(findings []finding.Finding) []*finding.Finding {
-	isAboutMove := func(remark finding.Statement) bool { return slices.Contains(moveRemarks, remark.Form) }
-
 	var found []*finding.Finding
 	for i := range findings {
 		f := &findings[i]
 		isOnWholeResource := isResource(f.Subject) && f.Path.IsEmpty()
-		if isOnWholeResource && f.Change.Replacement != "" && !slices.ContainsFunc(f.Change.Remarks, isAboutMove) {
+		if isOnWholeResource && f.Change.Replacement != "" && !slices.ContainsFunc(moveRemarks, f.HasRemark) {
 			found = append(found, f)
 		}
 	}

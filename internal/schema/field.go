@@ -111,6 +111,29 @@ type TerraformField struct {
 	MinItems, MaxItems uint64
 }
 
+// TakesBlocksIn reports whether Terraform lets a field be written as blocks, given the type of the whole resource.
+// For compatibility with SDKv2 it allows that for an attribute that is a list or a set of objects, but only in a
+// resource that has no attribute with a nested type.
+func (f *Field) TakesBlocksIn(resource *Type) bool {
+	if f.Terraform.Syntax == Block {
+		return true
+	}
+	return f.Type.IsSequence() && f.Type.Elem.Shape == Object && !hasNestedType(resource)
+}
+
+// hasNestedType reports whether a Terraform block, or any block inside it, has an attribute with a nested type. That
+// shows that the resource is not built on SDKv2. The fields of a nested type have attribute syntax, while those of a
+// plain object type have the syntax Member.
+func hasNestedType(block *Type) bool {
+	return slices.ContainsFunc(block.Fields, func(field *Field) bool {
+		inner := field.Type.Innermost()
+		if field.Terraform.Syntax == Block {
+			return hasNestedType(inner)
+		}
+		return len(inner.Fields) > 0 && inner.Fields[0].Terraform.Syntax != Member
+	})
+}
+
 // Syntax is how a Terraform field is written.
 type Syntax uint8
 

@@ -142,8 +142,22 @@ func (t *Type) IsWrittenLike(other *Type) bool {
 	return t.Elem == nil || t.Elem.IsWrittenLike(other.Elem)
 }
 
+// HasShapeOf reports whether two types are the same but for the fields of their objects. Unlike IsWrittenLike, it tells
+// a list from a set, as an expression that picks an element does.
+func (t *Type) HasShapeOf(other *Type) bool {
+	return t.Shape == other.Shape && (t.Elem == nil || t.Elem.HasShapeOf(other.Elem))
+}
+
 // IsNullable reports whether the API server takes null for the type.
 func (t *Type) IsNullable() bool { return t.Validation != nil && t.Validation.Nullable }
+
+// Element returns the type of what a list, a set or a map holds. For any other type it returns that type.
+func (t *Type) Element() *Type {
+	if t.Elem != nil {
+		return t.Elem
+	}
+	return t
+}
 
 // Innermost returns the type with its lists, sets and maps taken off: string, for a map of lists of strings.
 func (t *Type) Innermost() *Type {

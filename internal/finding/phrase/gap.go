@@ -132,6 +132,8 @@ var indecisions = map[finding.Indecision]string{
 	finding.EngineUnknown:       "The files do not show which version of Terraform runs them",
 	finding.InUnreadFile:        "A file that was not read may use it",
 	finding.InUnreadModule:      "A module that was not read may use it",
+	finding.AfterFailure:        "An expression fails before it comes to this",
+	finding.MoveNotTried:        "Only the provider knows whether it takes the moved block",
 	finding.AudienceUnknown:     "No rule says whom this concerns",
 }
 

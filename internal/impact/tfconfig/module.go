@@ -1,215 +1,242 @@
-// Package tfconfig reads Terraform and OpenTofu configuration for what it declares, sets and reads.
 package tfconfig
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
-	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/input/source"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-var extension = regexp.MustCompile(`\.(tf|tofu)(\.json)?$`)
+// program is Terraform or OpenTofu, by the extension of the files that it prefers.
+type program string
 
-// IsConfiguration tells a file of a module by its name.
-func IsConfiguration(name string) bool { return extension.MatchString(name) }
+const (
+	terraform program = "tf"
+	openTofu  program = "tofu"
+)
 
-func isJSON(name string) bool { return strings.HasSuffix(name, ".json") }
+// Folder is the files of one module.
+type Folder struct {
+	Dir   string
+	Files []*File
+	// IsPartial says that only some of the folder's files were given, so that the others are not among Files.
+	IsPartial bool
 
-// module is the blocks of one folder.
+	// modules has the module that each program makes of the files.
+	modules map[program]*module
+}
+
+// filesFor lists the files that a program reads. Where main.tf and main.tofu stand side by side, each reads its own.
+func (f *Folder) filesFor(p program) []*File {
+	exists := map[string]bool{}
+	for _, file := range f.Files {
+		exists[file.Path] = true
+	}
+	return lists.Filter(f.Files, func(file *File) bool { return file.pathFor(p) == file.Path || !exists[file.pathFor(p)] })
+}
+
+// hasTwins reports whether the two programs read different files.
+func (f *Folder) hasTwins() bool { return len(f.filesFor(openTofu)) < len(f.Files) }
+
+// moduleFor returns the module that a program makes of the folder's files.
+func (f *Folder) moduleFor(p program) *module {
+	if f.modules[p] != nil {
+		return f.modules[p]
+	}
+
+	m := &module{
+		Folder:    f,
+		named:     map[string]*hclsyntax.Block{},
+		locals:    map[string]hclsyntax.Expression{},
+		providers: map[string]string{},
+		variables: map[string]*variable{},
+	}
+	files := f.filesFor(p)
+	for _, file := range slices.Concat(lists.Reject(files, (*File).isOverride), lists.Filter(files, (*File).isOverride)) {
+		for _, block := range file.Body.Blocks {
+			m.add(block, file.isOverride())
+		}
+	}
+
+	if f.modules == nil {
+		f.modules = map[program]*module{}
+	}
+	f.modules[p] = m
+	return m
+}
+
+// module is the blocks of one folder, with the overrides merged in.
 type module struct {
-	dir    string
+	*Folder
 	blocks []*hclsyntax.Block
-	// named has the blocks that expressions can refer to, by their addresses: var.size, data.acme_queue.jobs.
+	// named has the blocks by their addresses: var.size, data.acme_queue.jobs.
 	named  map[string]*hclsyntax.Block
 	locals map[string]hclsyntax.Expression
 	// providers gives the type of each provider that has a source, by its local name.
 	providers map[string]string
+	// variables has the declarations that have been asked for.
+	variables map[string]*variable
+	// foundCalls has the calls of providers' functions, once isSearchedForCalls is set.
+	foundCalls         []functionCall
+	isSearchedForCalls bool
 }
 
-// kinds are the blocks that declare an object of a provider's, by type and name.
-var kinds = map[string]schema.SubjectKind{
-	"resource": schema.KindResource, "data": schema.KindDataSource, "ephemeral": schema.KindEphemeralResource, "action": schema.KindAction,
+// subjectKinds are the blocks that declare an object of a provider's, by its type and its name.
+var subjectKinds = map[string]schema.SubjectKind{
+	"resource":  schema.KindResource,
+	"data":      schema.KindDataSource,
+	"ephemeral": schema.KindEphemeralResource,
+	"action":    schema.KindAction,
 }
 
-var addressPrefixes = map[string]string{"resource": "", "variable": "var."}
-
-func addressOf(block *hclsyntax.Block) string {
-	prefix, special := addressPrefixes[block.Type]
-	if !special {
-		prefix = block.Type + "."
+// AddressOf returns the name by which a module knows a top-level block, such as acme_queue.jobs or var.size.
+func AddressOf(block *hclsyntax.Block) string {
+	names := slices.Clone(block.Labels)
+	switch block.Type {
+	case "resource":
+	case "variable":
+		names = slices.Insert(names, 0, "var")
+	default:
+		names = slices.Insert(names, 0, block.Type)
 	}
-	address := strings.TrimSuffix(prefix+strings.Join(block.Labels, "."), ".")
-	if alias := textOf(argument(block, "alias")); block.Type == "provider" && alias != "" {
-		address += "." + alias
-	}
-	return address
-}
 
-// labelCounts gives the labels of each block that has any, or that JSON has to be told is one.
-var labelCounts = map[string]int{
-	"resource": 2, "data": 2, "ephemeral": 2, "action": 2, "provider": 1, "module": 1, "variable": 1, "output": 1, "check": 1,
-	"provisioner": 1, "dynamic": 1,
-}
-
-func newModule(dir string, files []source.File) (m *module, problems []error) {
-	m = &module{dir: dir, named: map[string]*hclsyntax.Block{}, locals: map[string]hclsyntax.Expression{}, providers: map[string]string{}}
-	isOverride := func(file source.File) bool {
-		name := extension.ReplaceAllString(path.Base(file.Path), "")
-		return name == "override" || strings.HasSuffix(name, "_override")
-	}
-	for _, overriding := range []bool{false, true} {
-		for _, file := range files {
-			if isOverride(file) != overriding {
-				continue
-			}
-			body, err := parse(file)
-			if err != nil {
-				problems = append(problems, err)
-				continue
-			}
-			for _, block := range body.Blocks {
-				if want := labelCounts[block.Type]; want > 0 && len(block.Labels) != want {
-					problems = append(problems, fmt.Errorf("%s:%d: a %s block takes %d labels, and this has %d", file.Name, block.TypeRange.Start.Line, block.Type, want, len(block.Labels)))
-				} else {
-					m.add(block, overriding)
-				}
-			}
+	if block.Type == "provider" {
+		if alias := TextOf(Argument(block, "alias")); alias != "" {
+			names = append(names, alias)
 		}
 	}
-	return m, problems
+	return strings.Join(names, ".")
 }
 
-func parse(file source.File) (*hclsyntax.Body, error) {
-	if isJSON(file.Path) {
-		return parseJSON(file)
-	}
-	parsed, diagnostics := hclsyntax.ParseConfig(file.Data, file.Path, hcl.InitialPos)
-	if diagnostics.HasErrors() {
-		return nil, syntaxError(file, diagnostics)
-	}
-	return parsed.Body.(*hclsyntax.Body), nil
-}
-
-// syntaxError is the first fault. The others mostly follow from it.
-func syntaxError(file source.File, diagnostics hcl.Diagnostics) error {
-	first := diagnostics[0]
-	return fmt.Errorf("%s:%d: %s: %s", file.Name, cmp.Or(first.Subject, &hcl.Range{}).Start.Line, first.Summary, text.SingleSpaced(first.Detail))
-}
-
-func (m *module) add(block *hclsyntax.Block, overriding bool) {
-	switch earlier := m.named[addressOf(block)]; {
+// add takes in a top-level block. It leaves the block itself unchanged, since both programs' modules share it.
+func (m *module) add(block *hclsyntax.Block, isOverride bool) {
+	address := AddressOf(block)
+	switch {
 	case block.Type == "locals":
 		for name, attribute := range block.Body.Attributes {
 			m.locals[name] = attribute.Expr
 		}
 	case block.Type == "terraform":
-		for _, required := range blocksOf(block, "required_providers") {
-			for name, attribute := range required.Body.Attributes {
-				if from := textOf(memberOf(attribute.Expr, "source")); from != "" {
-					m.providers[name] = strings.ToLower(path.Base(from))
+		m.addRequiredProviders(block)
+	case isOverride && m.named[address] != nil:
+		base := m.named[address]
+		base.Body = overridden(base.Body, block.Body)
+	default:
+		own := *block
+		if block.Type == "check" {
+			for _, data := range BlocksOf(block, "data") {
+				if len(data.Labels) == labelCounts["data"] {
+					m.add(data, isOverride)
 				}
 			}
+			own.Body = &hclsyntax.Body{Blocks: BlocksOf(block, "assert")}
 		}
-	case overriding && earlier != nil:
-		maps.Copy(earlier.Body.Attributes, block.Body.Attributes)
-		earlier.Body.Blocks = append(slices.DeleteFunc(earlier.Body.Blocks, func(nested *hclsyntax.Block) bool {
-			return slices.ContainsFunc(block.Body.Blocks, func(other *hclsyntax.Block) bool { return nameOf(other) == nameOf(nested) })
-		}), block.Body.Blocks...)
-	default:
-		if block.Type == "check" {
-			for _, data := range blocksOf(block, "data") {
-				m.add(data, overriding)
-			}
-			block.Body.Blocks = blocksOf(block, "assert")
-		}
-		m.blocks, m.named[addressOf(block)] = append(m.blocks, block), block
+		m.blocks = append(m.blocks, &own)
+		m.named[address] = &own
 	}
 }
 
-// keyOf is the subject of a block that declares a type, such as resource "acme_queue". The block may be nil.
+// addRequiredProviders notes the providers' types that a terraform block gives.
+func (m *module) addRequiredProviders(settings *hclsyntax.Block) {
+	for _, required := range BlocksOf(settings, "required_providers") {
+		for name, attribute := range required.Body.Attributes {
+			if from := TextOf(memberOf(attribute.Expr, "source")); from != "" {
+				m.providers[name] = strings.ToLower(path.Base(from))
+			}
+		}
+	}
+}
+
+// overridden returns a block's body with that of an override merged in. Each attribute replaces its like, and nested
+// blocks replace all those of their type. The exceptions are lifecycle and "_", which are merged in their turn.
+func overridden(base, override *hclsyntax.Body) *hclsyntax.Body {
+	merged := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
+	maps.Copy(merged.Attributes, base.Attributes)
+	maps.Copy(merged.Attributes, override.Attributes)
+
+	replacing := lists.ByKey(override.Blocks, FieldOf)
+	for _, block := range base.Blocks {
+		others := replacing[FieldOf(block)]
+		switch {
+		case len(others) == 0:
+			merged.Blocks = append(merged.Blocks, block)
+		case block.Type == "lifecycle", block.Type == EscapeBlock:
+			both := *block
+			both.Body = overridden(block.Body, others[0].Body)
+			replacing[block.Type] = []*hclsyntax.Block{&both}
+		}
+	}
+	for _, field := range lists.Distinct(override.Blocks, FieldOf) {
+		merged.Blocks = append(merged.Blocks, replacing[field]...)
+	}
+	return merged
+}
+
+// keyOf returns the subject of a block that declares a type, such as resource "acme_queue". The block may be nil.
 func (m *module) keyOf(kind schema.SubjectKind, typeName string, block *hclsyntax.Block) schema.Key {
 	provider, _, _ := strings.Cut(typeName, "_")
-	if chosen := traversalOf(argument(block, "provider")); chosen != nil {
+	if chosen := TraversalOf(Argument(block, "provider")); chosen != nil {
 		provider = chosen.RootName()
 	}
 	return schema.Key{Kind: kind, Name: typeName, Provider: m.providerType(provider)}
 }
 
+// subjectOf returns the subject that a top-level block declares, and reports whether it declares one.
+func (m *module) subjectOf(block *hclsyntax.Block) (schema.Key, bool) {
+	if block.Type == "provider" {
+		name := m.providerType(block.Labels[0])
+		return schema.Key{Kind: schema.KindProvider, Name: name, Provider: name}, true
+	}
+
+	kind, isOfProvider := subjectKinds[block.Type]
+	if !isOfProvider {
+		return schema.Key{}, false
+	}
+	return m.keyOf(kind, block.Labels[0], block), true
+}
+
+// providerType returns the type of the provider that the module knows by a local name.
 func (m *module) providerType(localName string) string {
 	return cmp.Or(m.providers[localName], localName)
 }
 
-// nameOf is the field that a nested block is for.
-func nameOf(block *hclsyntax.Block) string {
-	if block.Type == "dynamic" && len(block.Labels) > 0 {
-		return block.Labels[0]
+// IsOfLanguage reports whether a name in a top-level block is one of the language's own, which no provider or module sees.
+func IsOfLanguage(block *hclsyntax.Block, name string) bool {
+	switch block.Type {
+	case "provider":
+		return slices.Contains([]string{"alias", "version", "for_each"}, name)
+	case "module":
+		return slices.Contains([]string{"source", "version", "count", "for_each", "providers", "depends_on", "lifecycle"}, name)
 	}
-	return block.Type
+	return slices.Contains([]string{"count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"}, name)
 }
 
-func blocksOf(parent *hclsyntax.Block, blockType string) []*hclsyntax.Block {
-	return slices.DeleteFunc(slices.Clone(parent.Body.Blocks), func(block *hclsyntax.Block) bool { return block.Type != blockType })
-}
-
-// argument is nil where the block is, or lacks it.
-func argument(block *hclsyntax.Block, name string) hclsyntax.Expression {
-	if block == nil || block.Body.Attributes[name] == nil {
-		return nil
+// argumentsOf returns what a top-level block gives its provider or its module, as a block of its own.
+func argumentsOf(block *hclsyntax.Block) *hclsyntax.Block {
+	arguments := &hclsyntax.Block{TypeRange: block.TypeRange, Body: &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}}
+	if block.Type == "action" {
+		return append(BlocksOf(block, "config"), arguments)[0]
 	}
-	return block.Body.Attributes[name].Expr
-}
 
-func memberOf(expr hclsyntax.Expression, name string) hclsyntax.Expression {
-	if object, ok := expr.(*hclsyntax.ObjectConsExpr); ok {
-		for _, item := range object.Items {
-			if textOf(item.KeyExpr) == name {
-				return item.ValueExpr
-			}
+	for name, attribute := range block.Body.Attributes {
+		if !IsOfLanguage(block, name) {
+			arguments.Body.Attributes[name] = attribute
 		}
 	}
-	return nil
-}
-
-// constant is the value of an expression that refers to nothing, and otherwise unknown.
-func constant(expr hclsyntax.Expression) cty.Value {
-	if expr != nil {
-		if value, diagnostics := expr.Value(nil); !diagnostics.HasErrors() {
-			return value
+	for _, nested := range block.Body.Blocks {
+		switch {
+		case nested.Type == EscapeBlock:
+			maps.Copy(arguments.Body.Attributes, nested.Body.Attributes)
+			arguments.Body.Blocks = append(arguments.Body.Blocks, nested.Body.Blocks...)
+		case !IsOfLanguage(block, nested.Type):
+			arguments.Body.Blocks = append(arguments.Body.Blocks, nested)
 		}
 	}
-	return cty.DynamicVal
-}
-
-// textOf is a constant string, and otherwise "".
-func textOf(expr hclsyntax.Expression) string {
-	if value := constant(expr); value.Type() == cty.String && value.IsKnown() && !value.IsNull() {
-		return value.AsString()
-	}
-	return ""
-}
-
-// traversalOf reads a reference that is not evaluated, which JSON and old configurations put in quotes. It may give nil.
-func traversalOf(expr hclsyntax.Expression) hcl.Traversal {
-	switch expr := expr.(type) {
-	case *hclsyntax.ScopeTraversalExpr:
-		return expr.Traversal
-	case *hclsyntax.IndexExpr:
-		return traversalOf(expr.Collection)
-	}
-	traversal, diagnostics := hclsyntax.ParseTraversalAbs([]byte(textOf(expr)), "", hcl.InitialPos)
-	if diagnostics.HasErrors() {
-		return nil
-	}
-	return traversal
+	return arguments
 }

@@ -48,6 +48,9 @@ type Object struct {
 	// Arguments works out what the object sets. It is a function because no change comes near most objects,
 	// whose values are then never needed. It is nil for the call of a Terraform function.
 	Arguments func() *Value
+	// IsNeverMade reports whether a Terraform block is known to have no instance, as with a count of 0.
+	// It is nil for any other object.
+	IsNeverMade func() bool
 	// Via names the record that a manifest was found in, and Doubt says why that may be out of date.
 	Via, Doubt text.Rich
 	// Stored is nil for an object in code.
@@ -60,10 +63,12 @@ func (o *Object) IsInState() bool { return o.Stored != nil }
 // IsInCode reports whether the object was read from a configuration, a program or a manifest, and not from state.
 func (o *Object) IsInCode() bool { return o.Stored == nil }
 
-// Stored is what only an object in state has. Both of its fields are empty for a Pulumi stack.
+// Stored is what only an object in state has. Its fields are empty for a Pulumi stack.
 type Stored struct {
 	// Version is the version of the resource's schema that Terraform wrote the state under.
 	Version uint64
 	// Attributes is the JSON that Terraform would hand to the provider's state upgrader.
 	Attributes []byte
+	// MovedTo is the type that a moved block gives the resource. It is empty if the type stays.
+	MovedTo string
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // Form is the outermost form of a value.
@@ -47,6 +48,8 @@ type Value struct {
 	Literal string
 	Items   []*Value
 	Members map[string]*Value
+	// Type is that of an unknown value, where the files declare it. It is nil otherwise.
+	Type *schema.Type
 	// Doubt says what an unknown value depends on. For any other value it says why that may not be there.
 	Doubt text.Rich
 	// MayBeNull says that the code shows a way for the value to be left out, as `var.on ? 1 : null` does.
@@ -58,6 +61,9 @@ type Value struct {
 	// Implied says that nothing is written for the value, though it may be inside an unknown one.
 	Implied bool
 }
+
+// DependsOn is the doubt about a value that a program computes from an expression or with a function.
+func DependsOn(expression string) text.Rich { return "it depends on " + text.AsCode(expression) }
 
 // IsSet reports whether a value is written and is not null. It may be called on nil, which stands for one that is left out.
 func (v *Value) IsSet() bool { return v != nil && v.Form != Null }

@@ -48,8 +48,8 @@ var mistakePatterns = []struct {
 	{wrongQuotes, regexp.MustCompile(`^[“”‘’]`)},
 }
 
-// tooDeep is the cause that an error gives for JSON or YAML that nests too deeply.
-var tooDeep = fmt.Sprintf("it exceeds the limit of %d levels of nesting", source.MaxDepth)
+// TooDeep is the cause that an error gives for JSON or YAML that nests too deeply.
+var TooDeep = fmt.Sprintf("it exceeds the limit of %d levels of nesting", source.MaxDepth)
 
 // syntaxError says where and why a file that could not be indexed is not valid JSON. The JSON library finds the place.
 // A common mistake, such as a comment or a trailing comma, is named in plain words.
@@ -65,7 +65,7 @@ func (f *file) syntaxError() error {
 	}
 
 	if at := tooDeepAt(f.data[:offset], source.MaxDepth); at >= 0 {
-		return f.errorAt(at, tooDeep)
+		return f.errorAt(at, TooDeep)
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return jsonSyntaxError{error: f.errorAt(len(f.data), string(cutShort)), mistake: cutShort}

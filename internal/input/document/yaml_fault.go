@@ -74,7 +74,7 @@ func syntaxFault(from source.File, err error) *YAMLFault {
 
 	switch {
 	case librarySays("exceeded max depth"):
-		fault.Cause = tooDeep
+		fault.Cause = TooDeep
 	case librarySays("UTF-8"), librarySays("control characters"):
 		fault.Line = firstLineWithBadCharacter(from.Data)
 	case blamesTab, librarySays("found character"), librarySays("mapping values"):

@@ -67,7 +67,7 @@ func (m *yamlMeter) measure(node *yaml.Node, level int) (extent, error) {
 			return extent{}, m.tooLargeFault(child.Line)
 		}
 		if level+size.depth > source.MaxDepth {
-			return extent{}, &YAMLFault{File: m.fileName, Line: child.Line, Cause: tooDeep}
+			return extent{}, &YAMLFault{File: m.fileName, Line: child.Line, Cause: TooDeep}
 		}
 	}
 

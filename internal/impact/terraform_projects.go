@@ -1,0 +1,90 @@
+package impact
+
+import (
+	"path"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
+	"github.com/schemarelease/schemarelease/internal/impact/usage"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// placeInProjects gives the objects of each state file to the root module that the state belongs to, and returns those
+// that Terraform would still hand to the provider.
+func placeInProjects(stored []*usage.Object, projects []*tfconfig.Project) []*usage.Object {
+	var kept []*usage.Object
+	for _, ofOneFile := range lists.Groups(stored, func(object *usage.Object) string { return object.File }) {
+		project := projectOfState(ofOneFile, projects)
+		if project == nil {
+			kept = append(kept, ofOneFile...)
+			continue
+		}
+
+		for _, object := range ofOneFile {
+			placeInProject(object, project)
+			// Terraform reads a data source anew from its block, and just drops a stored one that has no block.
+			if object.Key.Kind != schema.KindDataSource || project.Hides(object.Name) {
+				kept = append(kept, object)
+			}
+		}
+	}
+	return kept
+}
+
+// projectOfState returns the root module that the objects of one state file belong to, or nil if none was given.
+// That is the one in whose folder Terraform keeps the file. For any other file it is the one that declares most of
+// the objects, or the only one that there is.
+func projectOfState(objects []*usage.Object, projects []*tfconfig.Project) *tfconfig.Project {
+	// The state of a workspace is in terraform.tfstate.d/NAME.
+	dir, _, _ := strings.Cut(path.Dir(objects[0].File)+"/", "terraform.tfstate.d/")
+	for _, project := range projects {
+		if project.Dir == path.Clean(dir) && path.Base(objects[0].File) == "terraform.tfstate" {
+			return project
+		}
+	}
+	if len(projects) == 1 {
+		return projects[0]
+	}
+
+	var best *tfconfig.Project
+	mostDeclared := 0
+	for _, project := range projects {
+		declared := lists.Count(objects, func(object *usage.Object) bool { return project.Declares(project.Follow(object.Name)) })
+		if declared > mostDeclared {
+			best, mostDeclared = project, declared
+		}
+	}
+	return best
+}
+
+// placeInProject pairs a stored object with the block that it has in a project, after any moved blocks.
+func placeInProject(object *usage.Object, project *tfconfig.Project) {
+	object.Project = project.Dir
+	object.Name = project.Follow(object.Name)
+
+	if typeName := tfconfig.TypeIn(object.Name); typeName != object.Key.Name {
+		object.Stored.MovedTo = typeName
+	}
+}
+
+// leaveMovesUndecided marks as undecided the removal of each resource type that a moved block leads from, in a project
+// whose state was not given. The provider may not take the move, and the state may still need it.
+func (m *matcher) leaveMovesUndecided(projects []*tfconfig.Project, objects []*usage.Object) {
+	hasState := map[string]bool{}
+	for _, object := range lists.Filter(objects, (*usage.Object).IsInState) {
+		hasState[object.Project] = true
+	}
+
+	for _, project := range lists.Reject(projects, func(project *tfconfig.Project) bool { return hasState[project.Dir] }) {
+		for _, move := range project.Retypings() {
+			for _, change := range m.changesReaching[move.From] {
+				isTaken := change.Change.Replacement == move.To && change.HasRemark(finding.StateMoves)
+				if change.Subject.Kind == schema.KindResource && change.Path.IsEmpty() && losesName(change) && !isTaken {
+					m.undecided[change] = finding.MoveNotTried
+				}
+			}
+		}
+	}
+}

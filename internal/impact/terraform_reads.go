@@ -1,0 +1,141 @@
+package impact
+
+import (
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
+	"github.com/schemarelease/schemarelease/internal/impact/tfeval"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// This file lays what HCL's evaluator has found in a configuration to the changes that cause it.
+
+// typesToCompare returns a subject's type in each release, for the evaluator. The old one is nil if no change is near
+// the subject, so that the expressions which only read such subjects are not evaluated at all.
+func (m *matcher) typesToCompare(key schema.Key) (oldType, newType *schema.Type) {
+	isToSubject := func(change *finding.Finding) bool { return change.Subject == key }
+	if !slices.ContainsFunc(m.changesReaching[key.Name], isToSubject) {
+		return nil, nil
+	}
+	successor := m.Successor(finding.Place{Subject: key}).Subject
+	return m.Old.Part(key, schema.Outputs), m.New.Part(successor, schema.Outputs)
+}
+
+// judgeEvaluated records the hits on one thing that an expression does with a resource's field.
+func (m *matcher) judgeEvaluated(read tfconfig.Read) {
+	switch read.Use {
+	case tfeval.NamesField:
+		isExplained := m.judgeNamedField(read)
+		if !isExplained {
+			m.blameShape(read, read.Place.Parent())
+		}
+	case tfeval.TakesValue:
+		m.blameShape(read, read.Place)
+	case tfeval.HandsOn:
+		m.leaveUndecidedInside(read.Place)
+	case tfeval.Exposes, tfeval.ExposesWhole:
+		m.judgeExposure(read)
+	}
+}
+
+// judgeNamedField records the hits on a step that names a field. It reports whether the field is gone under that name,
+// which explains a failure of the step.
+func (m *matcher) judgeNamedField(read tfconfig.Read) (isGone bool) {
+	if read.Outcome == tfeval.NotNeeded {
+		return false
+	}
+
+	for _, change := range m.changesAt[read.Place] {
+		audience := change.Audience()
+		switch {
+		case losesName(change):
+			isGone = true
+			// A step can still work on something like merge(queue, { link = "…" }).
+			if read.Outcome != tfeval.Works {
+				m.addReadHit(change, read.Site, doubtOfOutcome(read.Outcome))
+			}
+		case audience == finding.WhoUsesIt, audience == finding.WhoReadsIt:
+			m.addReadHit(change, read.Site, noDoubt)
+		}
+	}
+	return isGone
+}
+
+// losesName reports whether a change leaves nothing under the old name of its field.
+func losesName(change *finding.Finding) bool {
+	return change.Rule.Is(finding.Gone) || change.NewName() != ""
+}
+
+// doubtOfOutcome says why a hit with an outcome is uncertain, and is empty if it is certain.
+func doubtOfOutcome(outcome tfeval.Outcome) text.Rich {
+	switch outcome {
+	case tfeval.MayFail:
+		return doubtInBranch
+	case tfeval.Reshaped:
+		return doubtTakenWhole
+	}
+	return noDoubt
+}
+
+// blameShape lays a read that fails, or whose value has another shape, to the change of shape that is nearest to the
+// value that it works on: at the value's own place, or else at one around it, or else inside it.
+func (m *matcher) blameShape(read tfconfig.Read, value finding.Place) {
+	if read.Outcome == tfeval.Works || read.Outcome == tfeval.NotNeeded {
+		return
+	}
+
+	for place := value; !place.Path.IsEmpty(); place = place.Parent() {
+		change := m.shapeChangeAt(place)
+		switch {
+		case change == nil:
+			continue
+		case read.Outcome == tfeval.NotReached:
+			m.undecided[change] = finding.AfterFailure
+		case read.Outcome == tfeval.Reshaped && change.Rule.Row().Output == finding.Safe:
+		default:
+			m.addReadHit(change, read.Site, doubtOfOutcome(read.Outcome))
+		}
+		return
+	}
+
+	// An operation may refuse an object for any change inside it, as a conditional does whose branches no longer agree.
+	if read.Outcome == tfeval.Fails && read.Use == tfeval.TakesValue {
+		for _, change := range m.changesInsideValue(value) {
+			if losesName(change) || change == m.shapeChangeAt(change.Place) {
+				m.addReadHit(change, read.Site, doubtTakenWhole)
+			}
+		}
+	}
+}
+
+// shapeChangeAt returns the change that gives the field at a place another type, or nil if there is none.
+// A block that becomes an attribute of the same type is read as before.
+func (m *matcher) shapeChangeAt(place finding.Place) *finding.Finding {
+	for _, change := range m.changesAt[place] {
+		if change.Audience() != finding.WhoHasItsOldShape {
+			continue
+		}
+		oldField, newField := m.Fields(place, schema.Outputs)
+		if oldField != nil && newField != nil && !oldField.Type.HasShapeOf(newField.Type) {
+			return change
+		}
+	}
+	return nil
+}
+
+// judgeExposure records a hit if a value that goes where Terraform takes nothing sensitive has become sensitive.
+func (m *matcher) judgeExposure(read tfconfig.Read) {
+	for _, change := range m.changesReaching[read.Place.Subject.Name] {
+		if change.Subject != read.Place.Subject || change.Audience() != finding.WhoExposesIt {
+			continue
+		}
+
+		isAround := read.Place.Path.IsWithin(change.Path)
+		isInside := read.Use == tfeval.ExposesWhole && change.Path.IsWithin(read.Place.Path)
+		if isAround || isInside {
+			m.addReadHit(change, read.Site, noDoubt)
+		}
+	}
+}

@@ -1,0 +1,85 @@
+// Package tfconfig reads Terraform and OpenTofu configuration for what it declares, sets and reads.
+//
+// Load parses the files and follows the calls of modules. Each call gives its module a scope, in which the names that
+// expressions use have their definitions. Package tfeval does the evaluating.
+package tfconfig
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/impact/usage"
+	"github.com/schemarelease/schemarelease/internal/input/source"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// Request says what configuration to load.
+type Request struct {
+	// Files are those that the user gave. Sources reads the modules that they call.
+	Files   []source.File
+	Sources *source.Reader
+	// Roots are the paths that the user named. A folder is a root module if it is among them, or if no other calls it.
+	Roots []string
+	// Adopt turns a subject's key as the files have it into that of the schema.
+	Adopt func(key schema.Key) schema.Key
+}
+
+// Config is some root modules, with all the modules that they call.
+type Config struct {
+	// Usage has the objects that the modules declare, and what could not be read. Reads has their expressions.
+	usage.Usage
+	// Given are the folders of the files that the user gave.
+	Given []*Folder
+
+	roots []*scope
+	adopt func(key schema.Key) schema.Key
+	// comparison is set while Reads runs.
+	comparison *comparison
+}
+
+// Load reads a configuration. Whatever it cannot read is among the result's Problems.
+func Load(ctx context.Context, request Request) *Config {
+	c := &Config{adopt: request.Adopt}
+	l := newLoader(ctx, request.Sources, c)
+
+	byDir := lists.ByKey(request.Files, func(file source.File) string { return path.Dir(file.Path) })
+	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
+		folder := l.add(dir, byDir[dir])
+		folder.IsPartial = l.hasOtherFiles(dir, byDir[dir])
+		c.Given = append(c.Given, folder)
+	}
+
+	// A module may serve both programs, and has to work with each.
+	c.roots = l.rootsFor(openTofu, request.Roots)
+	if l.hasTwins() {
+		c.roots = append(c.roots, l.rootsFor(terraform, request.Roots)...)
+	}
+	for _, root := range c.roots {
+		root.eachScope((*scope).addObjects)
+	}
+
+	for _, from := range slices.Sorted(maps.Keys(l.unread)) {
+		c.NotFollowed = append(c.NotFollowed, finding.ModuleUnread{Source: from, Calls: l.unread[from]})
+	}
+	if len(l.unread) > 0 {
+		c.BlindSpots = append(c.BlindSpots, usage.BlindSpot{Why: finding.InUnreadModule})
+	}
+	return c
+}
+
+// SubjectOf returns the subject that a block in one of a folder's files declares, and reports whether it declares one.
+func (c *Config) SubjectOf(folder *Folder, block *hclsyntax.Block) (schema.Key, bool) {
+	// A block in an override file has its provider from the block that it overrides.
+	m := folder.moduleFor(openTofu)
+	if merged := m.named[AddressOf(block)]; merged != nil {
+		block = merged
+	}
+	key, isSubject := m.subjectOf(block)
+	return c.adopt(key), isSubject
+}

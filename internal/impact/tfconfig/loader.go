@@ -1,0 +1,277 @@
+package tfconfig
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/input/source"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
+)
+
+// loader follows the calls of modules from one folder to the next.
+type loader struct {
+	ctx     context.Context
+	sources *source.Reader
+	config  *Config
+
+	// folders holds each that has been read, by its absolute path.
+	folders map[string]*Folder
+	// installed has, for each root module, the folders into which init has put its remote modules.
+	installed map[*Folder]map[string]string
+	// unread lists the calls that were not followed, by their source.
+	unread map[string][]finding.ModuleCall
+	// isReported has the problems that were recorded, since several calls may lead to one.
+	isReported map[string]bool
+	scopes     int
+}
+
+// newLoader returns a loader that adds its problems to a configuration.
+func newLoader(ctx context.Context, sources *source.Reader, config *Config) *loader {
+	return &loader{
+		ctx:        ctx,
+		sources:    sources,
+		config:     config,
+		folders:    map[string]*Folder{},
+		installed:  map[*Folder]map[string]string{},
+		unread:     map[string][]finding.ModuleCall{},
+		isReported: map[string]bool{},
+	}
+}
+
+// absolute returns the path by which a folder is recognised, however a call or the user writes it.
+func (l *loader) absolute(dir string) string {
+	absolute, _ := filepath.Abs(tree.Disk(l.sources.Dir).Path(dir)) // Without a working directory nothing was read.
+	return absolute
+}
+
+// add parses the files of a folder.
+func (l *loader) add(dir string, files []source.File) *Folder {
+	type parsed struct {
+		file *File
+		err  error
+	}
+	results := lists.MapInParallel(files, func(file source.File) parsed {
+		result, err := parse(file)
+		return parsed{file: result, err: err}
+	})
+
+	folder := &Folder{Dir: dir}
+	for _, result := range results {
+		if result.err != nil {
+			l.report(result.err)
+		} else {
+			folder.Files = append(folder.Files, result.file)
+		}
+	}
+	l.folders[l.absolute(dir)] = folder
+	return folder
+}
+
+// report records a problem, unless it has been recorded before.
+func (l *loader) report(problem error) {
+	if !l.isReported[problem.Error()] {
+		l.isReported[problem.Error()] = true
+		l.config.Problems = append(l.config.Problems, problem)
+	}
+}
+
+// listFiles returns the paths of the files that make up the module in a folder on disk.
+func (l *loader) listFiles(dir string) ([]string, error) {
+	entries, err := os.ReadDir(l.absolute(dir))
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+
+	var paths []string
+	for _, entry := range entries {
+		if IsConfiguration(entry.Name()) && !tree.IsHidden(entry.Name()) && !entry.IsDir() {
+			paths = append(paths, path.Join(dir, entry.Name()))
+		}
+	}
+	return paths, nil
+}
+
+// hasOtherFiles reports whether the user named some files of a module one by one, and left out others.
+func (l *loader) hasOtherFiles(dir string, given []source.File) bool {
+	if !lists.All(given, func(file source.File) bool { return file.IsNamed && len(file.Folders) == 0 }) {
+		return false
+	}
+	onDisk, _ := l.listFiles(dir) // Files from a source that is not on disk have no others beside them.
+	return len(onDisk) > len(given)
+}
+
+// load returns the folder that a call leads to, and reads it if that has not been done.
+func (l *loader) load(dir string) (*Folder, error) {
+	if folder := l.folders[l.absolute(dir)]; folder != nil {
+		return folder, nil
+	}
+
+	paths, err := l.listFiles(dir)
+	if err != nil {
+		return nil, err
+	}
+	if len(paths) == 0 {
+		return nil, errors.New("the folder holds no configuration")
+	}
+	files, problems := l.sources.ReadEach(l.ctx, paths, IsConfiguration)
+	for _, problem := range problems {
+		l.report(problem)
+	}
+	return l.add(dir, files), nil
+}
+
+// hasTwins reports whether Terraform and OpenTofu read different files in any folder that has been read.
+func (l *loader) hasTwins() bool {
+	for _, folder := range l.folders {
+		if folder.hasTwins() {
+			return true
+		}
+	}
+	return false
+}
+
+// rootsFor returns a scope for each root module among the given folders, as one program reads them.
+// named are the paths that the user named.
+func (l *loader) rootsFor(p program, named []string) []*scope {
+	isCalled := map[string]bool{}
+	for _, folder := range l.config.Given {
+		m := folder.moduleFor(p)
+		for _, call := range m.calls() {
+			if dir, isLocal := m.localSource(call); isLocal && dir != m.Dir {
+				isCalled[l.absolute(dir)] = true
+			}
+		}
+	}
+	for _, dir := range named {
+		delete(isCalled, l.absolute(dir))
+	}
+
+	var roots []*scope
+	isReached := map[*Folder]bool{}
+	addRoot := func(folder *Folder) {
+		root := newScope(l.config, folder.moduleFor(p), nil, nil)
+		l.followCalls(root, p)
+		root.eachScope(func(s *scope) { isReached[s.Folder] = true })
+		roots = append(roots, root)
+	}
+	for _, folder := range l.config.Given {
+		if !isCalled[l.absolute(folder.Dir)] {
+			addRoot(folder)
+		}
+	}
+
+	// Modules that only call each other have no root above them.
+	for _, folder := range l.config.Given {
+		if !isReached[folder] {
+			addRoot(folder)
+		}
+	}
+	return roots
+}
+
+// calls lists a module's module blocks.
+func (m *module) calls() []*hclsyntax.Block {
+	return lists.Filter(m.blocks, func(block *hclsyntax.Block) bool { return block.Type == "module" })
+}
+
+// localSource returns the folder that a module block names, and reports whether it names one.
+func (m *module) localSource(call *hclsyntax.Block) (dir string, isLocal bool) {
+	from := strings.ReplaceAll(TextOf(Argument(call, "source")), `\`, "/")
+	first, _, _ := strings.Cut(from, "/")
+	return path.Join(m.Dir, from), first == "." || first == ".."
+}
+
+// credentials matches the parts of a module's source that may hold a token or a key.
+var credentials = regexp.MustCompile(`(://)[^/]*@|\?.*`)
+
+// followCalls gives a scope a child for each module that it calls, at every depth.
+func (l *loader) followCalls(s *scope, p program) {
+	for _, call := range s.calls() {
+		at := s.site(call.TypeRange, AddressOf(call))
+		dir, isLocal := s.localSource(call)
+		if !isLocal {
+			dir = l.installedDir(s, call)
+		}
+		if dir == "" {
+			from := cmp.Or(credentials.ReplaceAllString(TextOf(Argument(call, "source")), "$1"), "a computed source")
+			l.unread[from] = lists.Union(l.unread[from], finding.ModuleCall{Address: AddressOf(call), File: at.File, Line: at.Line})
+			continue
+		}
+
+		folder, err := l.loadCalled(s, dir)
+		if err != nil {
+			l.report(fmt.Errorf("%s:%d: the module in %s cannot be read: %w", at.File, at.Line, dir, err))
+			continue
+		}
+		child := newScope(l.config, folder.moduleFor(p), s, call)
+		s.children[call.Labels[0]] = child
+		l.followCalls(child, p)
+	}
+}
+
+// mostCalls limits the calls of modules. A few modules that each call the next one twice would otherwise never end.
+const mostCalls = 100_000
+
+// loadCalled returns the folder that a scope calls, unless following that call would never end.
+func (l *loader) loadCalled(caller *scope, dir string) (*Folder, error) {
+	l.scopes++
+	if l.scopes > mostCalls {
+		return nil, fmt.Errorf("the configuration exceeds the limit of %d calls of modules", mostCalls)
+	}
+
+	folder, err := l.load(dir)
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(caller.lineage(), func(s *scope) bool { return s.Folder == folder }) {
+		return nil, errors.New("it calls itself")
+	}
+	return folder, nil
+}
+
+// installedDir returns the folder into which init has put the remote module of a call, or "" if it has not.
+func (l *loader) installedDir(caller *scope, call *hclsyntax.Block) string {
+	lineage := caller.lineage()
+	root := lineage[0].Folder
+	if l.installed[root] == nil {
+		l.installed[root] = l.readInstalled(root.Dir)
+	}
+
+	names := lists.Map(lineage[1:], func(s *scope) string { return s.call.Labels[0] })
+	return l.installed[root][strings.Join(append(names, call.Labels[0]), ".")]
+}
+
+// readInstalled reads init's record of a root module's calls. It gives their folders by their names, joined with dots.
+func (l *loader) readInstalled(root string) map[string]string {
+	dirs := map[string]string{}
+	set, err := l.sources.Read(l.ctx, path.Join(root, ".terraform/modules/modules.json"))
+	if err != nil || set.Folder {
+		return dirs
+	}
+
+	// If the record has a fault, its modules are named as not followed.
+	var record struct {
+		Modules []struct{ Key, Dir string }
+	}
+	documents, _ := document.Parse(set.Files[0], document.RootOnly)
+	if len(documents) == 1 {
+		_ = document.Decode(documents[0].Value, &record)
+	}
+	for _, m := range record.Modules {
+		dirs[m.Key] = path.Join(root, m.Dir)
+	}
+	return dirs
+}

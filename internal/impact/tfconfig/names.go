@@ -1,0 +1,154 @@
+package tfconfig
+
+import (
+	"maps"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/schemarelease/schemarelease/internal/impact/tfeval"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// environment is where an expression stands, which decides what its references mean.
+type environment struct {
+	*scope
+	// address is that of the block or the local that the expression is in.
+	address string
+	// bound has the names that the blocks around it give: self, each, and the iterators of dynamic blocks.
+	bound map[string]symbol
+}
+
+// inBlock returns the environment of the expressions in a top-level block.
+func (s *scope) inBlock(block *hclsyntax.Block) environment {
+	env := environment{scope: s, address: AddressOf(block)}
+	if kind, isOfProvider := subjectKinds[block.Type]; isOfProvider {
+		env = env.binding("self", s.instanceOf(kind, block.Labels[0], block))
+	}
+	if each := Argument(block, "for_each"); each != nil {
+		element := s.symbolAt(env.address+".for_each", func() symbol { return &definition{expr: each, in: env, to: tfeval.ToForEach} })
+		env = env.binding("each", iterator{element: element})
+	}
+	return env
+}
+
+// inDynamicBlock returns the environment of the content of a dynamic block.
+func (env environment) inDynamicBlock(dynamic *hclsyntax.Block) environment {
+	name := IteratorOf(dynamic)
+	each := Argument(dynamic, "for_each")
+	if each == nil {
+		return env.binding(name, unknown{name: name})
+	}
+	return env.binding(name, iterator{element: &definition{expr: each, in: env, to: tfeval.ToDynamicBlock}})
+}
+
+// binding returns the environment with one more name.
+func (env environment) binding(name string, meaning symbol) environment {
+	bound := map[string]symbol{}
+	maps.Copy(bound, env.bound)
+	bound[name] = meaning
+	env.bound = bound
+	return env
+}
+
+// resolve returns what a reference begins with, and how many of its steps name that.
+func (env environment) resolve(reference hcl.Traversal) (meaning symbol, length int) {
+	root := reference.RootName()
+	if bound := env.bound[root]; bound != nil {
+		return bound, 1
+	}
+
+	name := nameAt(reference, 1)
+	kind, isKind := subjectKinds[root]
+	switch {
+	case name == "":
+		return unknown{name: root}, len(reference)
+	case root == "var":
+		return env.variable(name), 2
+	case root == "local":
+		return env.local(name), 2
+	case root == "module":
+		return env.resolveModule(reference)
+	case root == "count":
+		return unknown{name: "count." + name, valueType: cty.Number}, 2
+	case root == "path", root == "terraform", root == "tofu":
+		return unknown{name: root + "." + name, valueType: cty.String}, 2
+	case isKind && nameAt(reference, 2) != "":
+		return env.resource(kind, root, name, nameAt(reference, 2)), 3
+	}
+	return env.resource(schema.KindResource, "resource", root, name), 2
+}
+
+// resolveModule is resolve for a reference that begins with "module".
+func (s *scope) resolveModule(reference hcl.Traversal) (meaning symbol, length int) {
+	name := nameAt(reference, 1)
+	child := s.children[name]
+	if child == nil {
+		return unknown{name: strings.Join(NamesOf(reference), ".")}, len(reference)
+	}
+
+	// An output is resolved by itself where that is possible, since two modules may each use an output of the other.
+	outputAt := 2
+	if hasInstances(child.call) {
+		outputAt++
+	}
+	if output := nameAt(reference, outputAt); output != "" {
+		return child.output(output), outputAt + 1
+	}
+	return s.symbolAt("module."+name, func() symbol { return newModuleCall(child) }), 2
+}
+
+// hasInstances reports whether a block has count or for_each, so that its name stands for a collection.
+func hasInstances(block *hclsyntax.Block) bool {
+	return Argument(block, "count") != nil || Argument(block, "for_each") != nil
+}
+
+// symbolAt returns the scope's symbol with an address, and has it made if there is none yet.
+func (s *scope) symbolAt(address string, makeSymbol func() symbol) symbol {
+	if address == s.nullName {
+		return fixed{value: cty.NullVal(cty.DynamicPseudoType)}
+	}
+	if s.symbols[address] == nil {
+		s.symbols[address] = makeSymbol()
+	}
+	return s.symbols[address]
+}
+
+// local returns the symbol of one of the scope's locals.
+func (s *scope) local(name string) symbol {
+	address := "local." + name
+	return s.symbolAt(address, func() symbol {
+		if s.locals[name] == nil {
+			return unknown{name: address}
+		}
+		return &definition{expr: s.locals[name], in: environment{scope: s, address: address}}
+	})
+}
+
+// output returns the symbol of one of the scope's outputs.
+func (s *scope) output(name string) symbol {
+	address := "output." + name
+	return s.symbolAt(address, func() symbol {
+		value := Argument(s.named[address], "value")
+		if value == nil {
+			return unknown{name: s.prefix + name}
+		}
+		return &definition{expr: value, in: environment{scope: s, address: address}}
+	})
+}
+
+// resource returns the symbol of a resource, a data source or the like. blockType is the type of the block that declares it.
+func (s *scope) resource(kind schema.SubjectKind, blockType, typeName, name string) symbol {
+	address := AddressOf(&hclsyntax.Block{Type: blockType, Labels: []string{typeName, name}})
+	return s.symbolAt(address, func() symbol {
+		block := s.named[address]
+		return resource{instance: s.instanceOf(kind, typeName, block), block: block}
+	})
+}
+
+// instanceOf returns the symbol of one instance of a resource. Its block is nil if it is in no file that was read.
+func (s *scope) instanceOf(kind schema.SubjectKind, typeName string, block *hclsyntax.Block) instance {
+	return instance{config: s.config, key: s.config.adopt(s.keyOf(kind, typeName, block))}
+}

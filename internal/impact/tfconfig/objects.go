@@ -1,0 +1,99 @@
+package tfconfig
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/schemarelease/schemarelease/internal/impact/usage"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// addObjects adds to the configuration an object for each use that the scope makes of a provider's subjects.
+func (s *scope) addObjects() {
+	for _, block := range s.blocks {
+		if key, isSubject := s.subjectOf(block); isSubject {
+			s.addDeclared(key, block)
+		}
+		if block.Type == "import" {
+			s.addImportedIdentity(block)
+		}
+	}
+	for _, call := range s.functionCalls() {
+		s.addObject(call.key, call.at, call.address)
+	}
+}
+
+// addObject adds an object without arguments, and returns it.
+func (s *scope) addObject(key schema.Key, at hcl.Range, address string) *usage.Object {
+	site := s.site(at, address)
+	object := &usage.Object{Site: site, Key: s.config.adopt(key), Project: s.lineage()[0].Dir, Name: site.Address}
+	s.config.Objects = append(s.config.Objects, object)
+	return object
+}
+
+// addDeclared adds the object that a resource's, a data source's or a provider's block declares.
+func (s *scope) addDeclared(key schema.Key, block *hclsyntax.Block) {
+	object := s.addObject(key, block.TypeRange, AddressOf(block))
+	object.IsNeverMade = sync.OnceValue(func() bool { return s.isNeverMade() || s.inBlock(block).makesNone(block) })
+
+	object.Arguments = sync.OnceValue(func() *usage.Value {
+		// A block without instances is only validated, and no variable has its value then.
+		in := s
+		if object.IsNeverMade() {
+			in = s.supposing(supposition{isValidating: true})
+		}
+		return writer{environment: in.inBlock(block), guards: []*hclsyntax.Block{block}}.block(argumentsOf(block))
+	})
+}
+
+// addImportedIdentity adds the identity that an import block gives, if it gives one.
+func (s *scope) addImportedIdentity(block *hclsyntax.Block) {
+	identity := Argument(block, "identity")
+	target := NamesOf(TraversalOf(Argument(block, "to")))
+	if identity == nil || len(target) < 2 {
+		return
+	}
+
+	typeName := target[len(target)-2]
+	object := s.addObject(s.keyOf(schema.KindIdentity, typeName, block), block.TypeRange, AddressOf(block))
+	object.Arguments = sync.OnceValue(func() *usage.Value { return writer{environment: s.inBlock(block)}.expression(identity) })
+}
+
+// functionCall is a call of one of a provider's functions, in the block or the local with an address.
+type functionCall struct {
+	key     schema.Key
+	at      hcl.Range
+	address string
+}
+
+// functionCalls lists the module's calls of providers' functions, which are written as provider::acme::parse_id(…).
+func (m *module) functionCalls() []functionCall {
+	if m.isSearchedForCalls {
+		return m.foundCalls
+	}
+	m.isSearchedForCalls = true
+
+	search := func(root hclsyntax.Node, address string) {
+		Walk(root, func(node hclsyntax.Node) {
+			call, isCall := node.(*hclsyntax.FunctionCallExpr)
+			if !isCall || !strings.HasPrefix(call.Name, "provider::") {
+				return
+			}
+			parts := strings.Split(call.Name, "::")
+			key := schema.Key{Kind: schema.KindFunction, Name: parts[len(parts)-1], Provider: m.providerType(parts[1])}
+			m.foundCalls = append(m.foundCalls, functionCall{key: key, at: call.Range(), address: address})
+		})
+	}
+	for _, block := range m.blocks {
+		search(block.Body, AddressOf(block))
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.locals)) {
+		search(m.locals[name], "local."+name)
+	}
+	return m.foundCalls
+}

@@ -1,0 +1,134 @@
+package tfconfig
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+)
+
+// Project is a root module with the modules that it calls, which is what one state belongs to.
+// Addresses are written without their instance keys here: module.app.acme_queue.jobs.
+type Project struct {
+	Dir string
+
+	isDeclared map[string]bool
+	// movedTo has the address that each moved block leads to, by the one that it leads from.
+	movedTo map[string]string
+	// isHidden has the modules, by the prefix of their addresses, whose blocks were not all read.
+	isHidden map[string]bool
+}
+
+// Projects lists the configuration's root modules.
+func (c *Config) Projects() []*Project {
+	var projects []*Project
+	for _, roots := range lists.Groups(c.roots, func(root *scope) string { return root.Dir }) {
+		p := &Project{Dir: roots[0].Dir, isDeclared: map[string]bool{}, movedTo: map[string]string{}, isHidden: map[string]bool{}}
+		for _, root := range roots {
+			root.eachScope(p.add)
+		}
+		projects = append(projects, p)
+	}
+	return projects
+}
+
+// add takes in the blocks of one of the project's scopes.
+func (p *Project) add(s *scope) {
+	p.isHidden[s.prefix] = s.IsPartial
+
+	for _, block := range s.blocks {
+		address := s.prefix + AddressOf(block)
+		p.isDeclared[address] = true
+
+		switch block.Type {
+		case "module":
+			p.isHidden[address+"."] = s.children[block.Labels[0]] == nil
+		case "moved":
+			from, to := MovedAddress(block, "from"), MovedAddress(block, "to")
+			if from != to && from != "" && to != "" {
+				p.movedTo[s.prefix+from] = s.prefix + to
+			}
+		}
+	}
+}
+
+// MovedAddress returns the address that an argument of a moved or an import block gives, without its instance keys.
+func MovedAddress(block *hclsyntax.Block, argument string) string {
+	return addressWithoutKeys(TraversalOf(Argument(block, argument)))
+}
+
+// addressWithoutKeys writes a traversal as an address without instance keys.
+func addressWithoutKeys(traversal hcl.Traversal) string {
+	return strings.TrimPrefix(strings.Join(NamesOf(traversal), "."), "resource.")
+}
+
+// Retypings lists the pairs of resource types that the project's moved blocks lead from and to, where those differ.
+func (p *Project) Retypings() []Retyping {
+	var retypings []Retyping
+	for from, to := range p.movedTo {
+		if TypeIn(from) != TypeIn(to) {
+			retypings = append(retypings, Retyping{From: TypeIn(from), To: TypeIn(to)})
+		}
+	}
+	return retypings
+}
+
+// Retyping is a move from one resource type to another.
+type Retyping struct{ From, To string }
+
+// TypeIn returns the resource type in an address: acme_queue for module.app.acme_queue.jobs.
+func TypeIn(address string) string {
+	names := strings.Split(address, ".")
+	return names[max(len(names)-2, 0)]
+}
+
+// Declares reports whether the project has a block with an address.
+func (p *Project) Declares(address string) bool { return p.isDeclared[address] }
+
+// Hides reports whether a block with an address could be in a module or a file that was not read.
+func (p *Project) Hides(address string) bool {
+	for _, prefix := range modulePrefixes(address) {
+		if p.isHidden[prefix] {
+			return true
+		}
+	}
+	return false
+}
+
+// Follow returns the address that the project's moved blocks take a stored object to.
+func (p *Project) Follow(address string) string {
+	// No block is followed twice, so that a circle of them ends.
+	for range p.movedTo {
+		next, isMoved := p.move(address)
+		if !isMoved || p.Declares(address) {
+			break
+		}
+		address = next
+	}
+	return address
+}
+
+// move applies the moved block for an address or for a module around it, and reports whether there is one.
+func (p *Project) move(address string) (string, bool) {
+	if to, isMoved := p.movedTo[address]; isMoved {
+		return to, true
+	}
+	for _, prefix := range modulePrefixes(address) {
+		if to, isMoved := p.movedTo[strings.TrimSuffix(prefix, ".")]; isMoved {
+			return to + "." + strings.TrimPrefix(address, prefix), true
+		}
+	}
+	return "", false
+}
+
+// modulePrefixes lists the prefixes of the modules that an address lies in: "" and "module.app." for module.app.acme_queue.jobs.
+func modulePrefixes(address string) []string {
+	prefixes := []string{""}
+	names := strings.Split(address, ".")
+	for i := 0; i+2 < len(names) && names[i] == "module"; i += 2 {
+		prefixes = append(prefixes, strings.Join(names[:i+2], ".")+".")
+	}
+	return prefixes
+}

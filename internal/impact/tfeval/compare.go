@@ -1,0 +1,123 @@
+package tfeval
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Destination is where the value of an expression goes.
+type Destination uint8
+
+// The destinations.
+const (
+	// ToName is a local, a module's variable or an output, whose uses are looked at in their turn.
+	ToName Destination = iota
+	// ToUnknown is any place that may use all of the value, such as a resource's argument.
+	ToUnknown
+	// ToRootOutput is like ToUnknown, and takes nothing sensitive.
+	ToRootOutput
+	// ToForEach is the for_each of a resource or a module, whose keys must not be sensitive.
+	ToForEach
+	// ToDynamicBlock is the for_each of a dynamic block.
+	ToDynamicBlock
+)
+
+// Question is an expression to evaluate under both releases.
+type Question struct {
+	Expr  hclsyntax.Expression
+	Names Names
+	To    Destination
+	// Variable is the declared type of the module's variable that takes the value, and nil for any other destination.
+	Variable *Constraint
+}
+
+// Compare evaluates an expression under both releases. It returns its values, and what it reads from the provider's
+// resources. For a for_each, the values are those of any one element.
+func (s *Shapes) Compare(q Question) (Values, []Read) {
+	before := &evaluation{names: q.Names, log: newLog(s)}
+	after := &evaluation{names: q.Names, log: newLog(s), isNew: true}
+	values := Values{Old: before.answer(q), New: after.answer(q)}
+	reads := compareLogs(before.log, after.log)
+
+	switch q.To {
+	case ToRootOutput:
+		reads = append(reads, exposedByOutput(q.Expr.Range(), values.Old)...)
+	case ToForEach:
+		reads = append(reads, exposedByMarks(q.Expr.Range(), values.Old.Marks())...)
+	}
+
+	if q.To == ToForEach || q.To == ToDynamicBlock {
+		values = Values{Old: before.anyElement(q.Expr, values.Old), New: after.anyElement(q.Expr, values.New)}
+		reads = append(reads, compareLogs(before.log, after.log)...)
+	}
+	return values, reads
+}
+
+// answer evaluates a question's expression, and takes the value to its destination.
+func (e *evaluation) answer(q Question) cty.Value {
+	value := e.value(q.Expr, rootContext)
+	e.validateReferences(q.Expr)
+
+	if q.Variable != nil {
+		value = e.convertForVariable(q.Expr, value, *q.Variable)
+	}
+	if q.To == ToUnknown || q.To == ToRootOutput {
+		e.log.handedOn(q.To, q.Expr.Range(), e.setting, value)
+	}
+	return value
+}
+
+// validateReferences takes each direct reference to a resource by itself. Terraform checks those against the schema
+// before it evaluates anything, so neither try nor a branch that is not taken keeps them from failing.
+func (e *evaluation) validateReferences(expr hclsyntax.Expression) {
+	type directReference struct {
+		resource Values
+		steps    hcl.Traversal
+	}
+	var references []directReference
+	underOld := &evaluation{log: newLog(e.log.shapes)}
+	for _, reference := range expr.Variables() {
+		if named := e.names(reference); named.IsResource {
+			references = append(references, directReference{resource: named.Values, steps: reference[named.Length:]})
+			underOld.traverse(named.Old, reference[named.Length:])
+		}
+	}
+
+	// OpenTofu checks only the attribute's name. Code that Terraform refused all along, such as
+	// try(queue.stats.depth, queue.stats[0].depth), can only be meant for OpenTofu.
+	isForOpenTofu := underOld.failures > 0
+	for _, reference := range references {
+		value := e.ownValue(reference.resource)
+		for i := range reference.steps {
+			isAttributeOfResource := len(objectOrigins(value)) > 0
+			value = e.traverse(value, reference.steps[i:i+1])
+			if isForOpenTofu && isAttributeOfResource {
+				break
+			}
+		}
+	}
+}
+
+// anyElement returns the value that stands for each element of a for_each. It starts a new log for that.
+func (e *evaluation) anyElement(expr hclsyntax.Expression, collection cty.Value) cty.Value {
+	e.log = newLog(e.log.shapes)
+
+	iterable := e.toIterate(expr, expr.Range(), collection)
+	canIterate := hasElements(iterable)
+	e.log.operated(expr, e.setting, []cty.Value{collection}, !canIterate && !collection.IsNull())
+	if !canIterate {
+		return cty.DynamicVal
+	}
+	return e.either(nil, expr.Range(), bareElements(iterable))
+}
+
+// CompareSteps takes the steps of a traversal on a resource under both releases, as Terraform does with each entry of
+// ignore_changes. It returns what they read.
+func (s *Shapes) CompareSteps(resource Values, traversal hcl.Traversal) []Read {
+	before := &evaluation{log: newLog(s)}
+	after := &evaluation{log: newLog(s), isNew: true}
+	before.traverse(resource.Old, traversal)
+	after.traverse(resource.New, traversal)
+	return compareLogs(before.log, after.log)
+}

@@ -1,0 +1,193 @@
+package tfeval
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Names says what a reference begins with, such as local.queues in local.queues.jobs.arn.
+type Names func(reference hcl.Traversal) Named
+
+// Named is a variable, a local, a resource or another thing that a reference can begin with.
+type Named struct {
+	Values
+	// Length is how many steps of the reference make up the name: two for local.queues.
+	Length int
+	// IsResource says that Terraform checks the rest of the reference against the schema, wherever it stands.
+	IsResource bool
+}
+
+// Value returns what an expression comes to whichever release is used. It is unknown where it depends on something
+// unknown, on a function that this package lacks, or on an operation that fails.
+func Value(expr hclsyntax.Expression, names Names) cty.Value {
+	e := &evaluation{names: names}
+	value := e.value(expr, rootContext)
+	if e.failures > 0 {
+		return cty.DynamicVal
+	}
+	return value
+}
+
+// evaluation is one run of HCL's evaluator over one expression.
+type evaluation struct {
+	names Names
+	// isNew says that the names have their values under the new release.
+	isNew bool
+	// log records what is done with the provider's values. Where it is nil, nothing is sampled either.
+	log *log
+
+	// failures counts the operations that have failed, other than those that try, can or a conditional has caught.
+	failures int
+	// doubts counts the operations that did not fail here, but might once their operands are known.
+	doubts int
+	// setting is that of the operation in hand.
+	setting
+}
+
+// rootContext has no variables, since references are resolved here. HCL adds those of for expressions below it.
+var rootContext = &hcl.EvalContext{Functions: functionsForHCL()}
+
+// value evaluates an expression. A failure is counted and logged where it happens, and gives an unknown value,
+// so HCL never passes an operand's error on as that of the operation.
+func (e *evaluation) value(expr hclsyntax.Expression, ctx *hcl.EvalContext) cty.Value {
+	switch expr := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return e.value(expr.Expression, ctx)
+	case *hclsyntax.TemplateWrapExpr:
+		return e.value(expr.Wrapped, ctx)
+	case *hclsyntax.ScopeTraversalExpr:
+		return e.reference(expr.Traversal, ctx)
+	case *hclsyntax.RelativeTraversalExpr:
+		return e.traverse(e.value(expr.Source, ctx), expr.Traversal)
+	case *hclsyntax.IndexExpr:
+		collection := e.value(expr.Collection, ctx)
+		return e.take(collection, step{id: expr, key: e.value(expr.Key, ctx), at: expr.BracketRange})
+	case *hclsyntax.SplatExpr:
+		return e.splat(expr, ctx)
+	case *hclsyntax.ForExpr:
+		return e.loop(expr, ctx)
+	case *hclsyntax.ConditionalExpr:
+		return e.conditional(expr, ctx)
+	case *hclsyntax.FunctionCallExpr:
+		return e.call(expr, ctx)
+	case *hclsyntax.TupleConsExpr:
+		defer e.restore(e.outsideChoice())
+		return cty.TupleVal(e.values(expr.Exprs, ctx))
+	case *hclsyntax.ObjectConsExpr:
+		defer e.restore(e.outsideChoice())
+		return e.object(expr, ctx)
+	case *hclsyntax.BinaryOpExpr:
+		return e.binaryOperation(expr, ctx)
+	case *hclsyntax.UnaryOpExpr:
+		operand := e.value(expr.Val, ctx)
+		return e.run(expr, &hclsyntax.UnaryOpExpr{Op: expr.Op, Val: literal(operand)}, ctx, operand)
+	case *hclsyntax.TemplateExpr:
+		return e.template(expr, ctx)
+	case *hclsyntax.TemplateJoinExpr:
+		parts := e.value(expr.Tuple, ctx)
+		return e.run(expr, &hclsyntax.TemplateJoinExpr{Tuple: literal(parts)}, ctx, parts)
+	}
+
+	// What is left has no operands: a literal, or the element that a splat is at.
+	value, _ := expr.Value(ctx)
+	return value
+}
+
+// values evaluates several expressions in turn.
+func (e *evaluation) values(exprs []hclsyntax.Expression, ctx *hcl.EvalContext) []cty.Value {
+	values := make([]cty.Value, len(exprs))
+	for i, expr := range exprs {
+		values[i] = e.value(expr, ctx)
+	}
+	return values
+}
+
+// run has HCL carry out the operation of an expression in the user's code. operation is a copy of that expression
+// whose operands have been replaced, and operands are their values.
+func (e *evaluation) run(written, operation hclsyntax.Expression, ctx *hcl.EvalContext, operands ...cty.Value) cty.Value {
+	result, diagnostics := operation.Value(ctx)
+	e.log.operated(written, e.setting, operands, diagnostics.HasErrors())
+	if diagnostics.HasErrors() {
+		e.failures++
+		return cty.DynamicVal
+	}
+	return result
+}
+
+// literal wraps a value, so that it can be the operand of one of HCL's operations.
+func literal(value cty.Value) hclsyntax.Expression { return &hclsyntax.LiteralValueExpr{Val: value} }
+
+// literals wraps each of several values.
+func literals(values []cty.Value) []hclsyntax.Expression {
+	exprs := make([]hclsyntax.Expression, len(values))
+	for i, value := range values {
+		exprs[i] = literal(value)
+	}
+	return exprs
+}
+
+// template evaluates a string with interpolations.
+func (e *evaluation) template(expr *hclsyntax.TemplateExpr, ctx *hcl.EvalContext) cty.Value {
+	parts := e.values(expr.Parts, ctx)
+	if expr.IsStringLiteral() {
+		return parts[0]
+	}
+	return e.run(expr, &hclsyntax.TemplateExpr{Parts: literals(parts)}, ctx, parts...)
+}
+
+// binaryOperation evaluates an operator with two operands.
+func (e *evaluation) binaryOperation(expr *hclsyntax.BinaryOpExpr, ctx *hcl.EvalContext) cty.Value {
+	operands := e.values([]hclsyntax.Expression{expr.LHS, expr.RHS}, ctx)
+
+	// A comparison takes any types without failing, and comes out otherwise when one changes: true is not "true".
+	isComparison := expr.Op == hclsyntax.OpEqual || expr.Op == hclsyntax.OpNotEqual
+	if isComparison && !slices.ContainsFunc(operands, cty.Value.IsNull) {
+		e.log.measured(expr, expr.Range(), e.setting, operands...)
+	}
+
+	operation := &hclsyntax.BinaryOpExpr{LHS: literal(operands[0]), Op: expr.Op, RHS: literal(operands[1])}
+	return e.run(expr, operation, ctx, operands...)
+}
+
+// object evaluates an object constructor.
+func (e *evaluation) object(expr *hclsyntax.ObjectConsExpr, ctx *hcl.EvalContext) cty.Value {
+	operation := &hclsyntax.ObjectConsExpr{}
+	var keys []cty.Value
+	for _, item := range expr.Items {
+		key := e.key(item.KeyExpr, ctx)
+		keys = append(keys, key)
+		operation.Items = append(operation.Items, hclsyntax.ObjectConsItem{
+			KeyExpr: literal(key), ValueExpr: literal(e.value(item.ValueExpr, ctx)),
+		})
+	}
+	return e.run(expr, operation, ctx, keys...)
+}
+
+// key evaluates the key of an object's member. While sampling, one that is not known becomes a sample key.
+func (e *evaluation) key(expr hclsyntax.Expression, ctx *hcl.EvalContext) cty.Value {
+	if wrapper, isWrapped := expr.(*hclsyntax.ObjectConsKeyExpr); isWrapped {
+		if name := hcl.ExprAsKeyword(wrapper.Wrapped); name != "" && !wrapper.ForceNonLiteral {
+			return cty.StringVal(name)
+		}
+		expr = wrapper.Wrapped
+	}
+
+	key := e.value(expr, ctx)
+	if e.isSampling() && !isCertain(key) {
+		return computedFrom(cty.StringVal(sampleKeyAt(expr.Range())), false, key).Mark(sampled)
+	}
+	return key
+}
+
+// isSampling reports whether samples stand in for what is unknown. They do only where two releases are compared.
+func (e *evaluation) isSampling() bool { return e.log != nil }
+
+// doubtUnless counts the operation in hand as one that might fail in a plan, unless a condition holds.
+func (e *evaluation) doubtUnless(isSure bool) {
+	if !isSure {
+		e.doubts++
+	}
+}

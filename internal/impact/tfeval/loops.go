@@ -1,0 +1,161 @@
+package tfeval
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// operand stands in HCL's syntax tree for an expression that HCL has to evaluate several times, in contexts of its own.
+type operand struct {
+	hclsyntax.Expression
+	evaluate func(ctx *hcl.EvalContext) cty.Value
+}
+
+// Value implements hcl.Expression. It gives no diagnostics, since the evaluation has logged any failure.
+func (o operand) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	return o.evaluate(ctx), nil
+}
+
+// splat evaluates "list[*].name".
+func (e *evaluation) splat(expr *hclsyntax.SplatExpr, ctx *hcl.EvalContext) cty.Value {
+	source := e.value(expr.Source, ctx)
+	each := operand{expr.Each, func(ctx *hcl.EvalContext) cty.Value { return e.value(expr.Each, ctx) }}
+	if !e.isSampling() {
+		e.doubtUnless(source.IsKnown())
+		return e.run(expr, &hclsyntax.SplatExpr{Source: literal(source), Each: each, Item: expr.Item}, ctx)
+	}
+
+	// A splat takes anything but a sequence for a list of one, or of none if it is null.
+	elements := []cty.Value{withoutMark(source, undeclared)}
+	switch {
+	case source.IsNull():
+		elements = nil
+	case isSequence(source.Type()) && source.IsKnown():
+		elements = elementsOf(source)
+	case isSequence(source.Type()):
+		elements = []cty.Value{cty.DynamicVal}
+	}
+
+	operation := &hclsyntax.SplatExpr{Source: literal(cty.TupleVal(elements)), Each: each, Item: expr.Item}
+	result := e.run(expr, operation, ctx, source).WithMarks(asSources(source.Marks(), false))
+	if isCertain(source) && len(originsOf(source)) == 0 {
+		return result
+	}
+	return result.Mark(sampled)
+}
+
+// loop evaluates a for expression.
+func (e *evaluation) loop(expr *hclsyntax.ForExpr, ctx *hcl.EvalContext) cty.Value {
+	collection := e.value(expr.CollExpr, ctx)
+	e.doubtUnless(isCertain(collection))
+	defer e.restore(e.outsideChoice())
+
+	l := loopBody{evaluation: e, expr: expr}
+	operation := *expr
+	operation.CollExpr = literal(collection)
+	if e.isSampling() {
+		l.hasSampleKeys = !isCertain(collection)
+		operation.CollExpr = literal(e.toIterate(expr, expr.CollExpr.Range(), collection))
+	}
+	operation.ValExpr = operand{expr.ValExpr, l.member}
+	if expr.KeyExpr != nil {
+		operation.KeyExpr = operand{expr.KeyExpr, l.memberKey}
+	}
+	if expr.CondExpr != nil {
+		operation.CondExpr = operand{expr.CondExpr, l.condition}
+	}
+
+	result := e.run(expr, &operation, ctx, collection)
+	if !e.isSampling() {
+		return result
+	}
+	if l.hasSampleKeys {
+		result = result.Mark(sampled)
+	}
+	return result.WithMarks(asSources(collection.Marks(), false))
+}
+
+// toIterate returns what to go over in place of a collection. Its elements have the collection's marks, which HCL would
+// give to the loop's result. An unknown collection gets one element. id and at say where in the code it is gone over.
+func (e *evaluation) toIterate(id any, at hcl.Range, collection cty.Value) cty.Value {
+	if len(objectOrigins(collection)) > 0 {
+		e.log.handedOn(id, at, e.setting, collection)
+	} else {
+		e.log.measured(id, at, e.setting, collection)
+	}
+
+	collectionType := collection.Type()
+	switch {
+	case collection.IsNull(), collectionType.IsPrimitiveType():
+		return collection // HCL refuses it.
+	case !collection.IsKnown() && collectionType.IsCollectionType():
+		return cty.TupleVal([]cty.Value{cty.UnknownVal(collectionType.ElementType()).WithSameMarks(collection)})
+	case !collection.IsKnown():
+		return cty.TupleVal([]cty.Value{cty.DynamicVal})
+	case collectionType.IsSetType() && !collection.IsMarked():
+		return collection // Its elements are their own keys.
+	case isSequence(collectionType):
+		return cty.TupleVal(elementsOf(collection))
+	}
+
+	bare, _ := collection.Unmark()
+	members := bare.AsValueMap()
+	for key, member := range members {
+		members[key] = asElementOf(collection, member)
+	}
+	return cty.ObjectVal(members)
+}
+
+// loopBody evaluates the parts of a for expression that HCL asks for with each element.
+type loopBody struct {
+	*evaluation
+	expr *hclsyntax.ForExpr
+	// hasSampleKeys says that the collection is a sample, whose keys are not those that a plan would have.
+	hasSampleKeys bool
+	// keysSampled counts the keys of the result that stand for any key.
+	keysSampled int
+	// isFilterChecked says that HCL has asked for the filter's value before.
+	isFilterChecked bool
+}
+
+// scope hides the key of a sample from the loop's body, which must draw no conclusion from it.
+func (l *loopBody) scope(ctx *hcl.EvalContext) *hcl.EvalContext {
+	if l.hasSampleKeys && l.expr.KeyVar != "" {
+		ctx.Variables[l.expr.KeyVar] = cty.DynamicVal
+	}
+	return ctx
+}
+
+// member evaluates the value that the loop makes of one element.
+func (l *loopBody) member(ctx *hcl.EvalContext) cty.Value {
+	return l.value(l.expr.ValExpr, l.scope(ctx))
+}
+
+// memberKey evaluates the key that the loop makes of one element. Sample keys are numbered, as HCL takes no key twice.
+func (l *loopBody) memberKey(ctx *hcl.EvalContext) cty.Value {
+	key := l.key(l.expr.KeyExpr, l.scope(ctx))
+	bare, marks := key.Unmark()
+	if !isSampleKey(bare) {
+		return key
+	}
+	l.keysSampled++
+	return cty.StringVal(fmt.Sprint(bare.AsString(), " ", l.keysSampled)).WithMarks(marks)
+}
+
+// condition evaluates the loop's filter for one element. While sampling, an element that might pass does.
+func (l *loopBody) condition(ctx *hcl.EvalContext) cty.Value {
+	// HCL first tries the filter without any element, only to check its type. That must not show in the log.
+	if !l.isFilterChecked {
+		l.isFilterChecked = true
+		return cty.UnknownVal(cty.Bool)
+	}
+
+	passes := l.value(l.expr.CondExpr, l.scope(ctx))
+	if !l.isSampling() || isCertain(passes) {
+		return passes
+	}
+	return computedFrom(cty.True, false, passes).Mark(sampled)
+}

@@ -1,0 +1,169 @@
+package tfeval
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// origin marks a value that a provider gives: a resource, one of its fields, or an element of either.
+type origin struct {
+	place finding.Place
+	// innermost is the field's type without its lists, sets and maps.
+	innermost *schema.Type
+}
+
+// madeFrom marks a value that was computed from a provider's, as jsonencode's result is. Nothing can be read from the
+// provider through it, but it is sensitive if its source is.
+type madeFrom struct {
+	place finding.Place
+	// isOfWhole says that everything inside the source went into the value.
+	isOfWhole bool
+}
+
+// flag is a mark without details.
+type flag string
+
+const (
+	// sampled marks one of many values that an expression could have, so nothing may be concluded from its being known.
+	sampled flag = "sampled"
+	// mixed marks a provider's value that stands for alternatives of which some are not the provider's.
+	mixed flag = "mixed"
+	// undeclared marks a resource whose block is in no file that was read, so that it may or may not have instances.
+	undeclared flag = "undeclared"
+)
+
+// isCertain reports whether a value is the very one that Terraform would compute, at least on its outermost level.
+func isCertain(value cty.Value) bool { return value.IsKnown() && !value.HasMark(sampled) }
+
+// isBlank reports whether nothing is known of a value, not even its type.
+func isBlank(value cty.Value) bool { return !value.IsKnown() && value.Type() == cty.DynamicPseudoType }
+
+// originsOf returns the origins that a value itself is marked with. HCL copies marks from operands to results, so not
+// each of them need describe the value.
+func originsOf(value cty.Value) []origin {
+	return slices.SortedFunc(cty.ValueMarksOfType[origin](value), func(a, b origin) int { return comparePlaces(a.place, b.place) })
+}
+
+// comparePlaces orders places, so that results do not depend on the order of a map.
+func comparePlaces(a, b finding.Place) int {
+	if order := a.Subject.Compare(b.Subject); order != 0 {
+		return order
+	}
+	return a.Path.Compare(b.Path)
+}
+
+// describes reports whether a value of the given type can be the origin's own value or one of its elements.
+// An object may have more attributes than the provider's, as the result of merge does.
+func (o origin) describes(t cty.Type) bool {
+	if o.innermost.Shape != schema.Object {
+		return !t.IsObjectType()
+	}
+	hasField := func(field *schema.Field) bool { return t.HasAttribute(field.Name) }
+	return t.IsObjectType() && lists.All(o.innermost.Fields, hasField)
+}
+
+// objectOrigins returns the origins of a value that is one of a provider's objects, and none for any other value.
+func objectOrigins(value cty.Value) []origin {
+	if !value.IsMarked() || !value.Type().IsObjectType() {
+		return nil
+	}
+	return lists.Filter(originsOf(value), func(o origin) bool { return o.describes(value.Type()) })
+}
+
+// placeSet is a set of a provider's fields.
+type placeSet map[finding.Place]bool
+
+// sorted lists the set's places in a fixed order.
+func (s placeSet) sorted() []finding.Place { return slices.SortedFunc(maps.Keys(s), comparePlaces) }
+
+// placesIn returns the fields whose values are anywhere inside the given values.
+func placesIn(values ...cty.Value) placeSet {
+	places := placeSet{}
+	for _, value := range values {
+		places.addFrom(value, nil)
+	}
+	return places
+}
+
+// addFrom adds the fields whose values are inside a value. inherited has the origins of the collection around the value,
+// since a set takes over the marks of its elements.
+func (s placeSet) addFrom(value cty.Value, inherited []origin) {
+	origins := inherited
+	if own := originsOf(value); len(own) > 0 {
+		origins = own
+	}
+
+	isContainer := hasElements(value)
+	if !isContainer || value.Type().IsObjectType() {
+		describing := lists.Filter(origins, func(o origin) bool { return o.describes(innermostType(value.Type())) })
+		for _, o := range describing {
+			s[o.place] = true
+		}
+		if len(describing) > 0 {
+			origins = nil
+		}
+	}
+
+	if isContainer {
+		for _, element := range bareElements(value) {
+			s.addFrom(element, origins)
+		}
+	}
+}
+
+// innermostType takes the lists, sets and maps off a type.
+func innermostType(t cty.Type) cty.Type {
+	for t.IsCollectionType() {
+		t = t.ElementType()
+	}
+	return t
+}
+
+// computedFrom marks the result of a computation as made from all the provider's values among its operands.
+// isOfWhole says that it takes in all that they hold, as jsonencode does and length does not.
+func computedFrom(result cty.Value, isOfWhole bool, operands ...cty.Value) cty.Value {
+	result, _ = result.UnmarkDeep()
+
+	marks := cty.ValueMarks{}
+	for _, operand := range operands {
+		operandMarks := operand.Marks()
+		if isOfWhole {
+			_, operandMarks = operand.UnmarkDeep()
+		}
+		maps.Copy(marks, asSources(operandMarks, isOfWhole))
+	}
+	return result.WithMarks(marks)
+}
+
+// asSources turns the marks of an operand into those of what is computed from it.
+func asSources(marks cty.ValueMarks, isOfWhole bool) cty.ValueMarks {
+	sources := cty.ValueMarks{}
+	for mark := range marks {
+		switch mark := mark.(type) {
+		case origin:
+			sources[madeFrom{place: mark.place, isOfWhole: isOfWhole}] = struct{}{}
+		case madeFrom:
+			sources[mark] = struct{}{}
+		}
+	}
+	if marks.Has(sampled) {
+		sources[sampled] = struct{}{}
+	}
+	return sources
+}
+
+// withoutOrigins returns a value's own marks, other than those that say which field or resource it is.
+func withoutOrigins(value cty.Value) cty.ValueMarks {
+	marks := value.Marks()
+	maps.DeleteFunc(marks, func(mark any, _ struct{}) bool {
+		_, isOrigin := mark.(origin)
+		return isOrigin || mark == undeclared
+	})
+	return marks
+}

@@ -1,0 +1,140 @@
+package tfeval
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/probe"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// Values is what something comes to under the old release of a provider, and under the new one.
+type Values struct{ Old, New cty.Value }
+
+// Same returns the values of something that the upgrade does not touch.
+func Same(value cty.Value) Values { return Values{Old: value, New: value} }
+
+// Map applies a function to both values.
+func (v Values) Map(convert func(cty.Value) cty.Value) Values {
+	return Values{Old: convert(v.Old), New: convert(v.New)}
+}
+
+// Shapes makes the values that stand for a provider's resources and their fields. It keeps them, since a large schema
+// takes long to convert. The zero value is ready for use.
+type Shapes struct {
+	made map[shapeKey]cty.Value
+}
+
+// shapeKey identifies the value of a field in one release.
+type shapeKey struct {
+	place     finding.Place
+	fieldType *schema.Type
+}
+
+// Resource returns the values of one instance of a resource or a data source, given its type in each release.
+// Nothing is known of it in a release whose type is nil.
+func (s *Shapes) Resource(key schema.Key, oldType, newType *schema.Type) Values {
+	place := finding.Place{Subject: key}
+	return Values{Old: s.valueOf(place, oldType), New: s.valueOf(place, newType)}
+}
+
+// valueOf returns the value that stands for the field at a place, which has the given type.
+func (s *Shapes) valueOf(place finding.Place, fieldType *schema.Type) cty.Value {
+	if fieldType == nil {
+		return cty.DynamicVal
+	}
+
+	key := shapeKey{place: place, fieldType: fieldType}
+	if value, isMade := s.made[key]; isMade {
+		return value
+	}
+	if s.made == nil {
+		s.made = map[shapeKey]cty.Value{}
+	}
+	marks := cty.NewValueMarks(origin{place: place, innermost: fieldType.Innermost()})
+	s.made[key] = sampleOf(probe.ValueType(fieldType), marks)
+	return s.made[key]
+}
+
+// sampleOf returns a value of a type, in which each collection has one element, and an object has unknown attributes.
+// The collections and the element all get the given marks.
+func sampleOf(t cty.Type, marks cty.ValueMarks) cty.Value {
+	sample := cty.UnknownVal(t)
+	switch {
+	case t.IsListType():
+		sample = cty.ListVal([]cty.Value{sampleOf(t.ElementType(), marks)}).Mark(sampled)
+	case t.IsSetType():
+		sample = cty.SetVal([]cty.Value{sampleOf(t.ElementType(), marks)}).Mark(sampled)
+	case t.IsMapType():
+		sample = cty.MapVal(map[string]cty.Value{sampleKeyPrefix: sampleOf(t.ElementType(), marks)}).Mark(sampled)
+	case t.IsObjectType():
+		attributes := map[string]cty.Value{}
+		for name, attributeType := range t.AttributeTypes() {
+			attributes[name] = cty.UnknownVal(attributeType)
+		}
+		sample = cty.ObjectVal(attributes)
+	}
+	return sample.WithMarks(marks)
+}
+
+// sampleKeyPrefix begins each key of a sample that stands for any key. No configuration has a key that begins so.
+const sampleKeyPrefix = "\x00any "
+
+// sampleKeyAt returns a key that stands for any key. It is made from the place in the code that needs it,
+// so that it is the same for both releases, and so that merge keeps two samples apart.
+func sampleKeyAt(at hcl.Range) string { return fmt.Sprint(sampleKeyPrefix, at) }
+
+// isSampleKey reports whether a key stands for any key.
+func isSampleKey(key cty.Value) bool {
+	return key.IsKnown() && key.Type() == cty.String && strings.HasPrefix(key.AsString(), sampleKeyPrefix)
+}
+
+// Counted returns the value of a block with count, given that of one instance.
+func Counted(instance cty.Value) cty.Value { return cty.TupleVal([]cty.Value{instance}).Mark(sampled) }
+
+// Keyed returns the value of a block with for_each, given that of one instance and where the block is.
+func Keyed(instance cty.Value, block hcl.Range) cty.Value {
+	return cty.ObjectVal(map[string]cty.Value{sampleKeyAt(block): instance}).Mark(sampled)
+}
+
+// Undeclared returns the value of a resource whose block was not read, given that of one instance.
+func Undeclared(instance cty.Value) cty.Value { return instance.Mark(undeclared) }
+
+// isSequence reports whether a type is written with square brackets.
+func isSequence(t cty.Type) bool { return t.IsListType() || t.IsSetType() || t.IsTupleType() }
+
+// isKeyed reports whether a type is written with braces.
+func isKeyed(t cty.Type) bool { return t.IsMapType() || t.IsObjectType() }
+
+// hasElements reports whether a value is a collection or an object whose elements can be listed.
+func hasElements(value cty.Value) bool {
+	return value.IsKnown() && !value.IsNull() && (isSequence(value.Type()) || isKeyed(value.Type()))
+}
+
+// bareElements lists the elements of a value that has some, without the marks of the value itself.
+func bareElements(value cty.Value) []cty.Value {
+	unmarked, _ := value.Unmark()
+	return unmarked.AsValueSlice()
+}
+
+// elementsOf lists the elements of a value that has some, each as if it had been picked from the value.
+func elementsOf(value cty.Value) []cty.Value {
+	elements := bareElements(value)
+	for i, element := range elements {
+		elements[i] = asElementOf(value, element)
+	}
+	return elements
+}
+
+// asElementOf gives an element the marks of its collection. One that has an origin of its own keeps just that,
+// since a collection that was joined from several has the origins of them all.
+func asElementOf(collection, element cty.Value) cty.Value {
+	if len(originsOf(element)) > 0 {
+		return element.WithMarks(withoutOrigins(collection))
+	}
+	return element.WithSameMarks(collection)
+}

@@ -1,0 +1,106 @@
+package tfeval
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+)
+
+// Constraint is the declared type of a variable, with the defaults of its optional attributes.
+type Constraint struct {
+	Type     cty.Type
+	Defaults *typeexpr.Defaults
+}
+
+// Apply converts what a call gives a variable, as Terraform does, and reports whether that is possible.
+func (c Constraint) Apply(given cty.Value) (cty.Value, bool) {
+	if c.Defaults != nil && !given.IsNull() {
+		given = c.Defaults.Apply(given)
+	}
+	converted, err := convert.Convert(given, c.Type)
+	if err != nil {
+		return c.Unknown(), false
+	}
+	return converted, true
+}
+
+// Unknown returns the value of a variable of which only the type is known.
+func (c Constraint) Unknown() cty.Value {
+	return cty.UnknownVal(c.Type.WithoutOptionalAttributesDeep())
+}
+
+// convertForVariable converts the value of a module's argument to the variable's type, and logs how that went.
+func (e *evaluation) convertForVariable(argument hclsyntax.Expression, given cty.Value, constraint Constraint) cty.Value {
+	narrowed := e.readAsDeclared(argument, "", given, constraint.Type)
+	converted, isPossible := constraint.Apply(narrowed)
+
+	id := declaredPart{argument: argument}
+	e.log.operatedAt(id, argument.Range(), e.setting, []cty.Value{narrowed}, !isPossible)
+	if !isPossible {
+		e.log.handedOn(id, argument.Range(), e.setting, narrowed)
+	}
+	return converted
+}
+
+// declaredPart identifies an attribute that a variable's type declares, by the names that lead to it, as the type reads
+// it from one argument.
+type declaredPart struct {
+	argument hclsyntax.Expression
+	path     string
+}
+
+// readAsDeclared replaces each of a provider's objects in a value by the attributes that a variable's type declares
+// for it. The type reads those just as steps would, and an optional one as if it had a fallback.
+func (e *evaluation) readAsDeclared(argument hclsyntax.Expression, path string, value cty.Value, declared cty.Type) cty.Value {
+	if !hasElements(value) {
+		return value
+	}
+
+	switch {
+	case declared.IsObjectType() && isKeyed(value.Type()):
+		return e.readDeclaredAttributes(argument, path, value, declared)
+	case declared.IsMapType() && isKeyed(value.Type()):
+		if len(objectOrigins(value)) > 0 {
+			e.log.handedOn(declaredPart{argument, path + "[]"}, argument.Range(), e.setting, value)
+		}
+		bare, marks := value.Unmark()
+		members := bare.AsValueMap()
+		for key, member := range members {
+			members[key] = e.readAsDeclared(argument, path+"[]", asElementOf(value, member), declared.ElementType())
+		}
+		return cty.ObjectVal(members).WithMarks(asSources(marks, false))
+	case declared.IsCollectionType() && isSequence(value.Type()):
+		elements := elementsOf(value)
+		for i, element := range elements {
+			elements[i] = e.readAsDeclared(argument, path+"[]", element, declared.ElementType())
+		}
+		return cty.TupleVal(elements).WithMarks(asSources(value.Marks(), false))
+	}
+	return value
+}
+
+// readDeclaredAttributes is readAsDeclared for an object type. An attribute that the value lacks is left out.
+func (e *evaluation) readDeclaredAttributes(argument hclsyntax.Expression, path string, value cty.Value, declared cty.Type) cty.Value {
+	attributes := map[string]cty.Value{}
+	for _, name := range slices.Sorted(maps.Keys(declared.AttributeTypes())) {
+		s := step{id: declaredPart{argument, path + "." + name}, key: cty.StringVal(name), at: argument.Range()}
+		g := unguarded
+		if declared.AttributeOptional(name) {
+			g = caught
+		}
+
+		read := e.try(g, func() cty.Value { return e.take(value, s) })
+		switch {
+		case !read.hasFailed:
+			attributes[name] = e.readAsDeclared(argument, path+"."+name, read.value, declared.AttributeType(name))
+		case !declared.AttributeOptional(name):
+			// The step's failure has been logged, and the conversion need not fail for it again.
+			attributes[name] = cty.DynamicVal
+		}
+	}
+	return cty.ObjectVal(attributes).WithMarks(asSources(value.Marks(), false))
+}
