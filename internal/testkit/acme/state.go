@@ -31,11 +31,16 @@ func encodeState(
 // unknownValue returns the value of a type that Terraform shows as "(known after apply)".
 func unknownValue(t tftypes.Type) tftypes.Value { return tftypes.NewValue(t, tftypes.UnknownValue) }
 
-// sampleValue makes up a value of a type, so that a test's configuration has something to read. A list has one item.
+// sampleValue makes up a value of a type, so that a test's configuration has something to read.
+// A collection has one item.
 func sampleValue(t tftypes.Type) tftypes.Value {
 	switch t := t.(type) {
 	case tftypes.List:
 		return tftypes.NewValue(t, []tftypes.Value{sampleValue(t.ElementType)})
+	case tftypes.Set:
+		return tftypes.NewValue(t, []tftypes.Value{sampleValue(t.ElementType)})
+	case tftypes.Map:
+		return tftypes.NewValue(t, map[string]tftypes.Value{"sample": sampleValue(t.ElementType)})
 	case tftypes.Object:
 		attributes := map[string]tftypes.Value{}
 		for name, attributeType := range t.AttributeTypes {
