@@ -104,7 +104,10 @@ func newProvider(dump string) *provider {
 	}
 	panicOn(json.Unmarshal(data, &specs))
 
-	return &provider{schema: providerSchema(schemas.Schemas[Address]), spec: specs.Providers[Address]}
+	acme := &provider{schema: providerSchema(schemas.Schemas[Address]), spec: specs.Providers[Address]}
+	// Terraform asks to move a state only if the provider says that it can. OpenTofu asks anyway.
+	acme.schema.ServerCapabilities = &proto.ServerCapabilities{MoveResourceState: true}
+	return acme
 }
 
 // Event is one call to the provider, as a line of JSON in the file that the dump's code names as its record.

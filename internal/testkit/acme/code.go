@@ -71,6 +71,10 @@ type code struct {
 	LeavesUnknown []string
 	// Strict makes a state upgrade refuse an attribute that the schema lacks.
 	Strict bool
+	// Reshapes makes a state upgrade or a move keep the stored values, where blocks became attributes or the reverse.
+	Reshapes bool
+	// Renames has the new name of each top-level attribute whose value Reshapes carries over, by its old name.
+	Renames map[string]string
 	// MovesFrom is the type of resource whose state can be moved to this one.
 	MovesFrom string
 	// Identity, unless nil, gives the resource an identity with one attribute, "name".

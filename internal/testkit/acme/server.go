@@ -46,13 +46,24 @@ func (p *provider) UpgradeResourceIdentity(
 }
 
 // MoveResourceState takes the state of the type that the test has named in MovesFrom, and refuses any other in the framework's words.
+// The moved state has sample values, unless the test has set Reshapes.
 func (p *provider) MoveResourceState(_ context.Context, req *proto.MoveResourceStateRequest) (*proto.MoveResourceStateResponse, error) {
-	if p.Resources[req.TargetTypeName].Code.MovesFrom != req.SourceTypeName {
+	code := p.Resources[req.TargetTypeName].Code
+	if code.MovesFrom != req.SourceTypeName {
 		refusal := fault{Error: "The target resource implementation does not include support for the given source resource."}
 		return &proto.MoveResourceStateResponse{Diagnostics: refusal.trigger("")}, nil
 	}
+
 	schema := p.schema.ResourceSchemas[req.TargetTypeName]
-	state, err := encodeState(schema, sampleValue(schema.ValueType()), sampleValue)
+	moved := sampleValue(schema.ValueType())
+	if code.Reshapes {
+		var err error
+		moved, err = code.reshape(schema, req.SourceState).Unmarshal(schema.ValueType())
+		if err != nil {
+			return nil, err
+		}
+	}
+	state, err := encodeState(schema, moved, sampleValue)
 	return &proto.MoveResourceStateResponse{TargetState: state}, err
 }
 
@@ -99,7 +110,7 @@ func (p *provider) UpgradeResourceState(
 	schema := p.schema.ResourceSchemas[req.TypeName]
 	code := p.Resources[req.TypeName].Code
 
-	stored, err := req.RawState.UnmarshalWithOpts(schema.ValueType(), proto.UnmarshalOpts{
+	stored, err := code.reshape(schema, req.RawState).UnmarshalWithOpts(schema.ValueType(), proto.UnmarshalOpts{
 		ValueFromJSONOpts: tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: !code.Strict},
 	})
 	if err != nil {
