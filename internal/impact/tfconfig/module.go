@@ -58,9 +58,9 @@ func (f *Folder) moduleFor(p program) *module {
 		variables: map[string]*variable{},
 	}
 	files := f.filesFor(p)
-	for _, file := range slices.Concat(lists.Reject(files, (*File).isOverride), lists.Filter(files, (*File).isOverride)) {
+	for _, file := range slices.Concat(lists.Reject(files, (*File).IsOverride), lists.Filter(files, (*File).IsOverride)) {
 		for _, block := range file.Body.Blocks {
-			m.add(block, file.isOverride())
+			m.add(block, file.IsOverride())
 		}
 	}
 

@@ -60,7 +60,7 @@ func (env environment) resolve(reference hcl.Traversal) (meaning symbol, length 
 		return bound, 1
 	}
 
-	name := nameAt(reference, 1)
+	name := NameAt(reference, 1)
 	kind, isKind := subjectKinds[root]
 	switch {
 	case name == "":
@@ -75,15 +75,15 @@ func (env environment) resolve(reference hcl.Traversal) (meaning symbol, length 
 		return unknown{name: "count." + name, valueType: cty.Number}, 2
 	case root == "path", root == "terraform", root == "tofu":
 		return unknown{name: root + "." + name, valueType: cty.String}, 2
-	case isKind && nameAt(reference, 2) != "":
-		return env.resource(kind, root, name, nameAt(reference, 2)), 3
+	case isKind && NameAt(reference, 2) != "":
+		return env.resource(kind, root, name, NameAt(reference, 2)), 3
 	}
 	return env.resource(schema.KindResource, "resource", root, name), 2
 }
 
 // resolveModule is resolve for a reference that begins with "module".
 func (s *scope) resolveModule(reference hcl.Traversal) (meaning symbol, length int) {
-	name := nameAt(reference, 1)
+	name := NameAt(reference, 1)
 	child := s.children[name]
 	if child == nil {
 		return unknown{name: strings.Join(NamesOf(reference), ".")}, len(reference)
@@ -94,7 +94,7 @@ func (s *scope) resolveModule(reference hcl.Traversal) (meaning symbol, length i
 	if hasInstances(child.call) {
 		outputAt++
 	}
-	if output := nameAt(reference, outputAt); output != "" {
+	if output := NameAt(reference, outputAt); output != "" {
 		return child.output(output), outputAt + 1
 	}
 	return s.symbolAt("module."+name, func() symbol { return newModuleCall(child) }), 2

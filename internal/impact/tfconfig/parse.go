@@ -30,8 +30,8 @@ func IsConfiguration(name string) bool { return extension.MatchString(name) }
 // IsJSON reports whether a module's file is in the JSON syntax, by its name.
 func IsJSON(name string) bool { return strings.HasSuffix(name, ".json") }
 
-// isOverride reports whether a file's blocks are merged into those of the other files.
-func (f *File) isOverride() bool {
+// IsOverride reports whether a file's blocks are merged into those of the other files.
+func (f *File) IsOverride() bool {
 	name := extension.ReplaceAllString(path.Base(f.Path), "")
 	return name == "override" || strings.HasSuffix(name, "_override")
 }

@@ -87,7 +87,7 @@ func (env environment) supposingNull(expr hclsyntax.Expression) (environment, bo
 	if env.nullName != "" {
 		return env, false
 	}
-	name := reference.Traversal.RootName() + "." + nameAt(reference.Traversal, 1)
+	name := reference.Traversal.RootName() + "." + NameAt(reference.Traversal, 1)
 	env.scope = env.supposing(supposition{isValidating: env.isValidating, nullName: name})
 	return env, true
 }

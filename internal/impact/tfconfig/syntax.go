@@ -125,9 +125,9 @@ func NamesOf(traversal hcl.Traversal) []string {
 	return names
 }
 
-// nameAt returns the name that a traversal has as its step at an index, written as .name or as ["name"].
+// NameAt returns the name that a traversal has as its step at an index, written as .name or as ["name"].
 // It returns "" if there is no such step, or if that is a position.
-func nameAt(traversal hcl.Traversal, index int) string {
+func NameAt(traversal hcl.Traversal, index int) string {
 	if index >= len(traversal) {
 		return ""
 	}

@@ -1,0 +1,140 @@
+package tffix
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
+)
+
+// span is the bytes of a file from start up to end.
+type span struct{ start, end int }
+
+// spanOf converts one of HCL's ranges.
+func spanOf(r hcl.Range) span { return span{start: r.Start.Byte, end: r.End.Byte} }
+
+// contains reports whether a byte lies in the span.
+func (s span) contains(offset int) bool { return s.start <= offset && offset < s.end }
+
+// edit replaces a span by other text. One whose span is empty inserts the text before the byte at which it starts.
+type edit struct {
+	span
+	text string
+}
+
+// insertAt returns the edit that puts text before a byte.
+func insertAt(offset int, text string) edit { return edit{span{offset, offset}, text} }
+
+// compareEdits orders edits by where they start, and an insertion before a replacement at the same byte.
+func compareEdits(a, b edit) int {
+	return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end))
+}
+
+// Edited is a file with its new text.
+type Edited struct {
+	// Path is that of the file as it was given.
+	Path          string
+	Before, After []byte
+	edits         []lineEdit
+}
+
+// lineEdit says which lines of the old text an edit touches, and which lines of the new text have become of them.
+type lineEdit struct{ firstOld, lastOld, firstNew, lastNew int }
+
+// LinesAfter returns the first and the last of the lines in the new text that a line of the old text may have become.
+func (e Edited) LinesAfter(line int) (first, last int) {
+	next, _ := slices.BinarySearchFunc(e.edits, line, func(edit lineEdit, line int) int { return cmp.Compare(edit.lastOld, line) })
+
+	shift := 0
+	if next > 0 {
+		shift = e.edits[next-1].lastNew - e.edits[next-1].lastOld
+	}
+	first, last = line+shift, line+shift
+	for _, touching := range e.edits[next:] {
+		if touching.firstOld > line {
+			break
+		}
+		first, last = min(first, touching.firstNew), touching.lastNew
+	}
+	return first, last
+}
+
+// editor makes the edits of one file.
+type editor struct {
+	*fixer
+	file *tfconfig.File
+	// newline ends the lines that are added, as the file's own are ended.
+	newline string
+	// referenceEdits are sorted. They are made in whatever text is copied, wherever that ends up.
+	referenceEdits []edit
+	// comments has the spans of the file's comments, once they have been asked for.
+	comments []span
+}
+
+// newEditor returns the editor of a file.
+func newEditor(f *fixer, file *tfconfig.File) *editor {
+	newline := "\n"
+	if bytes.Contains(file.Data, []byte("\r\n")) {
+		newline = "\r\n"
+	}
+	return &editor{fixer: f, file: file, newline: newline}
+}
+
+// source returns a span of the file as it is.
+func (e *editor) source(s span) string { return string(e.file.Data[s.start:s.end]) }
+
+// copy returns a span of the file, with some edits inside it and those of the references.
+func (e *editor) copy(s span, edits []edit) string {
+	var copied strings.Builder
+	done := s.start
+	for _, next := range e.withReferenceEdits(s, edits) {
+		copied.Write(e.file.Data[done:next.start])
+		copied.WriteString(next.text)
+		done = next.end
+	}
+	copied.Write(e.file.Data[done:s.end])
+	return copied.String()
+}
+
+// withReferenceEdits sorts some edits together with those of the references in a span. It leaves out a reference's
+// edit that lies inside another edit, whose text has it already.
+func (e *editor) withReferenceEdits(s span, edits []edit) []edit {
+	startsAt := func(reference edit, offset int) int { return cmp.Compare(reference.start, offset) }
+	first, _ := slices.BinarySearchFunc(e.referenceEdits, s.start, startsAt)
+	end, _ := slices.BinarySearchFunc(e.referenceEdits, s.end, startsAt)
+
+	all := slices.Concat(edits, e.referenceEdits[first:end])
+	slices.SortStableFunc(all, compareEdits)
+
+	var outermost []edit
+	done := s.start
+	for _, next := range all {
+		if next.start >= done {
+			outermost = append(outermost, next)
+			done = next.end
+		}
+	}
+	return outermost
+}
+
+// result applies edits to the whole file.
+func (e *editor) result(edits []edit) Edited {
+	whole := span{end: len(e.file.Data)}
+	result := Edited{Path: e.file.Path, Before: e.file.Data, After: []byte(e.copy(whole, edits))}
+
+	oldLine, newLine, done := 1, 1, 0
+	for _, next := range e.withReferenceEdits(whole, edits) {
+		between := strings.Count(e.source(span{done, next.start}), "\n")
+		lines := lineEdit{firstOld: oldLine + between, firstNew: newLine + between}
+		lines.lastOld = lines.firstOld + strings.Count(e.source(next.span), "\n")
+		lines.lastNew = lines.firstNew + strings.Count(next.text, "\n")
+
+		result.edits = append(result.edits, lines)
+		oldLine, newLine, done = lines.lastOld, lines.lastNew, next.end
+	}
+	return result
+}

@@ -1,0 +1,260 @@
+package tffix
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// This file turns an attribute into blocks.
+
+// madeBlock is a block that takes the place of a part of an attribute's value.
+type madeBlock struct {
+	text string
+	// copied are the spans of the file that the text holds. The last one is the object that became its body.
+	copied []span
+}
+
+// asBlocks returns the blocks that take the place of an attribute, or of an object's member, which spans whole.
+// It reports false if the value is not written out far enough for that, or makes no block.
+func (e *editor) asBlocks(whole span, value hclsyntax.Expression, f field) (string, bool) {
+	if f.old.Terraform.Syntax == schema.Block || f.inside.oldType.Shape != schema.Object {
+		return "", false
+	}
+	f.inside.isObject = false
+
+	blocks, isPossible := e.blocksOf(value, f)
+	isSingle := f.new.Type.Shape == schema.Object
+	if !isPossible || len(blocks) == 0 || isSingle && len(blocks) > 1 {
+		return "", false
+	}
+
+	// A comment that stood between the objects goes above the block that follows it.
+	var lines []string
+	done := whole.start
+	for i, block := range blocks {
+		if i > 0 {
+			lines = append(lines, "")
+		}
+		end := block.copied[len(block.copied)-1].end
+		if i == len(blocks)-1 {
+			end = whole.end
+		}
+		lines = append(append(lines, e.commentsBetween(span{done, end}, block.copied...)...), block.text)
+		done = end
+	}
+	return strings.Join(lines, e.newline), true
+}
+
+// blocksOf converts an expression that makes one object, or a list or a map of them.
+func (e *editor) blocksOf(expr hclsyntax.Expression, f field) ([]madeBlock, bool) {
+	if f.old.Type.Shape == schema.Map || f.new.Type.Shape == schema.Map {
+		return e.labelledBlocksOf(expr, f)
+	}
+
+	switch expr := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return e.blocksOf(expr.Expression, f)
+	case *hclsyntax.ObjectConsExpr:
+		body, isPossible := e.bodyOf(expr, f.inside)
+		return []madeBlock{{text: f.new.Name + " " + body, copied: []span{spanOf(expr.Range())}}}, isPossible
+	case *hclsyntax.TupleConsExpr:
+		return e.blocksOfEach(expr.Exprs, f)
+	case *hclsyntax.FunctionCallExpr:
+		if (expr.Name == "concat" || expr.Name == "one") && !expr.ExpandFinal {
+			return e.blocksOfEach(expr.Args, f)
+		}
+	case *hclsyntax.ForExpr:
+		return e.dynamicOfLoop(expr, f)
+	case *hclsyntax.ConditionalExpr:
+		return e.dynamicOfConditional(expr, f)
+	}
+	return nil, false
+}
+
+// blocksOfEach converts several expressions, in their order.
+func (e *editor) blocksOfEach(exprs []hclsyntax.Expression, f field) ([]madeBlock, bool) {
+	var all []madeBlock
+	for _, expr := range exprs {
+		blocks, isPossible := e.blocksOf(expr, f)
+		if !isPossible {
+			return nil, false
+		}
+		all = append(all, blocks...)
+	}
+	return all, true
+}
+
+// labelledBlocksOf converts a map of objects that is written out. Its keys become the blocks' labels.
+func (e *editor) labelledBlocksOf(expr hclsyntax.Expression, f field) ([]madeBlock, bool) {
+	written, isWritten := expr.(*hclsyntax.ObjectConsExpr)
+	if !isWritten || f.old.Type.Shape != f.new.Type.Shape {
+		return nil, false
+	}
+	keys, areKnown := keysOf(written)
+
+	var blocks []madeBlock
+	for i, member := range written.Items {
+		object, isObject := member.ValueExpr.(*hclsyntax.ObjectConsExpr)
+		if !isObject || !areKnown {
+			return nil, false
+		}
+		body, isPossible := e.bodyOf(object, f.inside)
+		if !isPossible {
+			return nil, false
+		}
+		label := hclwrite.TokensForValue(cty.StringVal(keys[i])).Bytes()
+		blocks = append(blocks, madeBlock{text: f.new.Name + " " + string(label) + " " + body, copied: []span{spanOf(object.Range())}})
+	}
+	return blocks, true
+}
+
+// dynamicOfLoop converts a for expression that makes a list of objects into a dynamic block.
+func (e *editor) dynamicOfLoop(loop *hclsyntax.ForExpr, f field) ([]madeBlock, bool) {
+	object, isObject := loop.ValExpr.(*hclsyntax.ObjectConsExpr)
+	// A filter would give the elements other positions than the key has in the loop.
+	if !isObject || loop.KeyExpr != nil || loop.CondExpr != nil && loop.KeyVar != "" {
+		return nil, false
+	}
+
+	inside := f.inside.withIterator(loop.ValVar, &iterator{becomes: loop.ValVar + ".value"})
+	if loop.KeyVar != "" {
+		inside = inside.withIterator(loop.KeyVar, &iterator{becomes: loop.ValVar + ".key"})
+	}
+	body, canConvert := e.bodyOf(object, inside)
+	collection, canLoop := e.expression(loop.CollExpr, f.inside)
+	copied := []span{spanOf(loop.CollExpr.Range())}
+
+	if loop.CondExpr == nil {
+		collection = withinParentheses(loop.CollExpr, collection)
+	} else {
+		// The filter stays in a for expression, where the loop's name keeps its meaning.
+		filter, canFilter := e.expression(loop.CondExpr, f.inside.withIterator(loop.ValVar, nil))
+		collection = "[for " + loop.ValVar + " in " + collection + " : " + loop.ValVar + " if " + filter + "]"
+		copied = append(copied, spanOf(loop.CondExpr.Range()))
+		canLoop = canLoop && canFilter
+	}
+
+	text := e.dynamicBlock(f.new.Name, collection, loop.ValVar, body)
+	return []madeBlock{{text: text, copied: append(copied, spanOf(object.Range()))}}, canConvert && canLoop
+}
+
+// dynamicOfConditional converts "condition ? {…} : null" and "condition ? [{…}] : []" into a dynamic block.
+func (e *editor) dynamicOfConditional(conditional *hclsyntax.ConditionalExpr, f field) ([]madeBlock, bool) {
+	value := conditional.TrueResult
+	if lengthOf(value) == 1 {
+		value = value.(*hclsyntax.TupleConsExpr).Exprs[0]
+	}
+	object, isObject := value.(*hclsyntax.ObjectConsExpr)
+	if !isObject || !isNull(conditional.FalseResult) && lengthOf(conditional.FalseResult) != 0 {
+		return nil, false
+	}
+
+	// The block's iterator would hide anything else of its name.
+	isHidden := func(reference hcl.Traversal) bool { return reference.RootName() == f.new.Name }
+	if slices.ContainsFunc(object.Variables(), isHidden) {
+		return nil, false
+	}
+
+	body, canConvert := e.bodyOf(object, f.inside)
+	condition, canTest := e.expression(conditional.Condition, f.inside)
+	text := e.dynamicBlock(f.new.Name, withinParentheses(conditional.Condition, condition)+" ? [1] : []", f.new.Name, body)
+	copied := []span{spanOf(conditional.Condition.Range()), spanOf(object.Range())}
+	return []madeBlock{{text: text, copied: copied}}, canConvert && canTest
+}
+
+// dynamicBlock writes a dynamic block for a field.
+func (e *editor) dynamicBlock(name, collection, iteratorName, body string) string {
+	lines := []string{"for_each = " + collection}
+	if iteratorName != name {
+		lines = append(lines, "iterator = "+iteratorName)
+	}
+	return e.enclose("dynamic "+strconv.Quote(name)+" {", append(lines, "", "content "+body), "}")
+}
+
+// bodyOf returns an object as the body of a block, and reports whether the new release takes all that it has.
+func (e *editor) bodyOf(object *hclsyntax.ObjectConsExpr, inside holder) (string, bool) {
+	names, areKnown := keysOf(object)
+	if !areKnown || !e.setsWhatIsNeeded(inside, names) || len(lists.WithoutRepeats(names)) < len(names) {
+		return "", false
+	}
+
+	var members []string
+	var spans []span
+	for i, member := range object.Items {
+		f, exists := e.fieldOf(inside, names[i], func(name string) bool { return slices.Contains(names, name) })
+		if !exists {
+			return "", false
+		}
+		text, isPossible := e.memberInBlock(member, f)
+		if !isPossible {
+			return "", false
+		}
+		members = append(members, text)
+		spans = append(spans, spanOfMember(member))
+	}
+
+	whole := spanOf(object.Range())
+	if len(members) == 0 {
+		return e.cut(whole, nil), true
+	}
+	if !hasMemberPerLine(object) {
+		return e.enclose("{", append(e.commentsBetween(whole, spans...), members...), "}"), true
+	}
+
+	var edits []edit
+	for i, member := range spans {
+		// A block has no commas between its attributes.
+		if next := e.skipSpaces(member.end); e.file.Data[next] == ',' {
+			member.end = next + 1
+		}
+		edits = append(edits, e.put(member, members[i]))
+	}
+	return e.cut(whole, edits), true
+}
+
+// spanOfMember returns the span of an object's member, from its key to the end of its value.
+func spanOfMember(member hclsyntax.ObjectConsItem) span {
+	return span{member.KeyExpr.Range().Start.Byte, member.ValueExpr.Range().End.Byte}
+}
+
+// memberInBlock writes an object's member as an attribute or as blocks, whichever its field takes.
+func (e *editor) memberInBlock(member hclsyntax.ObjectConsItem, f field) (string, bool) {
+	whole := spanOfMember(member)
+	if f.new.Terraform.Syntax == schema.Block {
+		return e.asBlocks(whole, member.ValueExpr, f)
+	}
+
+	edits, fits := e.value(member.ValueExpr, f)
+	key := spanOf(member.KeyExpr.Range())
+	separator := e.skipSpaces(key.end)
+	switch e.file.Data[separator] {
+	case '=':
+		edits = append(edits, e.renameAttribute(key, separator, f.new.Name))
+	case ':':
+		edits = append(edits, edit{span{key.start, separator + 1}, f.new.Name + " ="})
+	default:
+		return "", false
+	}
+	return e.cut(whole, edits), fits
+}
+
+// hasMemberPerLine reports whether an object is laid out as a block is, with its braces and each member on lines of their own.
+func hasMemberPerLine(object *hclsyntax.ObjectConsExpr) bool {
+	line := object.Range().Start.Line
+	for _, member := range object.Items {
+		if member.KeyExpr.Range().Start.Line == line {
+			return false
+		}
+		line = member.ValueExpr.Range().End.Line
+	}
+	return object.Range().End.Line > line
+}

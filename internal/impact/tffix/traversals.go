@@ -1,0 +1,124 @@
+package tffix
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
+)
+
+// traversalStep is a step of a traversal, with what stands around it.
+type traversalStep struct {
+	*surroundings
+	// rest are the traversal's steps after it.
+	rest hcl.Traversal
+}
+
+// surroundings is what stands around a traversal.
+type surroundings struct {
+	// start is where the expression begins that the traversal ends.
+	start int
+	// isSplatted and isIndexed say that [*] or a computed index follows it, and isGivenToOne that it is one's argument.
+	isSplatted, isIndexed, isGivenToOne bool
+	// isInSplat says that it follows [*] or .*, and isInLegacySplat that this is .*, which an index in brackets would end.
+	isInSplat, isInLegacySplat bool
+	// isAddress says that it is not evaluated, as in ignore_changes.
+	isAddress bool
+	// isTested says that can or try tells its failure from null.
+	isTested bool
+}
+
+// firstElement reports whether the step after this one is [0] or .0, and returns its span.
+func (s *traversalStep) firstElement() (span, bool) {
+	if len(s.rest) == 0 {
+		return span{}, false
+	}
+	index, isIndex := s.rest[0].(hcl.TraverseIndex)
+	return spanOf(s.rest[0].SourceRange()), isIndex && index.Key.RawEquals(cty.Zero)
+}
+
+// wrap returns the edits that put text around an expression up to the step that named edits.
+// It returns none where that would not be the step's own operand, or where no call is allowed.
+func (s *traversalStep) wrap(opening string, named edit, closing string) []edit {
+	if s.isInSplat || s.isAddress {
+		return nil
+	}
+	return []edit{insertAt(s.start, opening), {named.span, named.text + closing}}
+}
+
+// stepsIn returns the steps of all the traversals in a file, by their spans.
+func stepsIn(file *tfconfig.File) map[span]*traversalStep {
+	steps := map[span]*traversalStep{}
+	around := map[hclsyntax.Node]*surroundings{}
+	of := func(node hclsyntax.Node) *surroundings {
+		if around[node] == nil {
+			around[node] = &surroundings{start: node.Range().Start.Byte}
+		}
+		return around[node]
+	}
+	// A node is visited before those inside it, so all that surrounds a traversal is known when it is reached.
+	addSteps := func(node hclsyntax.Node, traversal hcl.Traversal) {
+		for i, step := range traversal {
+			steps[spanOf(step.SourceRange())] = &traversalStep{surroundings: of(node), rest: traversal[i+1:]}
+		}
+	}
+
+	tfconfig.Walk(file.Body, func(node hclsyntax.Node) {
+		switch node := node.(type) {
+		case *hclsyntax.ScopeTraversalExpr:
+			addSteps(node, node.Traversal)
+		case *hclsyntax.RelativeTraversalExpr:
+			addSteps(node, node.Traversal)
+			of(node.Source).inherit(of(node))
+			of(node).start = startOf(node)
+		case *hclsyntax.IndexExpr:
+			of(node.Collection).inherit(of(node))
+			of(node.Collection).isIndexed = true
+		case *hclsyntax.SplatExpr:
+			of(node.Source).inherit(of(node))
+			of(node.Source).isSplatted = true
+			of(node.Each).isInSplat = true
+			of(node.Each).isInLegacySplat = file.Data[node.MarkerRange.Start.Byte] == '.'
+		case *hclsyntax.FunctionCallExpr:
+			for i, argument := range node.Args {
+				of(argument).isGivenToOne = node.Name == "one"
+				of(argument).isTested = node.Name == "can" || node.Name == "try" && !isLastButNull(node.Args[i:])
+			}
+		case *hclsyntax.Attribute:
+			list, isList := node.Expr.(*hclsyntax.TupleConsExpr)
+			if isList && slices.Contains([]string{"ignore_changes", "replace_triggered_by", "depends_on"}, node.Name) {
+				for _, entry := range list.Exprs {
+					of(entry).isAddress = true
+				}
+			}
+		}
+	})
+	return steps
+}
+
+// inherit passes on to the start of a chain of steps what is true of the whole chain.
+func (s *surroundings) inherit(chain *surroundings) {
+	s.isInSplat, s.isInLegacySplat, s.isAddress = chain.isInSplat, chain.isInLegacySplat, chain.isAddress
+}
+
+// startOf returns where a chain of steps begins, with the expression that its first step is taken on.
+func startOf(expr hclsyntax.Expression) int {
+	switch expr := expr.(type) {
+	case *hclsyntax.RelativeTraversalExpr:
+		return startOf(expr.Source)
+	case *hclsyntax.IndexExpr:
+		return startOf(expr.Collection)
+	case *hclsyntax.SplatExpr:
+		return startOf(expr.Source)
+	}
+	return expr.Range().Start.Byte
+}
+
+// isLastButNull reports whether the first of some alternatives of try has no fallback, or none but null.
+func isLastButNull(alternatives []hclsyntax.Expression) bool {
+	return lists.All(alternatives[1:], isNull)
+}

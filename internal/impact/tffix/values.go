@@ -1,0 +1,217 @@
+package tffix
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// This file edits the value of a field that is an attribute in both releases.
+
+// value returns the edits of the expression that is written for a field, and reports whether it fits then.
+func (e *editor) value(expr hclsyntax.Expression, f field) ([]edit, bool) {
+	iteratorEdits, isPossible := f.inside.renameIterators(expr)
+	if !isPossible {
+		return nil, false
+	}
+
+	// An attribute in place of a block was written for the new release.
+	if f.old.Terraform.Syntax == schema.Block {
+		return iteratorEdits, true
+	}
+	edits, fits := e.reshape(expr, f.old.Type, f.new.Type, f.inside)
+	return append(edits, iteratorEdits...), fits
+}
+
+// reshape returns the edits that take an expression from one type to another, as far as it is written out, and reports
+// whether it fits then. inside is the holder for the objects in it.
+func (e *editor) reshape(expr hclsyntax.Expression, oldType, newType *schema.Type, inside holder) ([]edit, bool) {
+	if isNull(expr) {
+		return nil, true
+	}
+
+	switch expr := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return e.reshape(expr.Expression, oldType, newType, inside)
+	case *hclsyntax.ConditionalExpr:
+		// Both branches need the same type, so they are edited together or not at all.
+		edits, fits := e.reshapeEach([]hclsyntax.Expression{expr.TrueResult, expr.FalseResult}, oldType, newType, inside)
+		if !fits {
+			return nil, false
+		}
+		return edits, true
+	case *hclsyntax.TupleConsExpr:
+		return e.reshapeList(expr, oldType, newType, inside)
+	case *hclsyntax.ForExpr:
+		if oldType.Elem != nil && newType.Elem != nil && oldType.IsSequence() == newType.IsSequence() {
+			return e.reshape(expr.ValExpr, oldType.Elem, newType.Elem, inside)
+		}
+	}
+
+	if !oldType.IsSequence() && newType.IsSequence() && isNeverNull(expr) {
+		return e.wrapInList(expr, oldType, newType, inside)
+	}
+	if object, isObject := expr.(*hclsyntax.ObjectConsExpr); isObject {
+		return e.reshapeObject(object, oldType, newType, inside)
+	}
+	return nil, e.takesAnyValue(oldType, newType, inside)
+}
+
+// reshapeEach is reshape for several expressions of the same type.
+func (e *editor) reshapeEach(exprs []hclsyntax.Expression, oldType, newType *schema.Type, inside holder) ([]edit, bool) {
+	var edits []edit
+	allFit := true
+	for _, expr := range exprs {
+		exprEdits, fits := e.reshape(expr, oldType, newType, inside)
+		edits = append(edits, exprEdits...)
+		allFit = allFit && fits
+	}
+	return edits, allFit
+}
+
+// isNull reports whether an expression is the keyword null.
+func isNull(expr hclsyntax.Expression) bool {
+	literal, isLiteral := expr.(*hclsyntax.LiteralValueExpr)
+	return isLiteral && literal.Val.IsNull()
+}
+
+// isNeverNull reports whether an expression's form shows that it is a single value. A list that holds a null would not
+// mean the same as null.
+func isNeverNull(expr hclsyntax.Expression) bool {
+	switch expr.(type) {
+	case *hclsyntax.LiteralValueExpr, *hclsyntax.TemplateExpr, *hclsyntax.ObjectConsExpr:
+		return !isNull(expr)
+	}
+	return false
+}
+
+// wrapInList is reshape for a single value whose field now takes a list.
+func (e *editor) wrapInList(expr hclsyntax.Expression, oldType, newType *schema.Type, inside holder) ([]edit, bool) {
+	whole := spanOf(expr.Range())
+	edits, fits := e.reshape(expr, oldType, newType.Elem, inside)
+
+	// Nothing may follow the end of a heredoc on its line.
+	isHeredoc := e.file.Data[whole.start] == '<'
+	if !fits || isHeredoc || !oldType.IsWrittenLike(newType.Elem) {
+		return nil, false
+	}
+	return append(edits, insertAt(whole.start, "["), e.appendTo(whole, "]")), true
+}
+
+// appendTo returns the edit that puts text after a span. It replaces the span's last byte, so that it counts as inside.
+func (e *editor) appendTo(s span, text string) edit {
+	last := span{s.end - 1, s.end}
+	return edit{last, e.source(last) + text}
+}
+
+// reshapeList is reshape for a list that is written out. One with a single item loses its brackets if the field now
+// takes just that item.
+func (e *editor) reshapeList(list *hclsyntax.TupleConsExpr, oldType, newType *schema.Type, inside holder) ([]edit, bool) {
+	if newType.IsSequence() {
+		return e.reshapeEach(list.Exprs, oldType.Element(), newType.Elem, inside)
+	}
+	if len(list.Exprs) != 1 || !oldType.IsSequence() || !oldType.Elem.IsWrittenLike(newType) {
+		return nil, e.takesAnyValue(oldType, newType, inside)
+	}
+
+	whole, item := spanOf(list.Range()), spanOf(list.Exprs[0].Range())
+	edits, fits := e.reshape(list.Exprs[0], oldType.Elem, newType, inside)
+	if !fits || len(e.commentsBetween(whole, item)) > 0 || len(inside.iterators) > 0 && isMultiline(list) {
+		return nil, false
+	}
+	if isMultiline(list) {
+		return []edit{e.put(whole, withinParentheses(list.Exprs[0], e.cut(item, edits)))}, true
+	}
+	return append(edits, edit{span: span{whole.start, item.start}}, edit{span: span{item.end, whole.end}}), true
+}
+
+// isMultiline reports whether a piece of code has a line break in it.
+func isMultiline(node hclsyntax.Node) bool { return node.Range().Start.Line != node.Range().End.Line }
+
+// withinParentheses puts the text of an expression in parentheses if it is an operation over several lines.
+// Outside brackets, its first line break would end it.
+func withinParentheses(expr hclsyntax.Expression, text string) string {
+	switch expr.(type) {
+	case *hclsyntax.ObjectConsExpr, *hclsyntax.TupleConsExpr, *hclsyntax.ForExpr, *hclsyntax.FunctionCallExpr,
+		*hclsyntax.ParenthesesExpr, *hclsyntax.TemplateExpr:
+		return text
+	}
+	if isMultiline(expr) {
+		return "(" + text + ")"
+	}
+	return text
+}
+
+// reshapeObject is reshape for an object or a map that is written out.
+func (e *editor) reshapeObject(object *hclsyntax.ObjectConsExpr, oldType, newType *schema.Type, inside holder) ([]edit, bool) {
+	if newType.Shape == schema.Map && oldType.Shape == schema.Map {
+		values := lists.Map(object.Items, func(item hclsyntax.ObjectConsItem) hclsyntax.Expression { return item.ValueExpr })
+		return e.reshapeEach(values, oldType.Elem, newType.Elem, inside)
+	}
+
+	names, areKnown := keysOf(object)
+	if newType.Shape != schema.Object || oldType.Element().Shape != schema.Object || !areKnown {
+		return nil, e.takesAnyValue(oldType, newType, inside)
+	}
+
+	var edits []edit
+	allFit := !inside.isUncompared || e.setsWhatIsNeeded(inside, names)
+	for i, item := range object.Items {
+		f, fits := e.fieldOf(inside, names[i], func(name string) bool { return slices.Contains(names, name) })
+		if !fits {
+			allFit = false
+			continue
+		}
+
+		memberEdits, fits := e.reshape(item.ValueExpr, f.old.Type, f.new.Type, f.inside)
+		switch {
+		case !f.isRenamed():
+			edits = append(edits, memberEdits...)
+		case fits:
+			key := spanOf(item.KeyExpr.Range())
+			edits = append(append(edits, memberEdits...), e.renameAttribute(key, e.skipSpaces(key.end), f.new.Name))
+		}
+		allFit = allFit && fits
+	}
+	return edits, allFit
+}
+
+// skipSpaces returns the offset of the first byte from an offset on that is no space.
+func (e *editor) skipSpaces(offset int) int {
+	for offset < len(e.file.Data) && e.file.Data[offset] == ' ' {
+		offset++
+	}
+	return offset
+}
+
+// keysOf lists the keys of an object that is written out, and reports whether none of them is computed.
+func keysOf(object *hclsyntax.ObjectConsExpr) (keys []string, areKnown bool) {
+	keys = lists.Map(object.Items, func(item hclsyntax.ObjectConsItem) string { return tfconfig.TextOf(item.KeyExpr) })
+	return keys, !slices.Contains(keys, "")
+}
+
+// takesAnyValue reports whether an expression that is not written out may stay as it is when its field is renamed or
+// its block is converted. A change of its type alone does not stand in the way, as the user is told of that anyway.
+// That does not hold inside a stated successor, where every value of the old type has to fit the new one.
+func (f *fixer) takesAnyValue(oldType, newType *schema.Type, inside holder) bool {
+	isReshaped := oldType.IsSequence() != newType.IsSequence() && f.renames[inside.place] != nil
+	return !isReshaped && (!inside.isUncompared || holdsEveryValue(newType, oldType))
+}
+
+// holdsEveryValue reports whether every value of an old type means the same as one of a new type.
+func holdsEveryValue(newType, oldType *schema.Type) bool {
+	switch {
+	case newType.Shape == schema.Any, newType.Shape == schema.String && oldType.IsScalar():
+		return true
+	case oldType.Elem != nil:
+		return newType.Elem != nil && oldType.IsSequence() == newType.IsSequence() && holdsEveryValue(newType.Elem, oldType.Elem)
+	}
+	return oldType.Shape == newType.Shape && lists.All(oldType.Fields, func(old *schema.Field) bool {
+		successor := newType.Field(old.Name)
+		return successor != nil && holdsEveryValue(successor.Type, old.Type)
+	})
+}
