@@ -93,6 +93,8 @@ type (
 	FilesUnread struct{ Files []string }
 	// ProgramUnread is a Pulumi project in a language other than YAML.
 	ProgramUnread struct{ File, Runtime string }
+	// TokensUnknown is the tokens in a user's files that are of the Pulumi package, and that neither of its schemas has.
+	TokensUnknown struct{ Tokens []string }
 	// ModuleUnread is a remote Terraform module that is not installed, with the module blocks that call it.
 	ModuleUnread struct {
 		Source string
@@ -130,6 +132,12 @@ const (
 	BeyondValidation
 	// CELNotRun is for a CEL rule that the API server did not come to, as it refused the object earlier.
 	CELNotRun
+	// InUnreadProgram is for a change that a Pulumi program could touch which is not in YAML, or was not given.
+	InUnreadProgram
+	// CallsNotStored is for a change to a Pulumi function, or to a type that needs no resource, where a stack stands for its program.
+	CallsNotStored
+	// UnknownToken is for a change that may be to what a Pulumi type token was meant to name.
+	UnknownToken
 	// HandedOnWhole is for a change inside an object that code passes on to where it cannot be followed.
 	HandedOnWhole
 	// ConfiguredElsewhere is for a change to the settings of a provider that the files only use.
@@ -259,6 +267,7 @@ func (Unreadable) isGap()           {}
 func (NoManifests) isGap()          {}
 func (FilesUnread) isGap()          {}
 func (ProgramUnread) isGap()        {}
+func (TokensUnknown) isGap()        {}
 func (ModuleUnread) isGap()         {}
 func (NothingUsed) isGap()          {}
 func (Undecided) isGap()            {}

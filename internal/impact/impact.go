@@ -62,6 +62,9 @@ func (a *Assessment) Compare(
 		problems := m.askAPIServer(files.manifests)
 		files.Problems = append(files.Problems, problems...)
 	}
+	if before.Format == schema.Pulumi {
+		m.addBlindSpotsOfUnknownTokens(&files.Usage)
+	}
 	if a.Probe {
 		if err := m.askProviders(ctx, options, files.Objects); err != nil {
 			return finding.Result{}, fmt.Errorf("asking the provider: %w", err)

@@ -13,7 +13,9 @@ import (
 
 // program reads one Pulumi YAML program, or one component in it, into the user's objects and reads.
 type program struct {
-	*userFiles
+	pulumiReader
+	// project is the name of the program's project, or "" if the files do not tell it.
+	project string
 	// addressPrefix stands before each address: "" in the program itself, and "NAME." in a component.
 	addressPrefix string
 	// symbols has the resources and variables that an expression can start from, each as a read that more steps may
@@ -23,10 +25,10 @@ type program struct {
 
 // readProgram adds the resources, the function calls and the reads of a Pulumi YAML program,
 // and then those of each component that it defines. Their addresses begin with addressPrefix.
-func (u *userFiles) readProgram(root document.Node, addressPrefix string) {
-	p := program{userFiles: u, addressPrefix: addressPrefix, symbols: map[string]usage.Read{}}
-	resources := root.Get("resources").Open().Members
-	variables := root.Get("variables").Open().Members
+func (r pulumiReader) readProgram(root document.Node, project, addressPrefix string) {
+	p := program{pulumiReader: r, project: project, addressPrefix: addressPrefix, symbols: map[string]usage.Read{}}
+	resources := keyword(root, "resources").Open().Members
+	variables := keyword(root, "variables").Open().Members
 
 	// An expression may name what is declared further down, so all names are collected first.
 	for _, resource := range resources {
@@ -40,18 +42,35 @@ func (u *userFiles) readProgram(root document.Node, addressPrefix string) {
 	for _, variable := range variables {
 		p.addUsesOfVariable(variable.Name, variable.Open())
 	}
-	for _, output := range root.Get("outputs").Open().Members {
+	for _, output := range keyword(root, "outputs").Open().Members {
 		p.addUsesWithin(output.Open(), addressPrefix+"outputs."+output.Name)
 	}
 
-	for _, component := range root.Get("components").Open().Members {
-		u.readProgram(component.Open(), component.Name+".")
+	for _, component := range keyword(root, "components").Open().Members {
+		r.readProgram(component.Open(), project, component.Name+".")
 	}
+}
+
+// keyword returns the member that one of Pulumi YAML's own keys names, such as "properties". The runtime takes such a
+// key in any case, and of two it takes the later. The names of a provider's inputs, unlike these, have to be exact.
+func keyword(holder document.Node, key string) document.Node {
+	for _, member := range slices.Backward(holder.Members) {
+		if strings.EqualFold(member.Name, key) {
+			return member
+		}
+	}
+	return document.Node{}
+}
+
+// declaresProgram reports whether a document has any of the sections in which a Pulumi YAML program can use a provider.
+func declaresProgram(root document.Node) bool {
+	sections := []string{"resources", "variables", "outputs", "components"}
+	return slices.ContainsFunc(sections, func(section string) bool { return keyword(root, section).IsObject() })
 }
 
 // declareResource adds the object for one of a program's resources, and lets expressions refer to it by name.
 func (p program) declareResource(name string, resource document.Node) {
-	key := p.keyOfToken(schema.KindResource, resource.Get("type").Text())
+	key := p.tokens.resolve(schema.KindResource, keyword(resource, "type").Text())
 	if key.Name == "" {
 		p.Problems = append(p.Problems, resource.Errorf("the resource %s has no type", name))
 		return
@@ -59,11 +78,12 @@ func (p program) declareResource(name string, resource document.Node) {
 	p.symbols[name] = usage.Read{Key: key}
 
 	site := usage.SiteOf(resource.Value, p.addressPrefix+name)
-	object := objectInProgram(site, key, resource.Get("properties").Value)
-	// A stack knows the resource by its "name", if it has one.
-	object.Name = cmp.Or(resource.Get("name").Text(), name)
+	object := objectInProgram(site, key, keyword(resource, "properties").Value)
+	object.Project = p.project
+	// A stack knows the resource by its "name", if it has one. One in a component is not the program's own of that name.
+	object.Name = p.addressPrefix + cmp.Or(keyword(resource, "name").Text(), name)
 	// With "get", the program looks up a resource that exists, so it neither sets inputs nor leaves any out.
-	if resource.Get("get").Exists() {
+	if keyword(resource, "get").Exists() {
 		object.Arguments = func() *usage.Value { return &usage.Value{Site: site, Form: usage.Record, Partial: true} }
 	}
 	p.Objects = append(p.Objects, object)
@@ -149,15 +169,15 @@ func (p program) asFunctionCall(part document.Node, site usage.Site) (functionCa
 	token := key[len(functionPrefix):]
 	call := functionCall{result: usage.Read{Site: site}, body: body.Value, inputs: body.Value}
 	if strings.EqualFold(token, "invoke") {
-		token = body.Get("function").Text()
-		call.inputs = body.Get("arguments").Value
-		if output := body.Get("return"); output.Exists() {
+		token = keyword(body, "function").Text()
+		call.inputs = keyword(body, "arguments").Value
+		if output := keyword(body, "return"); output.Exists() {
 			step := usage.Step{Site: usage.SiteOf(output.Value, site.Address), Kind: usage.ByName, Name: output.Text()}
 			call.result.Steps = []usage.Step{step}
 		}
 	}
 
-	call.result.Key = p.keyOfToken(schema.KindFunction, token)
+	call.result.Key = p.tokens.resolve(schema.KindFunction, token)
 	return call, strings.Contains(token, ":")
 }
 

@@ -10,28 +10,42 @@ import (
 )
 
 // readStack adds an object in state for each resource of a Pulumi stack's deployment.
-func (u *userFiles) readStack(deployment document.Node) {
-	u.hasUsableFile = true
+func (r pulumiReader) readStack(deployment document.Node) {
+	r.hasUsableFile = true
 
-	for _, item := range u.itemsOf(deployment.Get("resources")) {
+	for _, item := range r.itemsOf(deployment.Get("resources")) {
 		resource := item.Open()
 		urn := resource.Get("urn").Text()
-		key := u.keyOfToken(schema.KindResource, resource.Get("type").Text())
+		key := keyOfToken(schema.KindResource, resource.Get("type").Text())
 		if urn == "" || key.Name == "" {
-			u.Problems = append(u.Problems, resource.Errorf("this resource lacks its urn or its type"))
+			r.Problems = append(r.Problems, resource.Errorf("this resource lacks its urn or its type"))
 			continue
 		}
 
+		project, name := splitURN(urn)
+		r.exported[project] = r.exported[project] || packageOfToken(key.Name) == r.old.Package.Name
+
 		site := usage.SiteOf(resource.Value, urn)
-		u.Objects = append(u.Objects, &usage.Object{
+		r.Objects = append(r.Objects, &usage.Object{
 			Site:      site,
 			Key:       key,
 			Role:      schema.Inputs,
-			Name:      urn[strings.LastIndex(urn, ":")+1:], // A URN ends in the name that the program gave.
+			Project:   project,
+			Name:      name,
 			Stored:    &usage.Stored{},
 			Arguments: sync.OnceValue(func() *usage.Value { return inputsInStack(resource, key.Kind, site) }),
 		})
 	}
+}
+
+// splitURN returns the project and the resource's name in "urn:pulumi:STACK::PROJECT::TYPE::NAME".
+// Both are empty for a URN of another form.
+func splitURN(urn string) (project, name string) {
+	parts := strings.SplitN(urn, "::", 4)
+	if len(parts) < 4 {
+		return "", ""
+	}
+	return parts[1], parts[3]
 }
 
 // inputsInStack returns the inputs that the program gave a resource, as its stack has recorded them. They are unknown for

@@ -106,6 +106,8 @@ func gapInUsersFiles(gap finding.Gap) text.Rich {
 		return text.Richf("Test, query and Terragrunt files are not read: %s.", text.SomeAsCode(gap.Files, 3))
 	case finding.ProgramUnread:
 		return text.Richf("%s: a program in %s is not read. Give what \"pulumi stack export\" prints.", text.AsCode(gap.File), gap.Runtime)
+	case finding.TokensUnknown:
+		return text.Richf("Neither schema has %s.", text.SomeAsCode(gap.Tokens, itemsShown))
 	case finding.ModuleUnread:
 		calls := lists.Map(gap.Calls, func(call finding.ModuleCall) text.Rich {
 			return text.Richf("`%s` at `%s:%d`", call.Address, call.File, call.Line)
@@ -127,6 +129,9 @@ var indecisions = map[finding.Indecision]string{
 	finding.NeedsCode:           "State does not show all that code uses",
 	finding.BeyondValidation:    "Validation does not show whether this matters",
 	finding.CELNotRun:           "An object is refused before its CEL rules are tried",
+	finding.InUnreadProgram:     "A program that was not read may use it",
+	finding.CallsNotStored:      "A stack does not show which functions and types its program uses",
+	finding.UnknownToken:        "An unknown type token may stand for it",
 	finding.HandedOnWhole:       "An object is handed on as a whole, and not followed",
 	finding.ConfiguredElsewhere: "The provider may be configured elsewhere",
 	finding.EngineUnknown:       "The files do not show which version of Terraform runs them",

@@ -1,0 +1,138 @@
+package impact
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/impact/usage"
+	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/input/source"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+const (
+	// yamlRuntime is the only language whose programs are read.
+	yamlRuntime = "yaml"
+	// compiledToYAML stands for the language of a project whose YAML is made by a compiler, as it is from CUE.
+	compiledToYAML = "a language that is compiled to YAML"
+)
+
+// mainFileNames are the files that the YAML runtime prefers to a project's own file as its program, the first most.
+var mainFileNames = []string{"Main.json", "Main.yaml"}
+
+// pulumiProject is a project that one of the user's files declares.
+type pulumiProject struct {
+	name string
+	// file is the path of the file that declares it, such as Pulumi.yaml.
+	file string
+	// programFile is the path of its YAML program. It is "" if that is not among the files, or is in another language.
+	programFile string
+}
+
+// languageOf returns the language of the project that a document declares, or "" if it declares none.
+func languageOf(root document.Node) string {
+	// A project writes "runtime: yaml", or "runtime: {name: yaml, options: …}".
+	runtime := root.Get("runtime").Open()
+	if runtime.Get("options").Open().Get("compiler").Exists() {
+		return compiledToYAML
+	}
+	return cmp.Or(runtime.Text(), runtime.Get("name").Text())
+}
+
+// projectsIn returns the projects that some documents declare, by the paths of their own files and of their programs.
+func projectsIn(documents []pulumiDocument) map[string]*pulumiProject {
+	pathsGiven := map[string]bool{}
+	for _, doc := range documents {
+		pathsGiven[path.Clean(doc.file.Path)] = true
+	}
+
+	projects := map[string]*pulumiProject{}
+	for _, doc := range documents {
+		if languageOf(doc.root) == "" {
+			continue
+		}
+		project := &pulumiProject{
+			name:        doc.root.Get("name").Text(),
+			file:        path.Clean(doc.file.Path),
+			programFile: programFileOf(doc, pathsGiven),
+		}
+		projects[project.file] = project
+		if project.programFile != "" {
+			projects[project.programFile] = project
+		}
+	}
+	return projects
+}
+
+// programFileOf returns the path of the YAML program that a project runs, or "" if it is not among the paths given.
+func programFileOf(project pulumiDocument, pathsGiven map[string]bool) string {
+	if languageOf(project.root) != yamlRuntime {
+		return ""
+	}
+
+	projectFolder := path.Dir(project.file.Path)
+	programFolder := path.Join(projectFolder, project.root.Get("main").Text())
+	for _, name := range mainFileNames {
+		if main := path.Join(programFolder, name); pathsGiven[main] {
+			return main
+		}
+	}
+
+	// If the user named only the project's file and that holds no program, the program may well lie beside it.
+	mayBeElsewhere := project.file.IsNamed || programFolder != projectFolder
+	if mayBeElsewhere && !declaresProgram(project.root) {
+		return ""
+	}
+	return path.Clean(project.file.Path)
+}
+
+// readProgramFile reads a document as a YAML program, unless it declares a project that runs another file instead.
+func (r pulumiReader) readProgramFile(file source.File, root document.Node) {
+	filePath := path.Clean(file.Path)
+	project := r.projects[filePath]
+
+	switch {
+	case project == nil:
+		r.readProgram(root, root.Get("name").Text(), "")
+	case project.file != filePath:
+		r.readProgram(root, project.name, "")
+	case project.programFile == "" || project.programFile == filePath:
+		// A stream may hold several projects, so the name is taken from the document itself.
+		r.readProgram(root, root.Get("name").Text(), "")
+	}
+}
+
+// addBlindSpotsOfPrograms accounts for the programs that were not read. One may use anything, unless a stack of its
+// project was given. That shows its resources, but not which functions it calls.
+func (r pulumiReader) addBlindSpotsOfPrograms() {
+	hasProgram := map[string]bool{}
+	for _, project := range r.projects {
+		_, isExported := r.exported[project.name]
+		if project.programFile != "" {
+			hasProgram[project.name] = true
+		} else if !isExported {
+			r.BlindSpots = append(r.BlindSpots, usage.BlindSpot{Why: finding.InUnreadProgram})
+			return
+		}
+	}
+
+	// Calling a function puts the package's provider into the stack, so a stack with nothing of the package shows that none is called.
+	for name, usesPackage := range r.exported {
+		if usesPackage && !hasProgram[name] {
+			r.BlindSpots = append(r.BlindSpots, usage.BlindSpot{Why: finding.CallsNotStored, CouldTouch: r.leavesNoTraceInStack})
+			return
+		}
+	}
+}
+
+// leavesNoTraceInStack reports whether a program can use what a change is to without a resource that shows it.
+// That is so for a function and its types, and for a type that nothing in the schema uses, such as an enum of constants.
+func (r pulumiReader) leavesNoTraceInStack(change *finding.Finding) bool {
+	if change.Subject.Kind == schema.KindType && len(change.UsedBy) == 0 {
+		return true
+	}
+	isFunction := func(key schema.Key) bool { return key.Kind == schema.KindFunction }
+	return slices.ContainsFunc(pulumiSubjectsReached(change, r.old), isFunction)
+}
