@@ -89,6 +89,8 @@ type (
 	Unreadable struct{ Problem error }
 	// NoManifests is the files with documents that are empty, or have no apiVersion or no kind.
 	NoManifests struct{ Files []string }
+	// PlacesUnrendered is the placeholders, patches and templates that leave a change undecided, each as "FILE:LINE".
+	PlacesUnrendered struct{ Places []string }
 	// FilesUnread is Terraform's test and query files, and Terragrunt's.
 	FilesUnread struct{ Files []string }
 	// ProgramUnread is a Pulumi project in a language other than YAML.
@@ -132,6 +134,10 @@ const (
 	BeyondValidation
 	// CELNotRun is for a CEL rule that the API server did not come to, as it refused the object earlier.
 	CELNotRun
+	// HasPlaceholder is for a change that turns on what a placeholder in a manifest, such as ${APP}, stands for.
+	HasPlaceholder
+	// NotRendered is for a change that a patch, a template or a manifest inside something else could touch.
+	NotRendered
 	// InUnreadProgram is for a change that a Pulumi program could touch which is not in YAML, or was not given.
 	InUnreadProgram
 	// CallsNotStored is for a change to a Pulumi function, or to a type that needs no resource, where a stack stands for its program.
@@ -265,6 +271,7 @@ func (StorageUnknown) isGap()       {}
 func (InRelease) isGap()            {}
 func (Unreadable) isGap()           {}
 func (NoManifests) isGap()          {}
+func (PlacesUnrendered) isGap()     {}
 func (FilesUnread) isGap()          {}
 func (ProgramUnread) isGap()        {}
 func (TokensUnknown) isGap()        {}

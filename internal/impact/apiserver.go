@@ -1,12 +1,13 @@
 package impact
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
-	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -14,24 +15,23 @@ import (
 // askAPIServer checks the user's custom resources with the API server's own validation code, under the old and the new
 // CRD. That is more exact than matching against the schemas, so what the new CRD newly refuses or drops replaces the hits
 // found so far. It returns an error for each manifest that could not be validated.
-func (m *matcher) askAPIServer(manifests []manifest.Manifest) (problems []error) {
-	m.withdrawSchemaMatches()
+func (k kubeMatcher) askAPIServer(objects []*kubeObject) (problems []error) {
+	k.withdrawSchemaMatches()
 
-	for _, object := range manifests {
-		crd, oldVersion := m.Old.CustomKind(object.Kind.String())
+	for _, object := range objects {
+		crd, oldVersion := k.Old.CustomKind(object.Key.Name)
 		if crd == nil || oldVersion == nil || !oldVersion.Served {
 			continue
 		}
-		_, newVersion := m.New.CustomKind(object.Kind.String())
+		_, newVersion := k.New.CustomKind(object.Key.Name)
 
-		isRefused := m.judgeChangesToCRD(object, crd.Key, newVersion)
-		// An entry in an object's managedFields is read as a manifest too. It names an apiVersion, and has no body.
-		if isRefused || !object.Root.Exists() {
+		isRefused := k.judgeChangesToCRD(object, crd.Key, newVersion)
+		if isRefused || object.isReference {
 			continue
 		}
-		if err := m.validate(object, oldVersion, newVersion); err != nil {
-			problem := object.Errorf(object.Head(), "the %s %s cannot be validated: %v", object.Kind.Kind, object.Label(), err)
-			problems = append(problems, problem)
+		if err := k.validate(object, oldVersion, newVersion); err != nil {
+			m := object.manifest
+			problems = append(problems, m.Errorf(m.Head(), "the %s %s cannot be validated: %v", m.Kind.Kind, m.Label(), err))
 		}
 	}
 	return problems
@@ -62,15 +62,15 @@ func outcomeOf(change *finding.Finding) finding.Outcome { return change.Rule.Row
 // It records a hit for each change that makes the API server refuse the object whatever its fields are, such as its
 // version no longer being served, and reports whether the object is refused. Other such changes are marked undecided.
 // newVersion is the object's version in the new CRD, or nil if that is gone.
-func (m *matcher) judgeChangesToCRD(object manifest.Manifest, crd schema.Key, newVersion *schema.Version) (isRefused bool) {
-	kind := keyOfManifest(object)
+func (m *matcher) judgeChangesToCRD(object *kubeObject, crd schema.Key, newVersion *schema.Version) (isRefused bool) {
+	kind := object.Key
 	for _, change := range m.changes {
 		isToCRD := change.Subject == crd
 		switch {
 		case isToCRD && m.refusesEveryVersion(change, newVersion), change.Subject == kind && refusesItsVersion(change):
-			m.addManifestHit(change, object, object.Head(), finding.Declares, finding.Evidence{})
+			m.addManifestHit(change, object, object.Site, finding.Declares, finding.Evidence{})
 			isRefused = true
-		case isToCRD, isVersionOf(change.Subject, object.Kind) && outcomeOf(change) == finding.VersionDropped:
+		case isToCRD, isVersionOf(change.Subject, object.manifest.Kind) && outcomeOf(change) == finding.VersionDropped:
 			m.undecided[change] = finding.BeyondValidation
 		}
 	}
@@ -81,7 +81,7 @@ func (m *matcher) judgeChangesToCRD(object manifest.Manifest, crd schema.Key, ne
 	// No change above accounts for it, but the server would not know the kind.
 	if newVersion == nil || !newVersion.Served {
 		const answer = "no matches for this kind in this version"
-		m.addObjection(object, object.Head(), finding.Path{}, schema.Objection{Answer: answer, Summary: answer})
+		m.addObjection(object, object.Site, finding.Path{}, schema.Objection{Answer: answer, Summary: answer})
 		return true
 	}
 	return false
@@ -116,27 +116,93 @@ func isVersionOf(subject schema.Key, kind schema.GroupVersionKind) bool {
 
 // validate runs the API server's validation on one of the user's objects, under the old and the new version of its CRD.
 // It records a hit for each objection, meaning an error or a dropped field, that only the new version raises.
-func (m *matcher) validate(object manifest.Manifest, oldVersion, newVersion *schema.Version) error {
-	create := schema.Request{Object: object.Root.Raw}
-	before, err := m.serverOf(oldVersion)(create)
+// The server gets stand-ins for the object's unknown values, so whatever turns on those is left undecided.
+func (k kubeMatcher) validate(object *kubeObject, oldVersion, newVersion *schema.Version) error {
+	before, err := k.objectionsTo(object, oldVersion)
 	if err != nil {
 		return err
 	}
-	after, err := m.serverOf(newVersion)(create)
+	after, err := k.objectionsTo(object, newVersion)
 	if err != nil {
 		return err
+	}
+
+	unknowns := k.unknownFieldsOf(object)
+	for _, change := range k.changesReaching[object.Key.Name] {
+		if field, isFound := k.decidingField(change, unknowns); isFound {
+			k.leaveOpen(change, object.incomplete, field.Site)
+		}
 	}
 
 	saysRulesNotRun := func(objection schema.Objection) bool { return objection.Kind == schema.RulesNotRun }
-	if slices.ContainsFunc(after.Objections, saysRulesNotRun) {
-		m.leaveValidationRulesUndecided(object.Kind)
+	if slices.ContainsFunc(after, saysRulesNotRun) {
+		k.leaveValidationRulesUndecided(object.Key)
 	}
 
-	for _, objection := range newObjections(lists.Reject(after.Objections, saysRulesNotRun), before.Objections) {
-		part, path := locate(objection.Path, object.Root, oldVersion.Type)
-		m.addObjection(object, part, path, objection)
+	for _, objection := range newObjections(lists.Reject(after, saysRulesNotRun), before) {
+		part, path := locate(objection.Path, object.Arguments(), oldVersion.Type)
+		change := k.bestExplanation(objection, finding.Place{Subject: object.Key, Path: path})
+
+		switch {
+		case object.incomplete == 0 || !k.mayVanishWhenRendered(objection, part, change, unknowns):
+			k.addObjection(object, part.Site, path, objection)
+		case change != nil:
+			k.leaveOpen(change, object.incomplete, part.Site)
+		}
 	}
 	return nil
+}
+
+// objectionsTo returns all that the API server objects to when an object is created under a version of its CRD.
+// For an object from a cluster, it then writes the stored status as well, which creating an object sets aside.
+func (m *matcher) objectionsTo(object *kubeObject, version *schema.Version) ([]schema.Objection, error) {
+	body := object.manifest.Root.Raw
+	if object.incomplete != 0 {
+		var err error
+		body, err = json.Marshal(withStandIns(object.Arguments(), version.Type))
+		if err != nil {
+			return nil, err
+		}
+	}
+
+	server := m.serverOf(version)
+	created, err := server(schema.Request{Object: body})
+	hasStoredStatus := version.SetsStatusApart && object.manifest.Root.Get("status").Exists() && object.manifest.IsExported()
+	if err != nil || !hasStoredStatus {
+		return created.Objections, err
+	}
+
+	updated, err := server(schema.Request{Object: body, Stored: created.Object, IsForStatus: true})
+	return slices.Concat(created.Objections, lists.Without(updated.Objections, created.Objections)), err
+}
+
+// mayVanishWhenRendered reports whether an objection to a part of an incomplete object may be due to a stand-in, or to
+// what a patch has yet to add. change is the one that explains the objection, or nil.
+func (k kubeMatcher) mayVanishWhenRendered(
+	objection schema.Objection, part *usage.Value, change *finding.Finding, unknowns []unknownField,
+) bool {
+	switch {
+	case objection.Kind == schema.Pruned:
+		// A field is dropped for its name, whatever its value.
+		return false
+	case part.Form == usage.Unknown:
+		return true
+	case part.Form == usage.Scalar, objection.Kind == schema.Mistyped:
+		return false
+	case part.Partial:
+		return true
+	case objection.Kind == schema.Missing:
+		return false
+	case objection.Kind == schema.Repeated, change == nil:
+		return holdsUnknown(part)
+	}
+	_, isFound := k.decidingField(change, unknowns)
+	return isFound
+}
+
+// holdsUnknown reports whether a value, or anything inside it, is unknown.
+func holdsUnknown(value *usage.Value) bool {
+	return value.Form == usage.Unknown || slices.ContainsFunc(value.Parts(), holdsUnknown)
 }
 
 // serverOf returns the server for a version of a CRD, which all objects of that version share.
@@ -150,18 +216,18 @@ func (m *matcher) serverOf(version *schema.Version) schema.Server {
 // leaveValidationRulesUndecided marks the changes to a kind's CEL rules as undecided. It is called when the API
 // server refuses an object for another reason and so skips its CEL rules, which leaves it unknown whether the
 // object would pass them.
-func (m *matcher) leaveValidationRulesUndecided(kind schema.GroupVersionKind) {
-	for _, change := range m.changesReaching[kind.String()] {
-		if criterionOf(change) == finding.ByValidator {
+func (m *matcher) leaveValidationRulesUndecided(kind schema.Key) {
+	for _, change := range m.changesReaching[kind.Name] {
+		if criterionOf(change) == finding.ByValidator || m.demandOf(change) != nil {
 			m.undecided[change] = finding.CELNotRun
 		}
 	}
 }
 
 // addObjection records a hit for one of the API server's objections to a manifest: a validation error, or a field that it
-// drops. part is the offending value, and path is its field. The hit is listed under the schema change that best explains
+// drops. site is that of the offending value, and path is its field. The hit is listed under the schema change that best explains
 // the objection or, if none does, under a new "unexplained change" finding.
-func (m *matcher) addObjection(object manifest.Manifest, part document.Value, path finding.Path, objection schema.Objection) {
+func (m *matcher) addObjection(object *kubeObject, site usage.Site, path finding.Path, objection schema.Objection) {
 	use := finding.Refused
 	form := finding.NowRefused
 	if objection.Kind == schema.Pruned {
@@ -169,12 +235,12 @@ func (m *matcher) addObjection(object manifest.Manifest, part document.Value, pa
 		form = finding.NowDropped
 	}
 
-	at := finding.Place{Subject: keyOfManifest(object), Path: path}
+	at := finding.Place{Subject: object.Key, Path: path}
 	change := m.bestExplanation(objection, at)
 	if change == nil {
 		change = m.findOrAddChange(finding.UnexplainedChange, at, finding.Field, form)
 	}
-	m.addManifestHit(change, object, part, use, evidenceOfObjection(object, path, objection))
+	m.addManifestHit(change, object, site, use, evidenceOfObjection(object.manifest, path, objection))
 }
 
 // evidenceOfObjection returns the evidence that a report shows for a hit: the field, and the API server's answer about
@@ -194,9 +260,9 @@ func evidenceOfObjection(object manifest.Manifest, path finding.Path, objection 
 // any, as evidence. The hit is certain unless the manifest itself has a doubt, which it has if it came from a
 // stored copy that may be out of date.
 func (m *matcher) addManifestHit(
-	change *finding.Finding, object manifest.Manifest, part document.Value, use finding.Use, evidence finding.Evidence,
+	change *finding.Finding, object *kubeObject, site usage.Site, use finding.Use, evidence finding.Evidence,
 ) {
 	m.hits = append(m.hits, hit{
-		change: change, Site: siteInManifest(object, part), use: use, via: object.Via, doubt: object.Doubt, evidence: evidence,
+		change: change, Site: site, use: use, via: object.Via, doubt: object.Doubt, evidence: evidence,
 	})
 }

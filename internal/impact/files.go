@@ -12,7 +12,6 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
-	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -21,13 +20,13 @@ type userFiles struct {
 	usage.Usage
 	// old is the schema that the files were written for.
 	old *schema.Schema
-	// manifests has the Kubernetes objects as they were written, for the API server's code to judge.
-	manifests []manifest.Manifest
+	// kube has what only Kubernetes files hold.
+	kube kubeUsage
 	// terraform is the Terraform configuration, whose expressions are evaluated once the changes are known.
 	terraform *tfconfig.Config
 	// hasUsableFile says that at least one file is of a sort that the schema's users write.
 	hasUsableFile bool
-	// accountedFor names the Terraform or Pulumi files that were read, or of which the report says why they were not.
+	// accountedFor names the files that were read, or of which the report says why they were not.
 	accountedFor map[string]bool
 }
 
@@ -48,7 +47,7 @@ func fileKindOf(format schema.Format) fileKind {
 	case schema.Pulumi:
 		return fileKind{name: "Pulumi YAML program or stack export", mayBe: tree.IsDocument}
 	}
-	return fileKind{name: "Kubernetes manifest", mayBe: tree.IsDocument}
+	return fileKind{name: "Kubernetes manifest", mayBe: mayBeKubernetesFile}
 }
 
 // readFiles reads the files at some paths that can use the schema old. It fails only if there is no such file at all.
@@ -76,6 +75,7 @@ func readFiles(ctx context.Context, sources *source.Reader, paths []string, old 
 		u.reportUnreadFolders(files, sought)
 	default:
 		u.readManifests(files)
+		u.reportUnreadFolders(files, sought)
 	}
 
 	if !u.hasUsableFile {

@@ -58,9 +58,8 @@ func (a *Assessment) Compare(
 			m.judgeEvaluated(read)
 		}
 	}
-	if before.Format == schema.CRD {
-		problems := m.askAPIServer(files.manifests)
-		files.Problems = append(files.Problems, problems...)
+	if before.Format == schema.CRD || before.Format == schema.Kubernetes {
+		m.judgeManifests(files)
 	}
 	if before.Format == schema.Pulumi {
 		m.addBlindSpotsOfUnknownTokens(&files.Usage)

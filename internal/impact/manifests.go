@@ -1,56 +1,157 @@
 package impact
 
 import (
+	"bytes"
+	"path"
 	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// readManifests adds an object for each Kubernetes manifest in the files. A Helm template
-// of one of the schema's kinds is a problem instead, since its values are not known until it is rendered.
+// kubeUsage is what only Kubernetes files hold, beside the objects that all formats have.
+type kubeUsage struct {
+	objects        []*kubeObject
+	fragments      []fragment
+	fieldUses      []fieldUse
+	storedVersions []storedVersions
+}
+
+// kubeObject is one of the user's objects, with the manifest that it was read from.
+type kubeObject struct {
+	*usage.Object
+	manifest manifest.Manifest
+	// isReference says that the files only name the object's apiVersion and kind, as an entry of managedFields does.
+	isReference bool
+	// incomplete says why the manifest is not yet what the API server gets: it has placeholders, or patches apply.
+	// Its Arguments then have unknown or partial values. It is 0 for a manifest that is complete.
+	incomplete finding.Indecision
+}
+
+// kinds returns the object's kind as a pattern, which has a wildcard wherever the manifest has a placeholder.
+func (o *kubeObject) kinds() kindPattern {
+	return patternOf(o.manifest.Kind.APIVersion(), o.manifest.Kind.Kind)
+}
+
+// mayBeKubernetesFile reports whether a file in a folder is worth reading for Kubernetes objects, going by its name.
+func mayBeKubernetesFile(name string) bool {
+	return tree.IsDocument(name) || isKustomizationFile(name) || isTemplateFile(name)
+}
+
+// readManifests adds an object for each Kubernetes manifest in the files,
+// and a fragment for each other part of them that may become an object or change one.
 func (u *userFiles) readManifests(files []source.File) {
-	contents := manifest.Read(files)
+	var documentFiles []source.File
+	for _, file := range files {
+		if !file.IsNamed && isTemplateFile(file.Path) {
+			u.addTemplate(usage.Site{File: file.Path, Line: 1}, string(file.Data))
+			continue
+		}
+		u.accountedFor[file.Name] = true
+		documentFiles = append(documentFiles, file)
+	}
+
+	contents := manifest.Read(documentFiles)
 	u.Problems = append(u.Problems, contents.Problems...)
 	u.NotFollowed = append(u.NotFollowed, contents.PassedOver()...)
 
+	// Only a kustomization tells that another file is a patch, so those are read first.
+	patchTargets := u.readKustomizations(contents, documentFiles)
 	for _, m := range contents.Manifests {
-		if !m.HasKind() {
-			continue
+		if m.HasKind() {
+			u.hasUsableFile = true
+			u.readManifest(m, patchTargets[fileOfManifest(m)])
 		}
-		u.hasUsableFile = true
-
-		placeholder, isTemplate := findTemplatePlaceholder(m.Root)
-		if isTemplate && u.old.Part(keyOfManifest(m), schema.Body) != nil {
-			u.Problems = append(u.Problems, m.Errorf(placeholder, "%s", manifest.LooksLikeTemplate))
-			continue
-		}
-		u.Objects = append(u.Objects, objectOfManifest(m))
-		u.manifests = append(u.manifests, m)
+	}
+	for _, other := range contents.Others {
+		u.readOtherDocument(other, patchTargets[fileOfManifest(other)])
 	}
 }
 
-// keyOfManifest returns the subject that a manifest is an object of, such as the kind batch/v1/CronJob.
-func keyOfManifest(m manifest.Manifest) schema.Key {
-	return schema.Key{Kind: schema.KindKind, Name: m.Kind.String()}
+// readManifest adds all that one manifest holds. patchTargets is empty unless a kustomization applies it as a patch.
+// A Helm template of one of the schema's kinds is a problem, since its values are not known until it is rendered.
+func (u *userFiles) readManifest(m manifest.Manifest, patchTargets []kindPattern) {
+	action, isTemplate := findTemplateAction(m.Root)
+	if isTemplate && u.old.Part(keyOfKind(m.Kind), schema.Body) != nil {
+		u.Problems = append(u.Problems, m.Errorf(action, "%s", manifest.LooksLikeTemplate))
+		return
+	}
+
+	object := u.addManifest(m)
+	if len(patchTargets) > 0 {
+		object.incomplete = finding.NotRendered
+		markAsPartial(object.Arguments())
+		u.addPatches(object.Site, patchTargets, m.Root)
+	}
+
+	switch {
+	case isCRD(m.Kind):
+		u.readStoredVersions(m)
+	case isComposition(m.Kind):
+		u.readComposition(m)
+	case !isKustomization(m):
+		u.searchInside(m)
+	}
 }
 
-// objectOfManifest converts a Kubernetes manifest into the neutral form in which all users' objects are checked. Its
-// values are converted only on demand. If the manifest was decoded from inside something else (Via), such as a Helm
-// release, all of them get that thing's file and line.
-func objectOfManifest(m manifest.Manifest) *usage.Object {
+// addManifest adds the object for a Kubernetes manifest, and returns it. Its values are converted only on demand.
+// If its apiVersion or its kind has a placeholder, it is also added as a fragment of each kind that it may turn out to be.
+func (u *userFiles) addManifest(m manifest.Manifest) *kubeObject {
+	object := &kubeObject{manifest: m, isReference: !m.Root.Exists()}
 	site := siteInManifest(m, m.Head())
+
+	// What has reached a cluster has had its placeholders filled in, so anything there that looks like one is plain text.
+	var override usage.Override
+	if mayHavePlaceholder(m.Root.Raw) && m.Via == "" && !m.IsExported() {
+		object.incomplete = finding.HasPlaceholder
+		override = overrideInManifest
+	}
+
 	arguments := sync.OnceValue(func() *usage.Value {
-		value := usage.FromDocument(m.Root.Value, m.Address(), nil)
+		value := usage.FromDocument(m.Root.Value, m.Address(), override)
+		// The lines of a manifest that was decoded from a record, such as a Helm release, are nowhere in the user's file.
 		if m.Via != "" {
 			value.MoveTo(site)
 		}
 		return value
 	})
-	return &usage.Object{Site: site, Key: keyOfManifest(m), Arguments: arguments, Via: m.Via, Doubt: m.Doubt}
+	object.Object = &usage.Object{Site: site, Key: keyOfKind(m.Kind), Arguments: arguments, Via: m.Via, Doubt: m.Doubt}
+	u.Objects = append(u.Objects, object.Object)
+	u.kube.objects = append(u.kube.objects, object)
+
+	if override != nil && hasPlaceholder(m.Kind.String()) {
+		u.addPossibleObject(site, m.Root, finding.HasPlaceholder)
+	}
+	return object
+}
+
+// judgeManifests takes over from the matching that all formats share, and does what only Kubernetes needs.
+// It adds to the files' problems and gaps.
+func (m *matcher) judgeManifests(files *userFiles) {
+	k := newKubeMatcher(m)
+
+	k.withdrawHitsOnUnknowns(files.kube.objects)
+	if m.hasFormat(schema.CRD) {
+		problems := k.askAPIServer(files.kube.objects)
+		files.Problems = append(files.Problems, problems...)
+		k.judgeStoredVersions(files.kube.storedVersions)
+	}
+	for _, use := range files.kube.fieldUses {
+		k.judgeFieldUse(use)
+	}
+	k.judgeFragments(files.kube.fragments)
+
+	files.NotFollowed = append(files.NotFollowed, k.gapOfUnrenderedPlaces()...)
+}
+
+// keyOfKind returns the subject that the objects of a kind belong to, such as batch/v1/CronJob.
+func keyOfKind(kind schema.GroupVersionKind) schema.Key {
+	return schema.Key{Kind: schema.KindKind, Name: kind.String()}
 }
 
 // siteInManifest returns the file and line where a user finds a part of a manifest, with the manifest's name as the address.
@@ -59,15 +160,23 @@ func siteInManifest(m manifest.Manifest, part document.Value) usage.Site {
 	return usage.Site{File: file, Line: line, Address: m.Address()}
 }
 
-// findTemplatePlaceholder returns the first "{{ .Values.x }}" anywhere in a part of a manifest, and reports
+// fileOfManifest returns the clean path of the file that holds a manifest.
+func fileOfManifest(m manifest.Manifest) string { return path.Clean(m.File()) }
+
+// findTemplateAction returns the first "{{ .Values.x }}" without quotes anywhere in a part of a manifest, and reports
 // whether there is one. YAML reads that as a map whose key is a map, which shows as a member without a name.
-func findTemplatePlaceholder(part document.Node) (document.Value, bool) {
+func findTemplateAction(part document.Node) (document.Value, bool) {
+	// This spares opening nearly every part of an ordinary manifest.
+	if !bytes.Contains(part.Raw, []byte(`""`)) {
+		return document.Value{}, false
+	}
+
 	for _, member := range part.Members {
 		if member.Name == "" {
 			return member.Value, true
 		}
-		if placeholder, found := findTemplatePlaceholder(member.Open()); found {
-			return placeholder, true
+		if action, found := findTemplateAction(member.Open()); found {
+			return action, true
 		}
 	}
 	return document.Value{}, false

@@ -8,7 +8,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
-	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -64,7 +64,7 @@ const pathPunctuation = ".[]"
 // locate resolves a path from one of the API server's errors, such as spec.ports[0].name, in a user's object. It returns
 // the deepest value on the path that the object has, which gives the hit its line. It also returns the path as findings
 // write it, without list indexes and map keys (spec.ports.name), for which it needs the object's type.
-func locate(serverPath string, object document.Node, objectType *schema.Type) (document.Value, finding.Path) {
+func locate(serverPath string, object *usage.Value, objectType *schema.Type) (*usage.Value, finding.Path) {
 	var path finding.Path
 	part := object
 	partType := objectType
@@ -72,9 +72,9 @@ func locate(serverPath string, object document.Node, objectType *schema.Type) (d
 	rest := strings.TrimLeft(serverPath, ".[")
 	for rest != "" {
 		key, _, _ := strings.Cut(rest, ".")
-		if member, found := memberAtStartOf(rest, part); found {
-			key = member.Name
-			part = member.Open()
+		if name, member := memberAtStartOf(rest, part); member != nil {
+			key = name
+			part = member
 		}
 		rest = strings.TrimLeft(rest[len(key):], pathPunctuation)
 
@@ -87,21 +87,22 @@ func locate(serverPath string, object document.Node, objectType *schema.Type) (d
 			partType = field.Type
 		}
 	}
-	return part.Value, path
+	return part, path
 }
 
-// memberAtStartOf returns the member of an object or a list that a path from the API server begins with, if there is one.
+// memberAtStartOf returns the member of an object or the item of a list that a path from the API server begins with, or nil.
 // The server does not escape the dots in a key such as "app.kubernetes.io/name", so the longest key that fits is taken.
-func memberAtStartOf(serverPath string, holder document.Node) (longest document.Node, found bool) {
-	for _, member := range holder.Members {
-		rest, isPrefix := strings.CutPrefix(serverPath, member.Name)
-		isWholeKey := isPrefix && (rest == "" || strings.ContainsAny(rest[:1], pathPunctuation))
-		if isWholeKey && len(member.Name) > len(longest.Name) {
-			longest = member
-			found = true
+func memberAtStartOf(serverPath string, holder *usage.Value) (key string, member *usage.Value) {
+	for end := len(serverPath); end > 0; end = strings.LastIndexAny(serverPath[:end], pathPunctuation) {
+		key = serverPath[:end]
+		if member := holder.Members[key]; member != nil {
+			return key, member
+		}
+		if position, err := strconv.Atoi(key); err == nil && position >= 0 && position < len(holder.Items) {
+			return key, holder.Items[position]
 		}
 	}
-	return longest, found
+	return "", nil
 }
 
 // explanation is a change that may be why the API server raises an objection.

@@ -102,6 +102,9 @@ func gapInUsersFiles(gap finding.Gap) text.Rich {
 		return text.Richf("Could not be read: %s", gap.Problem)
 	case finding.NoManifests:
 		return text.Richf("Passed over what is empty, or has no `apiVersion` or no kind, in %s.", text.SomeAsCode(gap.Files, 5))
+	case finding.PlacesUnrendered:
+		return text.Richf("Placeholders, patches, templates and what they include are not rendered: %s. Give what they render to.",
+			text.SomeAsCode(gap.Places, 5))
 	case finding.FilesUnread:
 		return text.Richf("Test, query and Terragrunt files are not read: %s.", text.SomeAsCode(gap.Files, 3))
 	case finding.ProgramUnread:
@@ -129,6 +132,8 @@ var indecisions = map[finding.Indecision]string{
 	finding.NeedsCode:           "State does not show all that code uses",
 	finding.BeyondValidation:    "Validation does not show whether this matters",
 	finding.CELNotRun:           "An object is refused before its CEL rules are tried",
+	finding.HasPlaceholder:      "It depends on a placeholder",
+	finding.NotRendered:         "What is not rendered may use it",
 	finding.InUnreadProgram:     "A program that was not read may use it",
 	finding.CallsNotStored:      "A stack does not show which functions and types its program uses",
 	finding.UnknownToken:        "An unknown type token may stand for it",

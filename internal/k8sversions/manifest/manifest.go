@@ -37,6 +37,20 @@ type Manifest struct {
 // HasKind reports whether the document has both an apiVersion and a kind, and so is a manifest at all.
 func (m Manifest) HasKind() bool { return m.Kind.Version != "" && m.Kind.Kind != "" }
 
+// IsExported reports whether the object comes from a cluster, which gives each one a UID, a version and a time.
+func (m Manifest) IsExported() bool {
+	metadata := m.Root.Get("metadata").Open()
+	return metadata.Get("uid").Exists() || metadata.Get("resourceVersion").Exists() || metadata.Get("creationTimestamp").Exists()
+}
+
+// Embedded returns the manifest that a part of the object holds, such as a base in a Crossplane Composition, under a name.
+func (m Manifest) Embedded(root document.Node, name string) Manifest {
+	m.Root = root
+	m.Kind = kindOf(root, root)
+	m.name = name
+	return m
+}
+
 // In returns the Kubernetes objects in a file that has been parsed already.
 func In(file document.Parsed) []Manifest {
 	return lists.Filter(objectsIn(withTemplates(file.Documents, sectionsOf(file.Data))), Manifest.HasKind)
@@ -115,6 +129,12 @@ func (m Manifest) Address() string { return cmp.Or(m.name, noName) }
 // annotation or a stored Helm release, that is the line of the encoded text.
 func (m Manifest) Position(part document.Value) (file string, line int) {
 	return m.valueInFile(part).Position()
+}
+
+// File returns the path of the user's file that holds the object, or the record of it.
+func (m Manifest) File() string {
+	file, _ := m.Position(m.Root.Value)
+	return file
 }
 
 // Errorf makes an error that begins with the position of a part of the object.

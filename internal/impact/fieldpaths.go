@@ -1,0 +1,146 @@
+package impact
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/impact/usage"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// fieldPath leads into a Kubernetes object, as a patch writes it. Unlike a finding's path,
+// it has a step for each item of a list and each key of a map: spec, ports, 0, name.
+type fieldPath []string
+
+// fieldPathStep matches one step of "metadata.labels[example.com/team]", and captures it with or without brackets.
+var fieldPathStep = regexp.MustCompile(`\[([^\]]*)\]|([^.\[]+)`)
+
+// splitFieldPath reads a path as Crossplane writes it, spec.ports[0].name, or as kustomize does, spec.ports.[name=web].port.
+func splitFieldPath(written string) fieldPath {
+	return lists.Map(fieldPathStep.FindAllStringSubmatch(written, -1), func(match []string) string {
+		return strings.Trim(match[1], `"'`) + match[2] // One of the two is empty.
+	})
+}
+
+// pointerEscapes undoes the escapes in one step of a JSON pointer.
+var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
+
+// splitJSONPointer reads a path as a JSON patch writes it: /spec/ports/0/name.
+func splitJSONPointer(pointer string) fieldPath {
+	return lists.Map(strings.Split(pointer, "/")[1:], pointerEscapes.Replace)
+}
+
+// isItemStep reports whether a step picks from a list: by position, by "name=web", with "*" for all or "-" for the end.
+func isItemStep(step string) bool {
+	_, err := strconv.Atoi(step)
+	return err == nil || step == "*" || step == "-" || strings.Contains(step, "=")
+}
+
+// fieldUse is a path by which a Composition reads a field of an object, or sets one of an object that it does not declare.
+type fieldUse struct {
+	usage.Site
+	// object is the one that the path leads into.
+	object *kubeObject
+	path   fieldPath
+	// use is finding.Reads or finding.Sets.
+	use finding.Use
+}
+
+// judgeFieldUse follows a path through the old schema's types. It records a hit for each change that leaves the path
+// leading nowhere. A change to the value at its end is undecided, since the files do not show what becomes of that.
+func (k kubeMatcher) judgeFieldUse(use fieldUse) {
+	key := use.object.Key
+	if len(k.changesReaching[key.Name]) == 0 {
+		return
+	}
+
+	// The current value has one place under the kind, and one more under each named type on the way to it.
+	places := []finding.Place{{Subject: key}}
+	oldType := k.Old.Part(key, schema.Body)
+	for i, step := range use.path {
+		if oldType != nil && oldType.Shape == schema.Named {
+			places = append(places, finding.Place{Subject: schema.TypeKey(oldType.Ref.Name)})
+		}
+		body := k.Old.Body(oldType)
+		if body.Elem != nil && (isItemStep(step) || !body.IsSequence()) {
+			oldType = body.Elem
+			continue
+		}
+
+		// A path that the old schema lacks is written for the new one, or has led nowhere all along.
+		field := body.Field(step)
+		if field == nil {
+			return
+		}
+		for j, place := range places {
+			places[j] = place.In(step)
+			for _, change := range k.changesAt[places[j]] {
+				k.judgeStepOfPath(change, use, use.path[i+1:])
+			}
+		}
+		oldType = field.Type
+	}
+
+	if !k.Old.Inner(oldType).IsScalar() {
+		k.leaveChangesInsideUndecided(use, places, oldType)
+	}
+}
+
+// judgeStepOfPath checks a change to a field that a path names. rest is the part of the path after that field.
+func (k kubeMatcher) judgeStepOfPath(change *finding.Finding, use fieldUse, rest fieldPath) {
+	switch {
+	case removesName(change), len(rest) > 0 && k.breaksStep(change, rest[0]):
+		k.addHit(change, use.object.Object, use.Site, use.use, noDoubt)
+	case len(rest) == 0 && concernsUse(change, use.use):
+		k.leaveOpen(change, finding.NotRendered, use.Site)
+	}
+}
+
+// removesName reports whether a change leaves no field under the old name.
+func removesName(change *finding.Finding) bool {
+	return change.Rule.Is(finding.Gone) || change.NewName() != ""
+}
+
+// breaksStep reports whether a change to a field's type rules out the next step of a path that worked before,
+// as a list that becomes an object rules out [0].
+func (k kubeMatcher) breaksStep(change *finding.Finding, step string) bool {
+	oldField, newField := k.Fields(change.Place, schema.Body)
+	if change.Audience() != finding.WhoHasItsOldShape || oldField == nil || newField == nil {
+		return false
+	}
+
+	allows := func(t *schema.Type) bool {
+		if isItemStep(step) {
+			return t.IsSequence() || t.Shape == schema.Map || t.Shape == schema.Any
+		}
+		return !t.IsSequence() && !t.IsScalar()
+	}
+	return allows(k.Old.Body(oldField.Type)) && !allows(k.New.Body(newField.Type))
+}
+
+// concernsUse reports whether a change to a value can matter to one who reads or sets it. Stricter validation cannot to a reader.
+func concernsUse(change *finding.Finding, use finding.Use) bool {
+	isToValidation := slices.Contains([]finding.Audience{finding.WhoHasAnOldValue, finding.WhoLeavesItOut}, change.Audience())
+	return use == finding.Sets || !isToValidation
+}
+
+// leaveChangesInsideUndecided handles a path that takes a whole object, which has the given places and type.
+func (k kubeMatcher) leaveChangesInsideUndecided(use fieldUse, places []finding.Place, oldType *schema.Type) {
+	// Which of a spec's named types lie inside the object is not worked out, so any that the kind uses counts.
+	hasNamedTypes := false
+	oldType.EachNamed(func(string) { hasNamedTypes = true })
+
+	for _, change := range k.changesReaching[use.object.Key.Name] {
+		isInside := slices.ContainsFunc(places, func(place finding.Place) bool {
+			return change.Subject == place.Subject && change.Path.IsWithin(place.Path)
+		})
+		mayBeInside := hasNamedTypes && change.Subject.Kind == schema.KindType
+		if (isInside || mayBeInside) && concernsUse(change, use.use) {
+			k.leaveOpen(change, finding.HandedOnWhole, use.Site)
+		}
+	}
+}

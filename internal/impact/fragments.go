@@ -1,0 +1,224 @@
+package impact
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/impact/usage"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// fragment is a part of the user's files that may become a Kubernetes object, or change one, once another program has
+// rendered it: a patch, a template, or a manifest inside something else. It gives no hit, since the files do not show the
+// result. The changes that it could touch are left undecided.
+type fragment struct {
+	usage.Site
+	why   finding.Indecision
+	kinds kindPattern
+	// value has the fields that the fragment sets. It is nil if the fragment may use anything of its kinds.
+	value *usage.Value
+	// declaresObject says that it names a kind to make an object of, so that changes to the kind as a whole concern it.
+	declaresObject bool
+}
+
+// kindPattern stands for the kinds that have its group, its version and its name. Each of those may be a wildcard.
+type kindPattern schema.GroupVersionKind
+
+// wildcard is the part of a kindPattern that the files do not tell.
+const wildcard = "*"
+
+// anyKind stands for every kind.
+var anyKind = kindPattern{Group: wildcard, Version: wildcard, Kind: wildcard}
+
+// These match the three parts of a kind where they are written out, and are neither a placeholder nor a variable.
+var (
+	literalGroup   = regexp.MustCompile(`^[a-z0-9.-]+$`)
+	literalVersion = regexp.MustCompile(`^v\d\w*$`)
+	literalKind    = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`)
+)
+
+// patternOf returns the kinds that an apiVersion and a kind may stand for. Either may be empty, or hold a placeholder.
+func patternOf(apiVersion, kind string) kindPattern {
+	written := schema.KindOf(apiVersion, kind)
+	pattern := patternOfParts(written.Group, written.Version, written.Kind)
+
+	isOfCoreGroup := written.Group == "" && pattern.Version != wildcard
+	if isOfCoreGroup {
+		pattern.Group = ""
+	}
+	return pattern
+}
+
+// patternOfParts returns a pattern with a wildcard for each part that is empty or is not written out.
+func patternOfParts(group, version, kind string) kindPattern {
+	pattern := anyKind
+	if literalGroup.MatchString(group) {
+		pattern.Group = group
+	}
+	if literalVersion.MatchString(version) {
+		pattern.Version = version
+	}
+	if literalKind.MatchString(kind) {
+		pattern.Kind = kind
+	}
+	return pattern
+}
+
+// matches reports whether a kind is one of those that the pattern stands for.
+func (p kindPattern) matches(kind schema.GroupVersionKind) bool {
+	return (p.Group == wildcard || p.Group == kind.Group) &&
+		(p.Version == wildcard || p.Version == kind.Version) &&
+		(p.Kind == wildcard || p.Kind == kind.Kind)
+}
+
+// addFragment records a fragment.
+func (u *userFiles) addFragment(f fragment) { u.kube.fragments = append(u.kube.fragments, f) }
+
+// addOpaqueFragment records something that was not read or not run, and that may use anything of some kinds.
+func (u *userFiles) addOpaqueFragment(site usage.Site, kinds kindPattern) {
+	u.addFragment(fragment{Site: site, why: finding.NotRendered, kinds: kinds})
+}
+
+// markAsPartial notes, at every depth of a value, that more may be merged into it.
+func markAsPartial(value *usage.Value) {
+	value.Partial = value.Form == usage.Record || value.Form == usage.List
+	for _, part := range value.Parts() {
+		markAsPartial(part)
+	}
+}
+
+// kubeMatcher is a matcher that also remembers which places in Kubernetes files left a change undecided.
+type kubeMatcher struct {
+	*matcher
+	// causesLeftOpenAt has, for each such place, the causes of those changes.
+	causesLeftOpenAt map[finding.Position]map[string]bool
+}
+
+// newKubeMatcher returns a kubeMatcher that adds to the results of m.
+func newKubeMatcher(m *matcher) kubeMatcher {
+	return kubeMatcher{matcher: m, causesLeftOpenAt: map[finding.Position]map[string]bool{}}
+}
+
+// leaveOpen marks a change as undecided because of what stands at a site, such as a placeholder or a patch.
+func (k kubeMatcher) leaveOpen(change *finding.Finding, why finding.Indecision, at usage.Site) {
+	if change.Severity == finding.Safe {
+		return
+	}
+	k.undecided[change] = cmp.Or(k.undecided[change], why)
+
+	place := finding.Position{File: at.File, Line: at.Line}
+	if k.causesLeftOpenAt[place] == nil {
+		k.causesLeftOpenAt[place] = map[string]bool{}
+	}
+	k.causesLeftOpenAt[place][change.Cause] = true
+}
+
+// gapOfUnrenderedPlaces returns a gap that names the places which left a change undecided, or nil if none did.
+// A change that has a hit elsewhere does not count, since the report does not list it as undecided.
+func (k kubeMatcher) gapOfUnrenderedPlaces() []finding.Gap {
+	hasHit := map[string]bool{}
+	for _, h := range k.hits {
+		hasHit[h.change.Cause] = true
+	}
+
+	var places []finding.Position
+	for place, causes := range k.causesLeftOpenAt {
+		maps.DeleteFunc(causes, func(cause string, _ bool) bool { return hasHit[cause] })
+		if len(causes) > 0 {
+			places = append(places, place)
+		}
+	}
+	if len(places) == 0 {
+		return nil
+	}
+
+	slices.SortFunc(places, func(a, b finding.Position) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	names := lists.Map(places, func(place finding.Position) string { return fmt.Sprintf("%s:%d", place.File, place.Line) })
+	return []finding.Gap{finding.PlacesUnrendered{Places: names}}
+}
+
+// changedKind is a kind of the old schema that some change reaches.
+type changedKind struct {
+	schema.GroupVersionKind
+	// toWhole are the changes to the kind as a whole, and to its CRD.
+	toWhole []*finding.Finding
+}
+
+// judgeFragments leaves undecided the changes that the fragments could touch.
+func (k kubeMatcher) judgeFragments(fragments []fragment) {
+	if len(fragments) == 0 {
+		return
+	}
+
+	changed := k.changedKinds()
+	for _, group := range lists.Groups(fragments, func(f fragment) kindPattern { return f.kinds }) {
+		kinds := lists.Filter(changed, func(kind changedKind) bool { return group[0].kinds.matches(kind.GroupVersionKind) })
+
+		// One fragment that may use anything leaves nothing for the others of the same kinds to add.
+		if opaque := slices.IndexFunc(group, func(f fragment) bool { return f.value == nil }); opaque >= 0 {
+			group = group[opaque : opaque+1]
+		}
+		for _, f := range group {
+			for _, kind := range kinds {
+				for _, change := range k.changesTouchedBy(f, kind) {
+					k.leaveOpen(change, f.why, f.Site)
+				}
+			}
+		}
+	}
+}
+
+// changedKinds lists the old schema's kinds that any change reaches, in order.
+func (k kubeMatcher) changedKinds() []changedKind {
+	toWhole := map[schema.GroupVersionKind][]*finding.Finding{}
+	for name := range k.changesReaching {
+		crd := schema.Key{Kind: schema.KindCRD, Name: name}
+		kind := schema.KindOf(path.Dir(name), path.Base(name))
+
+		if subject := k.Old.Find(crd); subject != nil {
+			for _, version := range subject.CRD.Versions {
+				ofVersion := subject.CRD.KindAt(version)
+				toWhole[ofVersion] = append(toWhole[ofVersion], k.changesReaching[name]...)
+			}
+		} else if strings.Contains(name, "/") {
+			toWhole[kind] = append(toWhole[kind], k.changesAt[finding.Place{Subject: keyOfKind(kind)}]...)
+		}
+	}
+
+	var kinds []changedKind
+	for kind, changes := range toWhole {
+		kinds = append(kinds, changedKind{GroupVersionKind: kind, toWhole: changes})
+	}
+	slices.SortFunc(kinds, func(a, b changedKind) int { return cmp.Compare(a.String(), b.String()) })
+	return kinds
+}
+
+// changesTouchedBy returns the changes that would concern a fragment if it were of the given kind.
+func (k kubeMatcher) changesTouchedBy(f fragment, kind changedKind) []*finding.Finding {
+	if f.value == nil {
+		return slices.Concat(kind.toWhole, k.changesReaching[kind.String()])
+	}
+
+	// A CEL rule on the whole object may read any field that the fragment sets.
+	touched := lists.Filter(kind.toWhole, func(change *finding.Finding) bool {
+		return f.declaresObject || criterionOf(change) == finding.ByValidator
+	})
+
+	// The fragment is tried as if it were an object, and its hits are then taken back.
+	hitsBefore := len(k.hits)
+	k.judgeArguments(&usage.Object{Site: f.Site, Key: keyOfKind(kind.GroupVersionKind), Arguments: func() *usage.Value { return f.value }})
+	for _, h := range k.hits[hitsBefore:] {
+		touched = append(touched, h.change)
+	}
+	k.hits = k.hits[:hitsBefore]
+	return touched
+}
