@@ -15,7 +15,7 @@ import (
 // askAPIServer checks the user's custom resources with the API server's own validation code, under the old and the new
 // CRD. That is more exact than matching against the schemas, so what the new CRD newly refuses or drops replaces the hits
 // found so far. It returns an error for each manifest that could not be validated.
-func (k kubeMatcher) askAPIServer(objects []*kubeObject) (problems []error) {
+func (k *kubeMatcher) askAPIServer(objects []*kubeObject) (problems []error) {
 	k.withdrawSchemaMatches()
 
 	for _, object := range objects {
@@ -117,7 +117,7 @@ func isVersionOf(subject schema.Key, kind schema.GroupVersionKind) bool {
 // validate runs the API server's validation on one of the user's objects, under the old and the new version of its CRD.
 // It records a hit for each objection, meaning an error or a dropped field, that only the new version raises.
 // The server gets stand-ins for the object's unknown values, so whatever turns on those is left undecided.
-func (k kubeMatcher) validate(object *kubeObject, oldVersion, newVersion *schema.Version) error {
+func (k *kubeMatcher) validate(object *kubeObject, oldVersion, newVersion *schema.Version) error {
 	before, err := k.objectionsTo(object, oldVersion)
 	if err != nil {
 		return err
@@ -178,7 +178,7 @@ func (m *matcher) objectionsTo(object *kubeObject, version *schema.Version) ([]s
 
 // mayVanishWhenRendered reports whether an objection to a part of an incomplete object may be due to a stand-in, or to
 // what a patch has yet to add. change is the one that explains the objection, or nil.
-func (k kubeMatcher) mayVanishWhenRendered(
+func (k *kubeMatcher) mayVanishWhenRendered(
 	objection schema.Objection, part *usage.Value, change *finding.Finding, unknowns []unknownField,
 ) bool {
 	switch {

@@ -103,6 +103,9 @@ var (
 	kindInText       = regexp.MustCompile(`(?:^|[^\w$.])kind["']?[ \t]*[:=][ \t]*["']?([^\s"',}]+)`)
 )
 
+// mostAPIVersionsPaired keeps the number of pairs in a text linear in its size. Past it, a kind counts in any apiVersion.
+const mostAPIVersionsPaired = 16
+
 // addTemplate adds a fragment for each kind that a text which cannot be parsed may make an object of.
 // Which kind goes with which apiVersion is not known, so every pair within one YAML document counts.
 func (u *userFiles) addTemplate(site usage.Site, text string) {
@@ -111,6 +114,9 @@ func (u *userFiles) addTemplate(site usage.Site, text string) {
 	for section := range strings.SplitSeq(text, "\n---") {
 		apiVersions := lists.Distinct(apiVersionInText.FindAllStringSubmatch(section, -1), captured)
 		kinds := lists.Distinct(kindInText.FindAllStringSubmatch(section, -1), captured)
+		if len(apiVersions) > mostAPIVersionsPaired {
+			apiVersions = []string{wildcard}
+		}
 		for _, apiVersion := range apiVersions {
 			for _, kind := range kinds {
 				u.addOpaqueFragment(site, patternOf(apiVersion, kind))

@@ -52,7 +52,7 @@ type fieldUse struct {
 
 // judgeFieldUse follows a path through the old schema's types. It records a hit for each change that leaves the path
 // leading nowhere. A change to the value at its end is undecided, since the files do not show what becomes of that.
-func (k kubeMatcher) judgeFieldUse(use fieldUse) {
+func (k *kubeMatcher) judgeFieldUse(use fieldUse) {
 	key := use.object.Key
 	if len(k.changesReaching[key.Name]) == 0 {
 		return
@@ -91,7 +91,7 @@ func (k kubeMatcher) judgeFieldUse(use fieldUse) {
 }
 
 // judgeStepOfPath checks a change to a field that a path names. rest is the part of the path after that field.
-func (k kubeMatcher) judgeStepOfPath(change *finding.Finding, use fieldUse, rest fieldPath) {
+func (k *kubeMatcher) judgeStepOfPath(change *finding.Finding, use fieldUse, rest fieldPath) {
 	switch {
 	case removesName(change), len(rest) > 0 && k.breaksStep(change, rest[0]):
 		k.addHit(change, use.object.Object, use.Site, use.use, noDoubt)
@@ -107,7 +107,7 @@ func removesName(change *finding.Finding) bool {
 
 // breaksStep reports whether a change to a field's type rules out the next step of a path that worked before,
 // as a list that becomes an object rules out [0].
-func (k kubeMatcher) breaksStep(change *finding.Finding, step string) bool {
+func (k *kubeMatcher) breaksStep(change *finding.Finding, step string) bool {
 	oldField, newField := k.Fields(change.Place, schema.Body)
 	if change.Audience() != finding.WhoHasItsOldShape || oldField == nil || newField == nil {
 		return false
@@ -129,7 +129,7 @@ func concernsUse(change *finding.Finding, use finding.Use) bool {
 }
 
 // leaveChangesInsideUndecided handles a path that takes a whole object, which has the given places and type.
-func (k kubeMatcher) leaveChangesInsideUndecided(use fieldUse, places []finding.Place, oldType *schema.Type) {
+func (k *kubeMatcher) leaveChangesInsideUndecided(use fieldUse, places []finding.Place, oldType *schema.Type) {
 	// Which of a spec's named types lie inside the object is not worked out, so any that the kind uses counts.
 	hasNamedTypes := false
 	oldType.EachNamed(func(string) { hasNamedTypes = true })

@@ -2,8 +2,6 @@ package impact
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -27,6 +25,9 @@ type fragment struct {
 	// declaresObject says that it names a kind to make an object of, so that changes to the kind as a whole concern it.
 	declaresObject bool
 }
+
+// isOpaque reports whether the fragment may use anything of its kinds.
+func (f fragment) isOpaque() bool { return f.value == nil }
 
 // kindPattern stands for the kinds that have its group, its version and its name. Each of those may be a wildcard.
 type kindPattern schema.GroupVersionKind
@@ -94,58 +95,6 @@ func markAsPartial(value *usage.Value) {
 	}
 }
 
-// kubeMatcher is a matcher that also remembers which places in Kubernetes files left a change undecided.
-type kubeMatcher struct {
-	*matcher
-	// causesLeftOpenAt has, for each such place, the causes of those changes.
-	causesLeftOpenAt map[finding.Position]map[string]bool
-}
-
-// newKubeMatcher returns a kubeMatcher that adds to the results of m.
-func newKubeMatcher(m *matcher) kubeMatcher {
-	return kubeMatcher{matcher: m, causesLeftOpenAt: map[finding.Position]map[string]bool{}}
-}
-
-// leaveOpen marks a change as undecided because of what stands at a site, such as a placeholder or a patch.
-func (k kubeMatcher) leaveOpen(change *finding.Finding, why finding.Indecision, at usage.Site) {
-	if change.Severity == finding.Safe {
-		return
-	}
-	k.undecided[change] = cmp.Or(k.undecided[change], why)
-
-	place := finding.Position{File: at.File, Line: at.Line}
-	if k.causesLeftOpenAt[place] == nil {
-		k.causesLeftOpenAt[place] = map[string]bool{}
-	}
-	k.causesLeftOpenAt[place][change.Cause] = true
-}
-
-// gapOfUnrenderedPlaces returns a gap that names the places which left a change undecided, or nil if none did.
-// A change that has a hit elsewhere does not count, since the report does not list it as undecided.
-func (k kubeMatcher) gapOfUnrenderedPlaces() []finding.Gap {
-	hasHit := map[string]bool{}
-	for _, h := range k.hits {
-		hasHit[h.change.Cause] = true
-	}
-
-	var places []finding.Position
-	for place, causes := range k.causesLeftOpenAt {
-		maps.DeleteFunc(causes, func(cause string, _ bool) bool { return hasHit[cause] })
-		if len(causes) > 0 {
-			places = append(places, place)
-		}
-	}
-	if len(places) == 0 {
-		return nil
-	}
-
-	slices.SortFunc(places, func(a, b finding.Position) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
-	})
-	names := lists.Map(places, func(place finding.Position) string { return fmt.Sprintf("%s:%d", place.File, place.Line) })
-	return []finding.Gap{finding.PlacesUnrendered{Places: names}}
-}
-
 // changedKind is a kind of the old schema that some change reaches.
 type changedKind struct {
 	schema.GroupVersionKind
@@ -154,7 +103,7 @@ type changedKind struct {
 }
 
 // judgeFragments leaves undecided the changes that the fragments could touch.
-func (k kubeMatcher) judgeFragments(fragments []fragment) {
+func (k *kubeMatcher) judgeFragments(fragments []fragment) {
 	if len(fragments) == 0 {
 		return
 	}
@@ -163,22 +112,28 @@ func (k kubeMatcher) judgeFragments(fragments []fragment) {
 	for _, group := range lists.Groups(fragments, func(f fragment) kindPattern { return f.kinds }) {
 		kinds := lists.Filter(changed, func(kind changedKind) bool { return group[0].kinds.matches(kind.GroupVersionKind) })
 
-		// One fragment that may use anything leaves nothing for the others of the same kinds to add.
-		if opaque := slices.IndexFunc(group, func(f fragment) bool { return f.value == nil }); opaque >= 0 {
-			group = group[opaque : opaque+1]
+		// The fragments that may use anything all touch the same changes, so those are worked out once.
+		if opaque := lists.Filter(group, fragment.isOpaque); len(opaque) > 0 {
+			sites := lists.Map(opaque, func(f fragment) usage.Site { return f.Site })
+			k.leaveAllOpen(k.changesTouchedIn(opaque[0], kinds), opaque[0].why, sites)
 		}
-		for _, f := range group {
-			for _, kind := range kinds {
-				for _, change := range k.changesTouchedBy(f, kind) {
-					k.leaveOpen(change, f.why, f.Site)
-				}
-			}
+		for _, f := range lists.Reject(group, fragment.isOpaque) {
+			k.leaveAllOpen(k.changesTouchedIn(f, kinds), f.why, []usage.Site{f.Site})
 		}
 	}
 }
 
+// changesTouchedIn returns the changes that would concern a fragment if it were of any of the given kinds.
+func (k *kubeMatcher) changesTouchedIn(f fragment, kinds []changedKind) []*finding.Finding {
+	var touched []*finding.Finding
+	for _, kind := range kinds {
+		touched = append(touched, k.changesTouchedBy(f, kind)...)
+	}
+	return touched
+}
+
 // changedKinds lists the old schema's kinds that any change reaches, in order.
-func (k kubeMatcher) changedKinds() []changedKind {
+func (k *kubeMatcher) changedKinds() []changedKind {
 	toWhole := map[schema.GroupVersionKind][]*finding.Finding{}
 	for name := range k.changesReaching {
 		crd := schema.Key{Kind: schema.KindCRD, Name: name}
@@ -203,8 +158,8 @@ func (k kubeMatcher) changedKinds() []changedKind {
 }
 
 // changesTouchedBy returns the changes that would concern a fragment if it were of the given kind.
-func (k kubeMatcher) changesTouchedBy(f fragment, kind changedKind) []*finding.Finding {
-	if f.value == nil {
+func (k *kubeMatcher) changesTouchedBy(f fragment, kind changedKind) []*finding.Finding {
+	if f.isOpaque() {
 		return slices.Concat(kind.toWhole, k.changesReaching[kind.String()])
 	}
 

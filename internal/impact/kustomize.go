@@ -20,6 +20,8 @@ var (
 	patchListKeys = []string{"patches", "patchesStrategicMerge", "patchesJson6902"}
 	// includeKeys name a kustomization's lists of the files, folders and URLs that it builds on.
 	includeKeys = []string{"resources", "bases", "components"}
+	// programKeys name its lists of what has to be run: charts, and plugins that make objects or change them.
+	programKeys = []string{"helmCharts", "generators", "transformers"}
 )
 
 // isKustomizationFile reports whether a file has one of the names that kustomize looks for.
@@ -60,7 +62,8 @@ func (u *userFiles) readKustomizations(contents manifest.Contents, files []sourc
 	return r.patchTargets
 }
 
-// readIncludes adds a fragment for each base or chart of a kustomization that was not read, since it may hold anything.
+// readIncludes adds a fragment for each base of a kustomization that was not read, and for each chart and plugin,
+// since those may make anything.
 func (r kustomizeReader) readIncludes(m manifest.Manifest) {
 	for _, key := range includeKeys {
 		for _, entry := range m.Root.Get(key).Open().Members {
@@ -71,14 +74,20 @@ func (r kustomizeReader) readIncludes(m manifest.Manifest) {
 			}
 		}
 	}
-	for _, chart := range m.Root.Get("helmCharts").Open().Members {
-		r.addOpaqueFragment(siteInManifest(m, chart.Value), anyKind)
+	for _, key := range programKeys {
+		for _, entry := range m.Root.Get(key).Open().Members {
+			r.addOpaqueFragment(siteInManifest(m, entry.Value), anyKind)
+		}
 	}
 }
 
 // readReplacements adds a fragment for each field that a kustomization copies a value into.
 func (r kustomizeReader) readReplacements(m manifest.Manifest) {
 	for _, item := range m.Root.Get("replacements").Open().Members {
+		// A replacement in a file of its own is not followed.
+		if item.Open().Get("path").Exists() {
+			r.addOpaqueFragment(siteInManifest(m, item.Value), anyKind)
+		}
 		for _, member := range item.Open().Get("targets").Open().Members {
 			target := member.Open()
 			kinds := patternOfSelector(target.Get("select"))

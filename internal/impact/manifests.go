@@ -130,25 +130,6 @@ func (u *userFiles) addManifest(m manifest.Manifest) *kubeObject {
 	return object
 }
 
-// judgeManifests takes over from the matching that all formats share, and does what only Kubernetes needs.
-// It adds to the files' problems and gaps.
-func (m *matcher) judgeManifests(files *userFiles) {
-	k := newKubeMatcher(m)
-
-	k.withdrawHitsOnUnknowns(files.kube.objects)
-	if m.hasFormat(schema.CRD) {
-		problems := k.askAPIServer(files.kube.objects)
-		files.Problems = append(files.Problems, problems...)
-		k.judgeStoredVersions(files.kube.storedVersions)
-	}
-	for _, use := range files.kube.fieldUses {
-		k.judgeFieldUse(use)
-	}
-	k.judgeFragments(files.kube.fragments)
-
-	files.NotFollowed = append(files.NotFollowed, k.gapOfUnrenderedPlaces()...)
-}
-
 // keyOfKind returns the subject that the objects of a kind belong to, such as batch/v1/CronJob.
 func keyOfKind(kind schema.GroupVersionKind) schema.Key {
 	return schema.Key{Kind: schema.KindKind, Name: kind.String()}

@@ -38,7 +38,7 @@ func (u *userFiles) readStoredVersions(m manifest.Manifest) {
 
 // judgeStoredVersions settles the changes that drop a version from an exported CRD. Each is a hit if the cluster lists
 // that version as stored, and otherwise is no longer undecided.
-func (k kubeMatcher) judgeStoredVersions(exports []storedVersions) {
+func (k *kubeMatcher) judgeStoredVersions(exports []storedVersions) {
 	for _, export := range exports {
 		old := k.Old.Find(export.crd)
 		if old == nil {
@@ -56,7 +56,7 @@ func (k kubeMatcher) judgeStoredVersions(exports []storedVersions) {
 }
 
 // judgeDroppedVersion holds the change that drops a version against one cluster's stored versions.
-func (k kubeMatcher) judgeDroppedVersion(change *finding.Finding, version string, export storedVersions) {
+func (k *kubeMatcher) judgeDroppedVersion(change *finding.Finding, version string, export storedVersions) {
 	delete(k.undecided, change)
 
 	at := slices.IndexFunc(export.versions, func(stored document.Node) bool { return stored.Text() == version })

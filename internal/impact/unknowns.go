@@ -21,7 +21,7 @@ type unknownField struct {
 }
 
 // unknownFieldsOf lists the unknown fields of an object, in order.
-func (k kubeMatcher) unknownFieldsOf(object *kubeObject) []unknownField {
+func (k *kubeMatcher) unknownFieldsOf(object *kubeObject) []unknownField {
 	if object.incomplete == 0 {
 		return nil
 	}
@@ -29,7 +29,7 @@ func (k kubeMatcher) unknownFieldsOf(object *kubeObject) []unknownField {
 }
 
 // unknownFieldsIn lists the unknown fields in a value at a path. Its old type tells a map's keys, which are no part of a path.
-func (k kubeMatcher) unknownFieldsIn(value *usage.Value, oldType *schema.Type, path finding.Path) []unknownField {
+func (k *kubeMatcher) unknownFieldsIn(value *usage.Value, oldType *schema.Type, path finding.Path) []unknownField {
 	if value.Form == usage.Unknown {
 		return []unknownField{{Site: value.Site, path: path}}
 	}
@@ -65,7 +65,7 @@ type namedAt struct {
 
 // withdrawHitsOnUnknowns leaves a change undecided, in place of an uncertain hit, where it turns on what a placeholder or
 // a patch gives. Such manifests are too common to fail a run for. A removed field that a patch names stays a hit.
-func (k kubeMatcher) withdrawHitsOnUnknowns(objects []*kubeObject) {
+func (k *kubeMatcher) withdrawHitsOnUnknowns(objects []*kubeObject) {
 	incomplete := map[*usage.Object]*kubeObject{}
 	isNamed := map[namedAt]bool{}
 	for _, object := range objects {
@@ -94,7 +94,7 @@ func (k kubeMatcher) withdrawHitsOnUnknowns(objects []*kubeObject) {
 
 // decidingField returns an unknown field on which it depends whether a change to a CRD refuses an object, if there is
 // one: the changed field itself, or one that a changed CEL rule or a branch of an anyOf reads.
-func (k kubeMatcher) decidingField(change *finding.Finding, unknowns []unknownField) (unknownField, bool) {
+func (k *kubeMatcher) decidingField(change *finding.Finding, unknowns []unknownField) (unknownField, bool) {
 	if len(unknowns) == 0 {
 		return unknownField{}, false
 	}
@@ -112,7 +112,7 @@ func (k kubeMatcher) decidingField(change *finding.Finding, unknowns []unknownFi
 
 // conditionOf returns the text of the CEL rule or the branches that a change is to, and the path of the object that has
 // them. For a field that a CEL rule requires, that is the conditions under which it may be left out. It may be "".
-func (k kubeMatcher) conditionOf(change *finding.Finding) (owner finding.Path, condition string) {
+func (k *kubeMatcher) conditionOf(change *finding.Finding) (owner finding.Path, condition string) {
 	if demand := k.demandOf(change); demand != nil {
 		owner = change.Path
 		for range demand.Depth {
