@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 
 	"github.com/urfave/cli/v2"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/impact"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/probe"
+	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -24,7 +27,10 @@ func impactCommand(env command.Env) *cli.Command {
 			"It holds Terraform\n" +
 			"configuration or raw state, a Pulumi YAML program or a stack export, or Kubernetes manifests:\n\n" +
 			"   tofu state pull | schemadiff impact tfprovider:OLD tfprovider:NEW . - --probe",
-		Flags:  append(reportFlags(), configFlag(), command.ProbeFlag()),
+		Flags: append(reportFlags(), configFlag(), command.ProbeFlag(),
+			&cli.BoolFlag{Name: "fix", Usage: "edit Terraform configuration in place where that keeps its meaning, and report the rest"},
+			&cli.BoolFlag{Name: "dry-run", Usage: "with --fix, print the edits as a diff and write nothing"},
+		),
 		Action: func(c *cli.Context) error { return runImpact(c, env) },
 	}
 }
@@ -39,6 +45,9 @@ func runImpact(c *cli.Context, env command.Env) error {
 	if c.NArg() < 3 {
 		return command.Usagef(c, "impact takes two sources, OLD and NEW, and at least one file or folder of your own")
 	}
+	if c.Bool("dry-run") && !c.Bool("fix") {
+		return command.Usagef(c, "--dry-run goes with --fix; without that, nothing is written anyway")
+	}
 	cfg, err := loadConfig(c, env)
 	if err != nil {
 		return err
@@ -47,13 +56,18 @@ func runImpact(c *cli.Context, env command.Env) error {
 	before := c.Args().Get(0)
 	after := c.Args().Get(1)
 	assessment := &impact.Assessment{
-		Sources: env.Sources(),
-		Paths:   c.Args().Slice()[2:],
-		Probe:   c.Bool("probe"),
-		Options: probe.Options{Config: cfg, Log: env.Stderr},
+		Sources:  env.Sources(),
+		Paths:    c.Args().Slice()[2:],
+		Probe:    c.Bool("probe"),
+		Options:  probe.Options{Config: cfg, Log: env.Stderr},
+		Fix:      c.Bool("fix"),
+		IsDryRun: c.Bool("dry-run"),
 	}
 	hits, err := compare.Sources(c.Context, assessment.Sources, before, after, assessment.Compare)
 	if err != nil {
+		return err
+	}
+	if err := applyEdits(assessment, out); err != nil {
 		return err
 	}
 
@@ -62,5 +76,26 @@ func runImpact(c *cli.Context, env command.Env) error {
 	incomplete := assessment.Unread != nil
 	verdict := policy.JudgeHits(cfg, title, hits, assessment.Rest, incomplete, out.policyOptions(versioning.Tag{}))
 	reportErr := out.writeAndApplyFailOn(c.Context, verdict)
+	if incomplete && assessment.Fix {
+		return errors.Join(assessment.Unread, errors.New("no file was edited, since not all could be read"))
+	}
 	return cmp.Or(assessment.Unread, reportErr)
+}
+
+// applyEdits writes the files that --fix has edited or, for a dry run, prints their diff. That goes before a report in
+// text, and to standard error beside any other, which a program may be reading.
+func applyEdits(assessment *impact.Assessment, out output) error {
+	if !assessment.IsDryRun {
+		return assessment.Edits.Write()
+	}
+	if len(assessment.Edits) == 0 {
+		return nil
+	}
+
+	to := out.env.Stdout
+	if out.format != report.FormatText {
+		to = out.env.Stderr
+	}
+	_, err := fmt.Fprintln(to, assessment.Edits.Diff())
+	return err
 }

@@ -1,6 +1,11 @@
 package finding
 
-import "github.com/schemarelease/schemarelease/internal/base/text"
+import (
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+)
 
 // Hit is the object in a user's files that a finding is about.
 type Hit struct {
@@ -12,6 +17,8 @@ type Hit struct {
 	Via text.Rich
 	// Doubt says what the hit depends on that the files do not show, such as a variable. It is empty for a certain hit.
 	Doubt text.Rich
+	// IsFixed says that "impact --fix" has edited the place, so that the change no longer hits it.
+	IsFixed bool
 }
 
 // IsUncertain reports whether the hit depends on something that the files do not show.
@@ -34,6 +41,15 @@ const (
 // IsHit reports whether the finding is a hit: a change of an upgrade, located at a place in a user's own files that it
 // concerns. Only hits have a Use, which says what the file does there.
 func (f *Finding) IsHit() bool { return f.Hit.Use != "" }
+
+// SplitFixed divides findings into the hits that "impact --fix" has mended, and all the others.
+func SplitFixed(findings []Finding) (fixed, others []Finding) {
+	isFixed := func(f Finding) bool { return f.Hit.IsFixed }
+	if !slices.ContainsFunc(findings, isFixed) {
+		return nil, findings
+	}
+	return lists.Filter(findings, isFixed), lists.Reject(findings, isFixed)
+}
 
 // InUsersFile reports whether the finding is a hit, or comes from a scan of a user's manifests.
 func (f *Finding) InUsersFile() bool { return f.IsHit() || f.Rule.Is(AboutManifests) }

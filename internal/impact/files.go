@@ -22,12 +22,19 @@ type userFiles struct {
 	old *schema.Schema
 	// kube has what only Kubernetes files hold.
 	kube kubeUsage
+	// given are the files as they were read. They are kept for Terraform, whose edited files are assessed again.
+	given []source.File
 	// terraform is the Terraform configuration, whose expressions are evaluated once the changes are known.
 	terraform *tfconfig.Config
 	// hasUsableFile says that at least one file is of a sort that the schema's users write.
 	hasUsableFile bool
 	// accountedFor names the files that were read, or of which the report says why they were not.
 	accountedFor map[string]bool
+}
+
+// newUserFiles returns an empty collection for files that were written for a schema.
+func newUserFiles(old *schema.Schema) *userFiles {
+	return &userFiles{old: old, accountedFor: map[string]bool{}}
 }
 
 // fileKind is the kind of file that the users of a format write.
@@ -53,7 +60,7 @@ func fileKindOf(format schema.Format) fileKind {
 // readFiles reads the files at some paths that can use the schema old. It fails only if there is no such file at all.
 // Any other fault is among the result's Problems, so that one bad file does not hide the hits in the others.
 func readFiles(ctx context.Context, sources *source.Reader, paths []string, old *schema.Schema) (*userFiles, error) {
-	u := &userFiles{old: old, accountedFor: map[string]bool{}}
+	u := newUserFiles(old)
 	sought := fileKindOf(old.Format)
 
 	files, problems := sources.ReadEach(ctx, paths, sought.mayBe)

@@ -25,7 +25,12 @@ type Assessment struct {
 	// Probe says that the two Terraform providers are to be run and asked too, with Options as their settings.
 	Probe   bool
 	Options probe.Options
+	// Fix says that the edits which mend hits in Terraform configuration are to be worked out, and the rest reported.
+	// IsDryRun says that the caller will not write them, so that the report keeps the lines of the files as they are.
+	Fix, IsDryRun bool
 
+	// Edits are the files that Fix would change. Compare sets them, and writes nothing.
+	Edits Edits
 	// Rest counts the changes that hit nothing, and Unread joins the faults in the files. Compare sets both.
 	Rest   policy.Impact
 	Unread error
@@ -37,6 +42,9 @@ type Assessment struct {
 func (a *Assessment) Compare(
 	ctx context.Context, oldName, newName string, before, after *schema.Schema,
 ) (finding.Result, error) {
+	if a.Fix && before.Format != schema.Terraform {
+		return finding.Result{}, fmt.Errorf("--fix edits only Terraform configuration, and %s is no Terraform provider's schema", oldName)
+	}
 	files, err := readFiles(ctx, a.Sources, a.Paths, before)
 	if err != nil {
 		return finding.Result{}, err
@@ -52,35 +60,61 @@ func (a *Assessment) Compare(
 	}
 
 	m := newMatcher(before, after, comparison.Findings)
-	m.match(&files.Usage)
-	if files.terraform != nil {
-		for _, read := range files.terraform.Reads(m.typesToCompare) {
-			m.judgeEvaluated(read)
+	if err := a.findHits(ctx, m, files, options); err != nil {
+		return finding.Result{}, err
+	}
+	outcome := assessed{matcher: m, files: files, findings: m.findings()}
+
+	// What a file that cannot be read refers to is not known, so no edit would be safe.
+	if a.Fix && len(files.Problems) == 0 {
+		outcome, err = a.fix(ctx, outcome, comparison.Findings, options)
+		if err != nil {
+			return finding.Result{}, err
 		}
 	}
-	if before.Format == schema.CRD || before.Format == schema.Kubernetes {
+	return a.report(outcome, comparison, oldName), ctx.Err()
+}
+
+// assessed is some files, and the hits on them.
+type assessed struct {
+	*matcher
+	files    *userFiles
+	findings []finding.Finding
+}
+
+// findHits has a matcher find the hits in some files, with the help of each engine that can judge them.
+func (a *Assessment) findHits(ctx context.Context, m *matcher, files *userFiles, options probe.Options) error {
+	m.match(&files.Usage)
+	switch m.Old.Format {
+	case schema.Terraform:
+		m.judgeConfiguration(files.terraform, files.Objects)
+	case schema.Pulumi:
+		m.addBlindSpotsOfUnknownTokens(&files.Usage)
+	default:
 		m.judgeManifests(files)
 	}
-	if before.Format == schema.Pulumi {
-		m.addBlindSpotsOfUnknownTokens(&files.Usage)
-	}
+
 	if a.Probe {
 		if err := m.askProviders(ctx, options, files.Objects); err != nil {
-			return finding.Result{}, fmt.Errorf("asking the provider: %w", err)
+			return fmt.Errorf("asking the provider: %w", err)
 		}
 	}
-
 	m.leaveUndecidedInBlindSpots(&files.Usage)
-	undecided, unrelated := m.causesWithoutHits()
-	a.Rest = policy.Impact{Undecided: len(undecided), Unrelated: unrelated}
-	a.Unread = errors.Join(files.Problems...)
+	return nil
+}
+
+// report returns the result of a comparison with the hits in place of its findings, and sets a.Rest and a.Unread.
+func (a *Assessment) report(outcome assessed, comparison finding.Result, schemaName string) finding.Result {
+	undecided, unrelated := outcome.causesWithoutHits(outcome.findings)
+	a.Rest = policy.Impact{Undecided: len(undecided), Unrelated: unrelated, IsDryRun: a.IsDryRun}
+	a.Unread = errors.Join(outcome.files.Problems...)
 
 	undecidedGaps, undecidedDetails := gapsAndDetails(undecided)
 	result := comparison
-	result.Findings = m.findings()
-	result.Gaps = slices.Concat(m.gapsInFiles(files, oldName), undecidedGaps, comparison.Gaps)
+	result.Findings = outcome.findings
+	result.Gaps = slices.Concat(outcome.gapsInFiles(outcome.files, schemaName), undecidedGaps, comparison.Gaps)
 	result.Details = slices.Concat(undecidedDetails, comparison.Details)
-	return result, ctx.Err()
+	return result
 }
 
 // gapsInFiles lists what was not checked because of the files themselves: what could not be read, and what was not

@@ -6,6 +6,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -24,6 +25,9 @@ type matcher struct {
 	changesReaching map[string][]*finding.Finding
 	// formerKeys has the old key of each renamed subject, by its new one.
 	formerKeys map[schema.Key]schema.Key
+
+	// evaluated is what the expressions of a Terraform configuration do with the changed resources.
+	evaluated []tfconfig.Read
 
 	hits []hit
 	// undecided says, of a change that may concern the user, why the files cannot tell. A hit elsewhere overrules it.

@@ -31,6 +31,8 @@ func mayBeTerraformFile(name string) bool {
 // readTerraform sorts files into configuration and state, and reads both. paths are those that the user named,
 // which tell the root modules, and sources reads the modules that the configuration calls.
 func (u *userFiles) readTerraform(ctx context.Context, sources *source.Reader, paths []string, files []source.File) {
+	u.given = files
+
 	var configuration, unsupported []source.File
 	for _, file := range files {
 		isUnsupported := unsupportedFile.MatchString(file.Path)

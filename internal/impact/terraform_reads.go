@@ -7,10 +7,21 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
 	"github.com/schemarelease/schemarelease/internal/impact/tfeval"
+	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // This file lays what HCL's evaluator has found in a configuration to the changes that cause it.
+
+// judgeConfiguration records the hits on a configuration's expressions, and minds its moved blocks.
+// objects are all the user's, in code and in state.
+func (m *matcher) judgeConfiguration(config *tfconfig.Config, objects []*usage.Object) {
+	m.evaluated = config.Reads(m.typesToCompare)
+	for _, read := range m.evaluated {
+		m.judgeEvaluated(read)
+	}
+	m.leaveMovesUndecided(config.Projects(), objects)
+}
 
 // typesToCompare returns a subject's type in each release, for the evaluator. The old one is nil if no change is near
 // the subject, so that the expressions which only read such subjects are not evaluated at all.

@@ -32,10 +32,10 @@ func (m *matcher) leaveUndecidedInBlindSpots(files *usage.Usage) {
 // causesWithoutHits accounts for the breaking and risky causes that hit nothing in the user's files. A cause is undecided
 // if the files could not settle one of its findings, and that finding is returned for the report's gaps. The remaining
 // causes are unrelated to the files, and are only counted.
-func (m *matcher) causesWithoutHits() (undecided []finding.Undecided, unrelated int) {
+func (m *matcher) causesWithoutHits(hits []finding.Finding) (undecided []finding.Undecided, unrelated int) {
 	isAccountedFor := map[string]bool{}
-	for _, h := range m.hits {
-		isAccountedFor[h.change.Cause] = true
+	for i := range hits {
+		isAccountedFor[hits[i].Cause] = true
 	}
 	harmful := lists.Reject(m.changes, func(change *finding.Finding) bool { return change.Severity == finding.Safe })
 

@@ -122,12 +122,17 @@ func JudgeHits(cfg config.Config, title text.Rich, result finding.Result, rest I
 	options.Expects = func(waiver config.Waiver) bool {
 		return waiver.IsForUsersFiles() && !waiver.Rule.Is(finding.AboutManifests)
 	}
+	fixed, left := finding.SplitFixed(result.Findings)
+	result.Findings = left
+	finding.Sort(fixed)
+
 	verdict := Judge(cfg, title, result, options)
 	verdict.Inspection = true
 	verdict.Impact = &rest
+	verdict.Fixed = fixed
 	verdict.Bump = versioning.BumpNone
 
-	anyHit := verdict.Causes.Breaking+verdict.Causes.Risky+verdict.Causes.Waived > 0
+	anyHit := verdict.Causes.Breaking+verdict.Causes.Risky+verdict.Causes.Waived+len(fixed) > 0
 	conclusion := rest.sentence(anyHit)
 	if incomplete {
 		conclusion = "This report is incomplete: some input could not be read. Of the rest, " + strings.ToLower(conclusion)

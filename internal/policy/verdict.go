@@ -36,6 +36,8 @@ type Verdict struct {
 	Incomplete bool
 	// Impact is set where the findings are the places in a user's files that an upgrade hits.
 	Impact *Impact
+	// Fixed are the hits that "impact --fix" has mended. They are not among Findings, and count for nothing.
+	Fixed []finding.Finding
 }
 
 // Impact counts the breaking and risky causes of an upgrade that hit nothing.
@@ -43,6 +45,8 @@ type Impact struct {
 	// Unrelated do not concern the files, and Undecided may concern what the files do not show.
 	Unrelated int `json:"unrelated"`
 	Undecided int `json:"undecided"`
+	// IsDryRun says that the hits which are marked as fixed would be, and that no file was written.
+	IsDryRun bool `json:"dryRun,omitzero"`
 }
 
 // sentence returns the last sentence of an impact report, which counts the breaking and risky changes that hit nothing

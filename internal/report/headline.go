@@ -63,6 +63,10 @@ func tallyOfHits(verdict policy.Verdict) string {
 	}
 
 	switch {
+	case len(verdict.Fixed) > 0 && len(verdict.Findings) > 0:
+		return tallyOfFixes(verdict) + ", leaving " + strings.ToLower(countCauses(verdict, "change")) + notChecked
+	case len(verdict.Fixed) > 0:
+		return tallyOfFixes(verdict) + ", leaving no hit" + notChecked
 	case len(verdict.Findings) > 0:
 		return "In these files: " + strings.ToLower(countCauses(verdict, "change")) + notChecked
 	case verdict.Incomplete:
@@ -71,6 +75,19 @@ func tallyOfHits(verdict policy.Verdict) string {
 		return "No hit was found" + notChecked
 	}
 	return "No change hits these files"
+}
+
+// tallyOfFixes counts the hits that "impact --fix" has mended: "Fixed 3 places".
+func tallyOfFixes(verdict policy.Verdict) string {
+	return fixedHeading(verdict) + " " + text.Count(len(verdict.Fixed), "place")
+}
+
+// fixedHeading is what a report calls the hits that "impact --fix" has mended.
+func fixedHeading(verdict policy.Verdict) string {
+	if verdict.Impact != nil && verdict.Impact.IsDryRun {
+		return "Would fix"
+	}
+	return "Fixed"
 }
 
 // countCauses counts a verdict's causes at each level with a noun: "2 breaking changes in 5 places, 1 risky, 3 safe".

@@ -74,6 +74,7 @@ func markdownOpening(verdict policy.Verdict) string {
 // markdownClosing is the parts that follow the findings. Each can be left out alone when room is short.
 func markdownClosing(verdict policy.Verdict) []string {
 	return []string{
+		markdownList("\n**"+fixedHeading(verdict)+"**\n", phrase.Fixes(verdict.Fixed)),
 		markdownList("\n**Warnings**\n", verdict.Warnings),
 		markdownList("\n**Not checked**\n", phrase.Gaps(verdict.Gaps)),
 		markdownOffers(offers(verdict), ""),

@@ -43,7 +43,7 @@ func JSONOf(verdict policy.Verdict) JSON {
 		Causes:           verdict.Causes,
 		Bump:             verdict.Bump,
 		Release:          verdict.Release,
-		Findings:         wire.Encode(verdict.Findings),
+		Findings:         append(wire.Encode(verdict.Findings), wire.Encode(verdict.Fixed)...),
 		NotChecked:       notChecked(verdict),
 		Unseen:           verdict.Unseen,
 		Warnings:         text.Strings(verdict.Warnings),
@@ -86,8 +86,9 @@ func ReadJSON(file source.File) (policy.Verdict, error) {
 // verdict converts a saved JSON report back into a verdict, so that it can be shown in another format. The counts, and
 // normally the bump, are recomputed from the findings, which someone may have edited.
 func (j JSON) verdict() policy.Verdict {
+	fixed, findings := finding.SplitFixed(lists.Map(j.Findings, wire.Finding.Decode))
 	verdict := policy.NewVerdict(text.Plain(j.Title), finding.Result{
-		Findings: lists.Map(j.Findings, wire.Finding.Decode),
+		Findings: findings,
 		Gaps:     lists.Map(j.NotChecked, func(sentence string) finding.Gap { return finding.SavedGap(sentence) }),
 		Unseen:   j.Unseen,
 	})
@@ -99,6 +100,7 @@ func (j JSON) verdict() policy.Verdict {
 	verdict.Inspection = j.Inspection
 	verdict.Incomplete = j.Incomplete
 	verdict.Impact = j.Impact
+	verdict.Fixed = fixed
 
 	// The saved bump is kept where the findings do not determine it. Before 1.0 the gate needs only
 	// a minor bump for a break, and a scan of manifests (an inspection) needs none.

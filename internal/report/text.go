@@ -47,6 +47,7 @@ func plainText(verdict policy.Verdict, options Options) string {
 	}
 
 	w.list(green, "SAFE (--all lists them)", safeCounts)
+	w.list(green, fixedHeading(verdict), text.Strings(phrase.Fixes(verdict.Fixed)))
 	w.list(yellow, "Warnings", text.Strings(verdict.Warnings))
 	w.list(bold, "Not checked", notChecked(verdict))
 	w.offers(verdict)

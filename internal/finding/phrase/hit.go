@@ -55,6 +55,16 @@ func hitLines(hits []*finding.Finding, options ItemOptions) []text.Rich {
 	return lines
 }
 
+// Fixes has a line for each change whose hits "impact --fix" has mended, with the first few of their places.
+func Fixes(fixed []finding.Finding) []text.Rich {
+	const placesShown = 3
+
+	return lists.Map(finding.Causes(fixed), func(cause finding.Cause) text.Rich {
+		places := lists.Distinct(cause.Findings, func(hit *finding.Finding) string { return Position(hit) })
+		return itemOfHits(cause, ItemOptions{}).Headline + " (" + text.SomeAsCode(places, placesShown) + ")"
+	})
+}
+
 // Hit says what a user's object does with the thing that has changed: "helm_release.web sets it".
 func Hit(hit *finding.Finding) text.Rich { return hitSentence(hit, "it") }
 

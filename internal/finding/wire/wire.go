@@ -45,6 +45,7 @@ type Finding struct {
 	Via       string      `json:"via,omitempty"`
 	Uncertain bool        `json:"uncertain,omitzero"`
 	Doubt     string      `json:"doubt,omitempty"`
+	Fixed     bool        `json:"fixed,omitzero"`
 
 	Replacement   string `json:"replacement,omitempty"`
 	Deprecation   string `json:"deprecation,omitempty"`
@@ -153,6 +154,7 @@ func Of(f *finding.Finding) Finding {
 		Via:       f.Hit.Via.String(),
 		Uncertain: f.Hit.IsUncertain(),
 		Doubt:     f.Hit.Doubt.String(),
+		Fixed:     f.Hit.IsFixed,
 
 		Replacement:   f.Change.Replacement,
 		Deprecation:   f.Change.Deprecation,
@@ -217,7 +219,7 @@ func (w Finding) Decode() finding.Finding {
 		Position: finding.Position{File: w.File, Line: w.Line, InOld: w.InOld},
 		Evidence: w.Evidence.decode(),
 		Proof:    w.Proof.decode(),
-		Hit:      finding.Hit{Address: w.Address, Use: w.Use, Via: text.Plain(w.Via)},
+		Hit:      finding.Hit{Address: w.Address, Use: w.Use, Via: text.Plain(w.Via), IsFixed: w.Fixed},
 		Saved:    w.savedSentence(),
 	}
 	if w.Uncertain {

@@ -1,0 +1,169 @@
+package impact
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/schemarelease/schemarelease/internal/base/atomicfile"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/impact/tffix"
+	"github.com/schemarelease/schemarelease/internal/input/source"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
+)
+
+// Edits are the files that "impact --fix" changes, by their real paths.
+type Edits map[string]fileEdit
+
+// fileEdit is the new text of a file on disk.
+type fileEdit struct {
+	tffix.Edited
+	*diskFile
+}
+
+// diskFile is a file that may be edited.
+type diskFile struct {
+	// realPath is absolute, and has no symbolic links in it.
+	realPath string
+	// byteOrderMark is the one that the file begins with, if it has one. Its text is read without it.
+	byteOrderMark string
+}
+
+// of returns the edit of a file, which may be nil, and reports whether it has one.
+func (e Edits) of(file *diskFile) (fileEdit, bool) {
+	if file == nil {
+		return fileEdit{}, false
+	}
+	edit, isEdited := e[file.realPath]
+	return edit, isEdited
+}
+
+// sorted lists the edits in the order of the paths that the user knows the files by.
+func (e Edits) sorted() []fileEdit {
+	return slices.SortedFunc(maps.Values(e), func(a, b fileEdit) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// Write replaces all the files, or none if one of them cannot be written.
+func (e Edits) Write() error {
+	changes := lists.Map(e.sorted(), func(edit fileEdit) atomicfile.Change {
+		return atomicfile.Change{Path: edit.realPath, Data: append([]byte(edit.byteOrderMark), edit.After...)}
+	})
+	made, err := atomicfile.Apply(changes...)
+	if err != nil {
+		return fmt.Errorf("%w; %d of %s were edited", err, made, text.Count(len(changes), "file"))
+	}
+	return nil
+}
+
+// Diff returns the edits as a unified diff.
+func (e Edits) Diff() string {
+	var diff strings.Builder
+	for _, edit := range e.sorted() {
+		name := text.Visible(strings.TrimPrefix(edit.Path, "/"))
+		before, after := edit.byteOrderMark+string(edit.Before), edit.byteOrderMark+string(edit.After)
+		diff.WriteString(udiff.Unified("a/"+name, "b/"+name, before, after))
+	}
+	return diff.String()
+}
+
+// editableFiles tells which of the files that were read may be edited.
+type editableFiles struct {
+	disk tree.Disk
+	// roots are the real paths of the files and folders that the user named.
+	roots []string
+	// byPath has the answers so far, with nil for a file that may not be edited.
+	byPath map[string]*diskFile
+}
+
+// newEditableFiles returns the files under the paths that the user named.
+func newEditableFiles(sources *source.Reader, paths []string) *editableFiles {
+	e := &editableFiles{disk: tree.Disk(sources.Dir), byPath: map[string]*diskFile{}}
+	for _, named := range paths {
+		if root, isOnDisk := e.realPath(named); isOnDisk {
+			e.roots = append(e.roots, root)
+		}
+	}
+	return e
+}
+
+// realPath resolves a path that the user gave, and reports whether there is something on disk at it.
+func (e *editableFiles) realPath(path string) (string, bool) {
+	absolute, err := filepath.Abs(e.disk.Path(path))
+	if err != nil {
+		return "", false
+	}
+	resolved, err := filepath.EvalSymlinks(absolute)
+	return resolved, err == nil
+}
+
+// find returns where a file that was read is on disk, or nil if it may not be edited. That is so for one that came from
+// elsewhere, such as a commit, for one that a link leads to outside the named paths, and for one of a downloaded module.
+func (e *editableFiles) find(file source.File) *diskFile {
+	found, isKnown := e.byPath[file.Path]
+	if !isKnown {
+		found = e.examine(file)
+		e.byPath[file.Path] = found
+	}
+	return found
+}
+
+// examine works out the answer of find.
+func (e *editableFiles) examine(file source.File) *diskFile {
+	realPath, isOnDisk := e.realPath(file.Path)
+	isUnder := func(root string) bool {
+		relative, err := filepath.Rel(root, realPath)
+		return err == nil && filepath.IsLocal(relative)
+	}
+	if !isOnDisk || file.Blob != "" || !slices.ContainsFunc(e.roots, isUnder) || isDownloaded(realPath) {
+		return nil
+	}
+
+	// A file in another encoding than UTF-8 is none that Terraform reads.
+	raw, err := os.ReadFile(realPath)
+	mark, isSameText := bytes.CutSuffix(raw, file.Data)
+	if err != nil || !isSameText || len(mark) > 0 && string(mark) != "\uFEFF" {
+		return nil
+	}
+	return &diskFile{realPath: realPath, byteOrderMark: string(mark)}
+}
+
+// isDownloaded reports whether a file is in a folder that Terraform or Terragrunt fills with remote modules. Such a
+// folder may have any name, but init keeps its record of the modules there.
+func isDownloaded(path string) bool {
+	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		switch filepath.Base(dir) {
+		case ".terraform", ".terragrunt-cache":
+			return true
+		case "modules":
+			if record, err := os.ReadFile(filepath.Join(dir, "modules.json")); err == nil && bytes.Contains(record, []byte(`"Modules"`)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// editsOf pairs edited files with their places on disk. Links may lead several modules to one file, which is refused if
+// they would edit it in different ways.
+func (e *editableFiles) editsOf(edited []tffix.Edited) (Edits, error) {
+	edits := Edits{}
+	for _, file := range edited {
+		onDisk := e.byPath[file.Path]
+		other, isShared := edits.of(onDisk)
+		switch {
+		case !isShared:
+			edits[onDisk.realPath] = fileEdit{Edited: file, diskFile: onDisk}
+		case !bytes.Equal(other.After, file.After):
+			return nil, fmt.Errorf("%s and %s are one file, which their modules need edited in different ways; no file was edited",
+				other.Path, file.Path)
+		}
+	}
+	return edits, nil
+}

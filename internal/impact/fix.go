@@ -1,0 +1,124 @@
+package impact
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
+	"github.com/schemarelease/schemarelease/internal/impact/tffix"
+	"github.com/schemarelease/schemarelease/internal/input/source"
+	"github.com/schemarelease/schemarelease/internal/probe"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// fix works out the edits of the user's files, and sets a.Edits to them. It then assesses the edited text as if it were
+// on disk, so that a hit counts as fixed only if it is really gone. changes are all the upgrade's findings.
+func (a *Assessment) fix(ctx context.Context, first assessed, changes []finding.Finding, options probe.Options) (assessed, error) {
+	disk := newEditableFiles(a.Sources, a.Paths)
+	edited := first.edit(first.files.terraform, func(file *tfconfig.File) bool { return disk.find(file.File) != nil })
+	if len(edited) == 0 {
+		return first, nil
+	}
+
+	edits, err := disk.editsOf(edited)
+	if err != nil {
+		return assessed{}, err
+	}
+	a.Edits = edits
+
+	given := slices.Clone(first.files.given)
+	editedByPath := map[string]tffix.Edited{}
+	for i, file := range given {
+		if edit, isEdited := edits.of(disk.find(file)); isEdited {
+			given[i].Data = edit.After
+			editedByPath[file.Path] = edit.Edited
+		}
+	}
+
+	second := assessed{matcher: newMatcher(first.Old, first.New, changes), files: newUserFiles(first.Old)}
+	second.files.readTerraform(ctx, a.Sources, a.Paths, given)
+	if len(second.files.Problems) > 0 {
+		return assessed{}, fmt.Errorf("no file was edited, since the result could not be read: %w", second.files.Problems[0])
+	}
+	if err := a.findHits(ctx, second.matcher, second.files, options); err != nil {
+		return assessed{}, err
+	}
+	second.findings = markFixed(first.findings, second.matcher.findings(), editedByPath, a.IsDryRun)
+	return second, nil
+}
+
+// edit has the editor mend what it can of the hits in a configuration, in the files that mayEdit accepts.
+func (m *matcher) edit(config *tfconfig.Config, mayEdit func(*tfconfig.File) bool) []tffix.Edited {
+	isHit := map[finding.Place]bool{}
+	for _, h := range m.hits {
+		if h.use == finding.Reads {
+			isHit[h.change.Place] = true
+		}
+	}
+	return tffix.Edit(tffix.Request{
+		Upgrade: m.Upgrade, Changes: m.changes, Config: config, Reads: m.evaluated, IsHit: isHit, MayEdit: mayEdit,
+	})
+}
+
+// markFixed joins the hits from before and after the edits. One that is gone afterwards is marked as fixed. All get their
+// lines in the files as the user will find them: the edited ones, or the old ones after a dry run.
+func markFixed(before, after []finding.Finding, edited map[string]tffix.Edited, isDryRun bool) []finding.Finding {
+	type lineOfChange struct {
+		rule  finding.RuleID
+		place finding.Place
+		file  string
+		line  int
+	}
+	unpaired := map[lineOfChange][]int{}
+	for i, hit := range after {
+		key := lineOfChange{rule: hit.Rule, place: hit.Place, file: hit.File, line: hit.Line}
+		unpaired[key] = append(unpaired[key], i)
+	}
+
+	hits := slices.Clone(after)
+	for _, hit := range before {
+		first, last := edited[hit.File].LinesAfter(hit.Line)
+		key := lineOfChange{rule: hit.Rule, place: hit.Place, file: hit.File, line: first}
+		for key.line < last && len(unpaired[key]) == 0 {
+			key.line++
+		}
+
+		if partners := unpaired[key]; len(partners) > 0 {
+			unpaired[key] = partners[1:]
+			if isDryRun {
+				hits[partners[0]].Line = hit.Line
+			}
+			continue
+		}
+
+		hit.Hit.IsFixed = true
+		if !isDryRun {
+			hit.Line = first
+		}
+		hits = append(hits, hit)
+	}
+	return hits
+}
+
+// FixCode returns what "impact --fix" makes of a module of one file, and the hits that it leaves there.
+// changes are the findings of the comparison of the two Terraform schemas.
+func FixCode(ctx context.Context, before, after *schema.Schema, changes []finding.Finding, code string) (string, []finding.Finding) {
+	assess := func(code []byte) (*matcher, *userFiles) {
+		files := newUserFiles(before)
+		files.readTerraform(ctx, &source.Reader{}, nil, []source.File{{Name: "main.tf", Path: "main.tf", Data: code}})
+		m := newMatcher(before, after, changes)
+		m.match(&files.Usage)
+		m.judgeConfiguration(files.terraform, files.Objects)
+		return m, files
+	}
+
+	m, files := assess([]byte(code))
+	edited := m.edit(files.terraform, func(*tfconfig.File) bool { return true })
+	if len(edited) == 0 {
+		return code, m.findings()
+	}
+	m, _ = assess(edited[0].After)
+	return string(edited[0].After), m.findings()
+}
