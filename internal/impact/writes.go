@@ -114,7 +114,7 @@ func (w *argumentWalk) judgeOmission(change fieldChange, holder, value *usage.Va
 // may be absent, or is "".
 func (w *argumentWalk) judgeWrittenValue(change fieldChange, value *usage.Value, doubt text.Rich) {
 	// Terraform refuses an unknown name or the wrong syntax wherever it is written, even for null or for no blocks at all.
-	isWrittenInHCL := value != nil && value.Syntax != usage.Either
+	isWrittenInHCL := value != nil && value.Syntax != usage.Plain
 	if change.oldField == nil || !value.IsSet() && !isWrittenInHCL {
 		return
 	}

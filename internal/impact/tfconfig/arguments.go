@@ -25,8 +25,9 @@ func (w writer) block(block *hclsyntax.Block) *usage.Value {
 	for name, attribute := range block.Body.Attributes {
 		value := w.expression(attribute.Expr)
 		value.Site = w.site(attribute.NameRange, w.address)
-		if !IsJSON(value.File) {
-			value.Syntax = usage.Attribute
+		value.Syntax = usage.Attribute
+		if IsJSON(value.File) && mayBeBlocks(attribute.Expr) {
+			value.Syntax = usage.Either
 		}
 		record.Members[name] = value
 	}
@@ -35,6 +36,20 @@ func (w writer) block(block *hclsyntax.Block) *usage.Value {
 		record.Members[FieldOf(ofOneField[0])] = w.blocks(ofOneField)
 	}
 	return record
+}
+
+// mayBeBlocks reports whether a value in the JSON syntax has a form that blocks can have. A string has not, whatever
+// the expression in it makes.
+func mayBeBlocks(expr hclsyntax.Expression) bool {
+	switch expr := expr.(type) {
+	case *hclsyntax.ObjectConsExpr:
+		return true
+	case *hclsyntax.TupleConsExpr:
+		return lists.All(expr.Exprs, mayBeBlocks)
+	case *hclsyntax.LiteralValueExpr:
+		return expr.Val.IsNull()
+	}
+	return false
 }
 
 // blocks returns the list of all the nested blocks for one field.
@@ -123,7 +138,11 @@ func (w writer) object(expr *hclsyntax.ObjectConsExpr, at usage.Site) *usage.Val
 
 	record := &usage.Value{Site: at, Form: usage.Record, Members: map[string]*usage.Value{}}
 	for _, item := range expr.Items {
-		record.Members[TextOf(item.KeyExpr)] = w.expression(item.ValueExpr)
+		member := w.expression(item.ValueExpr)
+		if IsJSON(at.File) && !mayBeBlocks(item.ValueExpr) {
+			member.Syntax = usage.Attribute
+		}
+		record.Members[TextOf(item.KeyExpr)] = member
 	}
 	return record
 }

@@ -29,8 +29,10 @@ type Syntax uint8
 
 // The syntaxes.
 const (
-	// Either is for JSON, which writes blocks and attributes alike, and for all that is not Terraform's.
-	Either Syntax = iota
+	// Plain is for a value inside an attribute, and for all that is not Terraform's configuration.
+	Plain Syntax = iota
+	// Either is for a JSON object, or a list of them, which stands for blocks or for an attribute as the schema says.
+	Either
 	// Attribute is `retry = { … }`.
 	Attribute
 	// Blocks is `retry { … }`, once or more.
