@@ -41,7 +41,12 @@ func (w *argumentWalk) shapeFit(value *usage.Value, oldField, newField *schema.F
 	case value.Syntax == usage.Attribute && wantsBlocks:
 		return misfit
 	case value.Syntax == usage.Blocks, value.Syntax == usage.LabelledBlocks:
-		return w.blocksFit(value, newField)
+		// Whoever wrote a dynamic block in place of an attribute had the new release's limits in mind.
+		answer := w.blocksFit(value, newField)
+		if answer == mayFit && wantsBlocks && oldField.Terraform.Syntax != schema.Block {
+			return fits
+		}
+		return answer
 	case wantsBlocks:
 		return countFit(value, newField)
 	case w.isMigrated, isWrittenAsNewAttribute(value, oldField):

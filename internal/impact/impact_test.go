@@ -50,12 +50,7 @@ func (u upgrade) sourceOf(t *testing.T, content string) string {
 // assess writes a user's files into a folder, and holds the upgrade against that folder as "schemadiff impact" does.
 func (u upgrade) assess(t *testing.T, files ...txtar.File) (finding.Result, *Assessment) {
 	t.Helper()
-	dir := t.TempDir()
-	if err := txtar.Write(&txtar.Archive{Files: files}, dir); err != nil {
-		t.Fatal(err)
-	}
-
-	assessment := &Assessment{Sources: &source.Reader{Dir: dir}, Paths: []string{"."}, Probe: u.isProbed}
+	assessment := &Assessment{Sources: &source.Reader{Dir: writeFiles(t, files...)}, Paths: []string{"."}, Probe: u.isProbed}
 	oldSource := u.sourceOf(t, u.before)
 	newSource := u.sourceOf(t, u.after)
 	result, err := compare.Sources(t.Context(), assessment.Sources, oldSource, newSource, assessment.Compare)
@@ -221,7 +216,8 @@ func checkScenario(t *testing.T, s scenario) {
 		t.Errorf("hits (-want +got):\n%s", difference)
 	}
 
-	notes := fmt.Sprintf("%s\n%+v", strings.Join(findingtest.Sentences(result.Gaps), "\n"), assessment.Rest)
+	notes := strings.Join(findingtest.Sentences(result.Gaps), "\n")
+	notes += fmt.Sprintf("\n{Unrelated:%d Undecided:%d}", assessment.Rest.Unrelated, assessment.Rest.Undecided)
 	for _, want := range s.wantNotes {
 		if !strings.Contains(notes, strings.TrimSpace(want)) {
 			t.Errorf("%q is not in:\n%s", want, notes)

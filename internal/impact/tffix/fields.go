@@ -129,7 +129,7 @@ func (e *editor) attribute(attribute *hclsyntax.Attribute, f field) ([]edit, boo
 		if !isPossible {
 			return nil, false
 		}
-		return []edit{e.put(spanOf(attribute.SrcRange), blocks)}, true
+		return []edit{e.putFormatted(spanOf(attribute.SrcRange), blocks)}, true
 	}
 
 	edits, fits := e.value(attribute.Expr, f)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
 // New text is put together as if it began in the first column. It is indented as a whole when it is put in its place.
@@ -42,17 +43,21 @@ func (e *editor) put(s span, text string) edit {
 	return edit{s, reindent(text, "", e.indentationAt(s.start))}
 }
 
+// putFormatted is put for whole attributes or blocks. In a file that is laid out as "terraform fmt" would have it,
+// they are laid out so too.
+func (e *editor) putFormatted(s span, text string) edit {
+	if e.isFormatted() {
+		text = strings.TrimSuffix(string(hclwrite.Format([]byte(text+e.newline))), e.newline)
+	}
+	return e.put(s, text)
+}
+
 // enclose puts some parts between an opening and a closing line, each indented on a line of its own.
 func (e *editor) enclose(opening string, parts []string, closing string) string {
-	level := "  "
-	if bytes.Contains(e.file.Data[:min(len(e.file.Data), 1000)], []byte("\n\t")) {
-		level = "\t"
-	}
-
 	lines := []string{opening}
 	for _, part := range parts {
 		if part != "" {
-			part = level + reindent(part, "", level)
+			part = e.level + reindent(part, "", e.level)
 		}
 		lines = append(lines, part)
 	}

@@ -104,8 +104,11 @@ func (f *fixer) fieldsAlong(at holder, path finding.Path) (old, successor *schem
 func (e *editor) readAsList(in *traversalStep, named edit, place finding.Place) []edit {
 	index, isFirst := in.firstElement()
 	switch {
-	case isFirst && (len(in.rest) > 1 || !in.isTested):
+	case isFirst && (len(in.rest) > 1 || in.isAddress):
 		return []edit{named, {span: index}}
+	case isFirst && !in.isTested:
+		// Without its index alone, this could not be told from code that reads the whole list, and is yet to be mended.
+		return in.wrap("one(", edit{span{named.start, index.end}, named.text}, "[*])")
 	case isFirst, in.isIndexed && len(in.rest) == 0:
 		// The index has to go on failing where there is no value, and a splat would take it for its own.
 		return in.wrap("(", named, "[*])")

@@ -3,10 +3,13 @@ package tffix
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
 )
@@ -69,6 +72,10 @@ type editor struct {
 	file *tfconfig.File
 	// newline ends the lines that are added, as the file's own are ended.
 	newline string
+	// level is one level of the file's indentation.
+	level string
+	// isFormatted reports whether "terraform fmt" would leave the file as it is.
+	isFormatted func() bool
 	// referenceEdits are sorted. They are made in whatever text is copied, wherever that ends up.
 	referenceEdits []edit
 	// comments has the spans of the file's comments, once they have been asked for.
@@ -77,12 +84,19 @@ type editor struct {
 
 // newEditor returns the editor of a file.
 func newEditor(f *fixer, file *tfconfig.File) *editor {
-	newline := "\n"
+	e := &editor{fixer: f, file: file, newline: "\n", level: "  "}
 	if bytes.Contains(file.Data, []byte("\r\n")) {
-		newline = "\r\n"
+		e.newline = "\r\n"
 	}
-	return &editor{fixer: f, file: file, newline: newline}
+	if match := firstIndentation.FindSubmatch(file.Data); match != nil {
+		e.level = string(match[1])
+	}
+	e.isFormatted = sync.OnceValue(func() bool { return bytes.Equal(hclwrite.Format(file.Data), file.Data) })
+	return e
 }
+
+// firstIndentation captures the indentation of the line after one that opens a block.
+var firstIndentation = regexp.MustCompile(`(?m)^\w.*\{\r?\n([ \t]+)\S`)
 
 // source returns a span of the file as it is.
 func (e *editor) source(s span) string { return string(e.file.Data[s.start:s.end]) }

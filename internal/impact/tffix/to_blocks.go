@@ -37,20 +37,26 @@ func (e *editor) asBlocks(whole span, value hclsyntax.Expression, f field) (stri
 		return "", false
 	}
 
-	// A comment that stood between the objects goes above the block that follows it.
+	// A comment after an object stays after its block. Any other between the objects goes above the block that follows.
 	var lines []string
 	done := whole.start
 	for i, block := range blocks {
+		end := block.copied[len(block.copied)-1].end
+		above := e.commentsBetween(span{done, end}, block.copied...)
+
+		done = e.lineEnd(end)
+		if i+1 < len(blocks) {
+			done = min(done, blocks[i+1].copied[0].start)
+		}
+		done = min(done, whole.end)
+		after := e.commentsBetween(span{end, done})
+
 		if i > 0 {
 			lines = append(lines, "")
 		}
-		end := block.copied[len(block.copied)-1].end
-		if i == len(blocks)-1 {
-			end = whole.end
-		}
-		lines = append(append(lines, e.commentsBetween(span{done, end}, block.copied...)...), block.text)
-		done = end
+		lines = append(append(lines, above...), strings.Join(append([]string{block.text}, after...), " "))
 	}
+	lines = append(lines, e.commentsBetween(span{done, whole.end})...)
 	return strings.Join(lines, e.newline), true
 }
 
@@ -147,14 +153,20 @@ func (e *editor) dynamicOfLoop(loop *hclsyntax.ForExpr, f field) ([]madeBlock, b
 	return []madeBlock{{text: text, copied: append(copied, spanOf(object.Range()))}}, canConvert && canLoop
 }
 
-// dynamicOfConditional converts "condition ? {…} : null" and "condition ? [{…}] : []" into a dynamic block.
+// dynamicOfConditional converts "condition ? {…} : null" and "condition ? [{…}] : []", or either with its branches
+// swapped, into a dynamic block.
 func (e *editor) dynamicOfConditional(conditional *hclsyntax.ConditionalExpr, f field) ([]madeBlock, bool) {
-	value := conditional.TrueResult
+	isNothing := func(branch hclsyntax.Expression) bool { return isNull(branch) || lengthOf(branch) == 0 }
+
+	value, other, branches := conditional.TrueResult, conditional.FalseResult, " ? [1] : []"
+	if isNothing(value) {
+		value, other, branches = other, value, " ? [] : [1]"
+	}
 	if lengthOf(value) == 1 {
 		value = value.(*hclsyntax.TupleConsExpr).Exprs[0]
 	}
 	object, isObject := value.(*hclsyntax.ObjectConsExpr)
-	if !isObject || !isNull(conditional.FalseResult) && lengthOf(conditional.FalseResult) != 0 {
+	if !isObject || !isNothing(other) {
 		return nil, false
 	}
 
@@ -166,7 +178,7 @@ func (e *editor) dynamicOfConditional(conditional *hclsyntax.ConditionalExpr, f 
 
 	body, canConvert := e.bodyOf(object, f.inside)
 	condition, canTest := e.expression(conditional.Condition, f.inside)
-	text := e.dynamicBlock(f.new.Name, withinParentheses(conditional.Condition, condition)+" ? [1] : []", f.new.Name, body)
+	text := e.dynamicBlock(f.new.Name, withinParentheses(conditional.Condition, condition)+branches, f.new.Name, body)
 	copied := []span{spanOf(conditional.Condition.Range()), spanOf(object.Range())}
 	return []madeBlock{{text: text, copied: copied}}, canConvert && canTest
 }
