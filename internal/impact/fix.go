@@ -39,11 +39,11 @@ func (a *Assessment) fix(ctx context.Context, first assessed, changes []finding.
 
 	second := assessed{matcher: newMatcher(first.Old, first.New, changes), files: newUserFiles(first.Old)}
 	second.files.readTerraform(ctx, a.Sources, a.Paths, given)
-	if len(second.files.Problems) > 0 {
-		return assessed{}, fmt.Errorf("no file was edited, since the result could not be read: %w", second.files.Problems[0])
-	}
 	if err := a.findHits(ctx, second.matcher, second.files, options); err != nil {
 		return assessed{}, err
+	}
+	if len(second.files.Problems) > 0 {
+		return assessed{}, fmt.Errorf("no file was edited, since the result could not be read: %w", second.files.Problems[0])
 	}
 	second.findings = markFixed(first.findings, second.matcher.findings(), editedByPath, a.IsDryRun)
 	return second, nil

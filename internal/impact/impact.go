@@ -99,6 +99,10 @@ func (a *Assessment) findHits(ctx context.Context, m *matcher, files *userFiles,
 			return fmt.Errorf("asking the provider: %w", err)
 		}
 	}
+	// A configuration's values are worked out as they are needed, so only now are all its faults known.
+	if files.terraform != nil {
+		files.Problems = append(files.Problems, files.terraform.Problems...)
+	}
 	m.leaveUndecidedInBlindSpots(&files.Usage)
 	return nil
 }

@@ -231,8 +231,8 @@ func checkScenario(t *testing.T, s scenario) {
 
 // Whatever a Terraform configuration holds, assessing it does not panic, and each hit has a file, a line and an address.
 func FuzzConfiguration(f *testing.F) {
-	s := readScenario(f, "testdata/terraform-code.txtar")
-	for _, file := range s.files {
+	s := readScenario(f, "testdata/terraform-expressions.txtar")
+	for _, file := range slices.Concat(s.files, readScenario(f, "testdata/terraform-language.txtar").files) {
 		f.Add(string(file.Data), strings.HasSuffix(file.Name, ".json"))
 	}
 
@@ -241,11 +241,12 @@ func FuzzConfiguration(f *testing.F) {
 		if isJSON {
 			name = "main.tf.json"
 		}
-		// The empty file makes the folder a configuration, even if the other cannot be read.
-		result, _ := s.assess(t, txtar.File{Name: name, Data: []byte(content)}, txtar.File{Name: "empty.tf"})
+		// The scenario's first file declares the resources that its expressions read.
+		declarations := txtar.File{Name: "declarations.tf", Data: s.files[0].Data}
+		result, _ := s.assess(t, txtar.File{Name: name, Data: []byte(content)}, declarations)
 
 		for _, hit := range result.Findings {
-			if hit.File != name || hit.Line < 1 || hit.Hit.Address == "" {
+			if hit.File == "" || hit.Line < 1 || hit.Hit.Address == "" {
 				t.Errorf("a hit has no place: %+v", hit)
 			}
 		}

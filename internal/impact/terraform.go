@@ -65,7 +65,6 @@ func (u *userFiles) readTerraform(ctx context.Context, sources *source.Reader, p
 	u.Objects = append(placeInProjects(u.Objects, u.terraform.Projects()), u.terraform.Objects...)
 	u.NotFollowed = append(u.NotFollowed, u.terraform.NotFollowed...)
 	u.BlindSpots = append(u.BlindSpots, u.terraform.BlindSpots...)
-	u.Problems = append(u.Problems, u.terraform.Problems...)
 }
 
 // passOver names test, query and Terragrunt files as not read. They can touch a change only if they have the name of

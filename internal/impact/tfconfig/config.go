@@ -32,20 +32,23 @@ type Request struct {
 
 // Config is some root modules, with all the modules that they call.
 type Config struct {
-	// Usage has the objects that the modules declare, and what could not be read. Reads has their expressions.
+	// Usage has the objects that the modules declare, and what could not be read. Values are worked out on
+	// demand, so that can add to its Problems later.
 	usage.Usage
 	// Given are the folders of the files that the user gave.
 	Given []*Folder
 
 	roots []*scope
 	adopt func(key schema.Key) schema.Key
+	// isReported has the problems that were recorded, since several calls of a module may lead to one.
+	isReported map[string]bool
 	// comparison is set while Reads runs.
 	comparison *comparison
 }
 
 // Load reads a configuration. Whatever it cannot read is among the result's Problems.
 func Load(ctx context.Context, request Request) *Config {
-	c := &Config{adopt: request.Adopt}
+	c := &Config{adopt: request.Adopt, isReported: map[string]bool{}}
 	l := newLoader(ctx, request.Sources, c)
 
 	byDir := lists.ByKey(request.Files, func(file source.File) string { return path.Dir(file.Path) })
@@ -71,6 +74,14 @@ func Load(ctx context.Context, request Request) *Config {
 		c.BlindSpots = append(c.BlindSpots, usage.BlindSpot{Why: finding.InUnreadModule})
 	}
 	return c
+}
+
+// report records a problem, unless it has been recorded before.
+func (c *Config) report(problem error) {
+	if !c.isReported[problem.Error()] {
+		c.isReported[problem.Error()] = true
+		c.Problems = append(c.Problems, problem)
+	}
 }
 
 // SubjectOf returns the subject that a block in one of a folder's files declares, and reports whether it declares one.

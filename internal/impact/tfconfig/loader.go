@@ -33,21 +33,19 @@ type loader struct {
 	installed map[*Folder]map[string]string
 	// unread lists the calls that were not followed, by their source.
 	unread map[string][]finding.ModuleCall
-	// isReported has the problems that were recorded, since several calls may lead to one.
-	isReported map[string]bool
-	scopes     int
+	// calls counts those that have been followed.
+	calls int
 }
 
 // newLoader returns a loader that adds its problems to a configuration.
 func newLoader(ctx context.Context, sources *source.Reader, config *Config) *loader {
 	return &loader{
-		ctx:        ctx,
-		sources:    sources,
-		config:     config,
-		folders:    map[string]*Folder{},
-		installed:  map[*Folder]map[string]string{},
-		unread:     map[string][]finding.ModuleCall{},
-		isReported: map[string]bool{},
+		ctx:       ctx,
+		sources:   sources,
+		config:    config,
+		folders:   map[string]*Folder{},
+		installed: map[*Folder]map[string]string{},
+		unread:    map[string][]finding.ModuleCall{},
 	}
 }
 
@@ -71,21 +69,13 @@ func (l *loader) add(dir string, files []source.File) *Folder {
 	folder := &Folder{Dir: dir}
 	for _, result := range results {
 		if result.err != nil {
-			l.report(result.err)
+			l.config.report(result.err)
 		} else {
 			folder.Files = append(folder.Files, result.file)
 		}
 	}
 	l.folders[l.absolute(dir)] = folder
 	return folder
-}
-
-// report records a problem, unless it has been recorded before.
-func (l *loader) report(problem error) {
-	if !l.isReported[problem.Error()] {
-		l.isReported[problem.Error()] = true
-		l.config.Problems = append(l.config.Problems, problem)
-	}
 }
 
 // listFiles returns the paths of the files that make up the module in a folder on disk.
@@ -128,7 +118,7 @@ func (l *loader) load(dir string) (*Folder, error) {
 	}
 	files, problems := l.sources.ReadEach(l.ctx, paths, IsConfiguration)
 	for _, problem := range problems {
-		l.report(problem)
+		l.config.report(problem)
 	}
 	return l.add(dir, files), nil
 }
@@ -213,7 +203,7 @@ func (l *loader) followCalls(s *scope, p program) {
 
 		folder, err := l.loadCalled(s, dir)
 		if err != nil {
-			l.report(fmt.Errorf("%s:%d: the module in %s cannot be read: %w", at.File, at.Line, dir, err))
+			l.config.report(fmt.Errorf("%s:%d: the module in %s cannot be read: %w", at.File, at.Line, dir, err))
 			continue
 		}
 		child := newScope(l.config, folder.moduleFor(p), s, call)
@@ -227,8 +217,8 @@ const mostCalls = 100_000
 
 // loadCalled returns the folder that a scope calls, unless following that call would never end.
 func (l *loader) loadCalled(caller *scope, dir string) (*Folder, error) {
-	l.scopes++
-	if l.scopes > mostCalls {
+	l.calls++
+	if l.calls > mostCalls {
 		return nil, fmt.Errorf("the configuration exceeds the limit of %d calls of modules", mostCalls)
 	}
 

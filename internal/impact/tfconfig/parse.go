@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
@@ -80,63 +79,6 @@ func parseNative(file source.File) (*hclsyntax.Body, error) {
 	}
 	return parsed.Body.(*hclsyntax.Body), nil
 }
-
-// lexer is one of HCL's functions that split code into tokens.
-type lexer func(code []byte, filename string, start hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)
-
-// checkDepth refuses code that nests too deeply. HCL's parser has no limit, and would run out of stack.
-func checkDepth(code []byte, lex lexer, start hcl.Pos) hcl.Diagnostics {
-	if len(code) <= source.MaxDepth {
-		return nil
-	}
-	tokens, _ := lex(code, "", start) // The parser reports what is wrong with them.
-
-	var gauge depthGauge
-	for _, token := range tokens {
-		gauge.pass(token)
-		if gauge.depth > source.MaxDepth {
-			return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: document.TooDeep, Subject: &token.Range}}
-		}
-	}
-	return nil
-}
-
-// depthGauge follows how deeply the parser would have to recurse at each token.
-type depthGauge struct {
-	depth int
-	// outer has the depth before each bracket that is open.
-	outer    []int
-	previous hclsyntax.TokenType
-}
-
-// pass takes in the next token. An operator such as "!" or "?" holds a level until its item of a list or a body ends.
-func (g *depthGauge) pass(token hclsyntax.Token) {
-	switch token.Type {
-	case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-		g.outer = append(g.outer, g.depth)
-		g.depth++
-	case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
-		if last := len(g.outer) - 1; last >= 0 {
-			g.depth = g.outer[last]
-			g.outer = g.outer[:last]
-		}
-	case hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenQuestion, hclsyntax.TokenStar:
-		g.depth++
-	case hclsyntax.TokenComma, hclsyntax.TokenEqual:
-		g.depth = 0
-		if last := len(g.outer) - 1; last >= 0 {
-			g.depth = g.outer[last] + 1
-		}
-	case hclsyntax.TokenIdent:
-		if g.previous == hclsyntax.TokenTemplateControl {
-			g.outer[len(g.outer)-1] += levelsOfDirective[string(token.Bytes)]
-		}
-	}
-	g.previous = token.Type
-}
-
-// levelsOfDirective says how each directive of a template, such as %{if}, changes the depth of what follows it.
-var levelsOfDirective = map[string]int{"if": 1, "for": 1, "endif": -1, "endfor": -1}
 
 // syntaxError returns the first fault in a file. The others mostly follow from it.
 func syntaxError(file source.File, diagnostics hcl.Diagnostics) error {

@@ -27,7 +27,7 @@ type Types func(key schema.Key) (oldType, newType *schema.Type)
 // comparison is the evaluation of a whole configuration under both releases.
 type comparison struct {
 	typesOf Types
-	shapes  tfeval.Shapes
+	shapes  *tfeval.Shapes
 	reads   []Read
 	// isPassedOver has the expressions that depend on no changed resource in at least one call of their module.
 	isPassedOver map[hclsyntax.Expression]bool
@@ -36,7 +36,7 @@ type comparison struct {
 // Reads evaluates each expression that depends on a changed resource under both releases, and returns what they read.
 // It may be called once.
 func (c *Config) Reads(typesOf Types) []Read {
-	c.comparison = &comparison{typesOf: typesOf, isPassedOver: map[hclsyntax.Expression]bool{}}
+	c.comparison = &comparison{typesOf: typesOf, shapes: tfeval.NewShapes(), isPassedOver: map[hclsyntax.Expression]bool{}}
 	for _, root := range c.roots {
 		root.eachScope((*scope).compareAll)
 	}
@@ -66,9 +66,14 @@ func (env environment) isWatched(expr hclsyntax.Expression) bool {
 func (env environment) compare(question tfeval.Question) tfeval.Values {
 	question.Names = func(reference hcl.Traversal) tfeval.Named {
 		meaning, length := env.resolve(reference)
-		_, isResource := meaning.(resource)
-		_, isSelf := meaning.(instance)
-		return tfeval.Named{Values: valuesOf(meaning), Length: length, IsResource: isResource || isSelf}
+		named := tfeval.Named{Values: valuesOf(meaning), Length: length}
+		switch meaning.(type) {
+		case resource, instance:
+			named.IsResource = true
+		case *definition:
+			named.ID = meaning
+		}
+		return named
 	}
 	values, reads := env.config.comparison.shapes.Compare(question)
 	env.record(question.Expr, reads)

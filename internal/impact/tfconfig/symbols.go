@@ -79,6 +79,7 @@ func (d *definition) plain() plainValue {
 	if d.plainResult == nil {
 		d.plainResult = &plainValue{value: cty.DynamicVal}
 		result := d.in.evaluate(d.expr)
+		result.value = d.withinLimits(result.value)
 		if d.variable != nil {
 			result = d.variable.given(result)
 		}
@@ -102,7 +103,7 @@ func (d *definition) compared() tfeval.Values {
 		if d.variable != nil {
 			question.Variable = &d.variable.Constraint
 		}
-		*d.values = d.in.compare(question)
+		*d.values = d.in.compare(question).Map(d.withinLimits)
 	}
 	return *d.values
 }

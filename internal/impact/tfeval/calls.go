@@ -22,6 +22,8 @@ func (e *evaluation) call(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext
 		return e.canEvaluate(call, ctx)
 	case name == "lookup" && (count == 2 || count == 3):
 		return e.lookup(call, ctx)
+	case name == "length" && count == 1:
+		return e.length(call, ctx)
 	case name == "coalesce", name == "coalescelist":
 		defer e.restore(e.inChoice(call))
 	}
@@ -43,6 +45,21 @@ func (e *evaluation) call(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext
 		return result
 	}
 	return e.follow(name, call, b.treatment, arguments, result)
+}
+
+// length evaluates a call of length.
+func (e *evaluation) length(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
+	argument := e.value(call.Args[0], ctx)
+	result, hasLength := lengthOf(argument)
+	e.log.operated(call, e.setting, []cty.Value{argument}, !hasLength)
+	if !hasLength {
+		e.failures++
+		return cty.DynamicVal
+	}
+
+	e.doubtUnless(isCertain(argument))
+	e.log.measured(call, call.Range(), e.setting, argument)
+	return computedFrom(result, false, argument)
 }
 
 // withSamples replaces the unknown arguments of concat and merge by samples. The result would otherwise be unknown,

@@ -120,7 +120,7 @@ func (e *evaluation) lookup(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalConte
 	defer e.restore(e.inChoice(call))
 
 	table := e.value(call.Args[0], ctx)
-	s := step{id: call, key: e.value(call.Args[1], ctx), at: call.Args[1].Range()}
+	s := step{id: call, key: e.value(call.Args[1], ctx), at: call.Args[1].Range(), table: e.tableIn(call.Args[0], ctx)}
 	isTable := isBlank(table) || isKeyed(table.Type()) && !table.IsNull()
 	if len(call.Args) == 2 || !isTable {
 		return e.take(table, s)

@@ -18,6 +18,8 @@ type Named struct {
 	Length int
 	// IsResource says that Terraform checks the rest of the reference against the schema, wherever it stands.
 	IsResource bool
+	// ID, unless nil, is the same each time that this very variable or local is named. It has to be comparable.
+	ID any
 }
 
 // Value returns what an expression comes to whichever release is used. It is unknown where it depends on something
@@ -64,7 +66,7 @@ func (e *evaluation) value(expr hclsyntax.Expression, ctx *hcl.EvalContext) cty.
 		return e.traverse(e.value(expr.Source, ctx), expr.Traversal)
 	case *hclsyntax.IndexExpr:
 		collection := e.value(expr.Collection, ctx)
-		return e.take(collection, step{id: expr, key: e.value(expr.Key, ctx), at: expr.BracketRange})
+		return e.take(collection, step{id: expr, key: e.value(expr.Key, ctx), at: expr.BracketRange, table: e.tableIn(expr.Collection, ctx)})
 	case *hclsyntax.SplatExpr:
 		return e.splat(expr, ctx)
 	case *hclsyntax.ForExpr:

@@ -27,8 +27,8 @@ type builtin struct {
 	treatment treatment
 }
 
-// builtins has the functions that arguments and references are often put together with. try, can and lookup are not
-// among them, since they decide which of their arguments are evaluated.
+// builtins has the functions that arguments and references are often put together with. try, can, lookup and length
+// have code of their own.
 var builtins = map[string]builtin{
 	"chunklist":       {stdlib.ChunklistFunc, passesOn},
 	"coalesce":        {coalesceFunc, passesOn},
@@ -51,8 +51,7 @@ var builtins = map[string]builtin{
 	"values":          {stdlib.ValuesFunc, passesOn},
 	"zipmap":          {stdlib.ZipmapFunc, passesOn},
 
-	"keys":   {stdlib.KeysFunc, measures},
-	"length": {lengthFunc, measures},
+	"keys": {stdlib.KeysFunc, measures},
 
 	"contains":     {stdlib.ContainsFunc, consumes},
 	"format":       {stdlib.FormatFunc, consumes},
@@ -98,21 +97,21 @@ func functionOfOne(compute func(argument cty.Value) (cty.Value, error)) function
 // identityFunc stands for the functions that only change how Terraform treats a value.
 var identityFunc = functionOfOne(func(argument cty.Value) (cty.Value, error) { return argument, nil })
 
-// lengthFunc is Terraform's length, which takes strings and objects too, unlike the library's.
-var lengthFunc = functionOfOne(func(argument cty.Value) (cty.Value, error) {
-	bare, _ := argument.Unmark()
-	switch {
-	case bare.IsNull():
-		return cty.NilVal, errors.New("null has no length")
+// lengthOf is Terraform's length, which takes strings and objects too. It reports false for a value that has none.
+// It is no function of the library's kind, since each call of one goes through all that its arguments hold.
+func lengthOf(value cty.Value) (cty.Value, bool) {
+	bare, _ := value.Unmark()
+	switch t := bare.Type(); {
+	case bare.IsNull(), t == cty.Number, t == cty.Bool:
+		return cty.DynamicVal, false
+	case t == cty.String:
+		length, err := stdlib.Strlen(bare)
+		return length, err == nil
 	case isBlank(bare):
-		return cty.UnknownVal(cty.Number), nil
-	case bare.Type() == cty.String:
-		return stdlib.Strlen(bare)
-	case bare.Type().IsObjectType():
-		return cty.NumberIntVal(int64(len(bare.Type().AttributeTypes()))), nil
+		return cty.UnknownVal(cty.Number), true
 	}
-	return stdlib.Length(bare)
-})
+	return bare.Length(), true
+}
 
 // oneFunc is Terraform's one, which gives the only element of a sequence, or null if there is none.
 var oneFunc = functionOfOne(func(argument cty.Value) (cty.Value, error) {

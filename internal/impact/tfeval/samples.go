@@ -24,9 +24,16 @@ func (v Values) Map(convert func(cty.Value) cty.Value) Values {
 }
 
 // Shapes makes the values that stand for a provider's resources and their fields. It keeps them, since a large schema
-// takes long to convert. The zero value is ready for use.
+// takes long to convert.
 type Shapes struct {
 	made map[shapeKey]cty.Value
+	// anyRows has the value that stands for any row of a table, for those that have been asked for one.
+	anyRows map[tableID]cty.Value
+}
+
+// NewShapes returns a Shapes that has made no values yet.
+func NewShapes() *Shapes {
+	return &Shapes{made: map[shapeKey]cty.Value{}, anyRows: map[tableID]cty.Value{}}
 }
 
 // shapeKey identifies the value of a field in one release.
@@ -51,9 +58,6 @@ func (s *Shapes) valueOf(place finding.Place, fieldType *schema.Type) cty.Value 
 	key := shapeKey{place: place, fieldType: fieldType}
 	if value, isMade := s.made[key]; isMade {
 		return value
-	}
-	if s.made == nil {
-		s.made = map[shapeKey]cty.Value{}
 	}
 	marks := cty.NewValueMarks(origin{place: place, innermost: fieldType.Innermost()})
 	s.made[key] = sampleOf(probe.ValueType(fieldType), marks)

@@ -2,6 +2,8 @@ package tfeval
 
 import (
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -13,6 +15,41 @@ type step struct {
 	id  any
 	key cty.Value
 	at  hcl.Range
+	// table identifies the holder, where that is known to be the same wherever it is named.
+	table tableID
+}
+
+// tableID identifies a named value, or a part of one that constant steps lead to, under one release.
+type tableID struct {
+	named any
+	steps string
+	isNew bool
+}
+
+// tableIn returns the identity of what an expression refers to. It is the zero value if that has none.
+func (e *evaluation) tableIn(expr hclsyntax.Expression, ctx *hcl.EvalContext) tableID {
+	reference, isReference := expr.(*hclsyntax.ScopeTraversalExpr)
+	if !isReference || !e.isSampling() {
+		return tableID{}
+	}
+	if _, isBound := boundValue(reference.Traversal.RootName(), ctx); isBound {
+		return tableID{}
+	}
+	steps := hclwrite.TokensForTraversal(reference.Traversal).Bytes()
+	return tableID{named: e.names(reference.Traversal).ID, steps: string(steps), isNew: e.isNew}
+}
+
+// anyRow returns the value that stands for any element of a step's holder. It is worked out once for a table that has
+// an identity, since each of a thousand resources may pick its row from a table of a thousand.
+func (e *evaluation) anyRow(holder cty.Value, s step) cty.Value {
+	row, isKnown := e.log.shapes.anyRows[s.table]
+	if !isKnown {
+		row = e.either(s.id, s.at, elementsOf(holder))
+	}
+	if s.table.named != nil && e.log.keeps(e.setting) {
+		e.log.shapes.anyRows[s.table] = row
+	}
+	return row
 }
 
 // name returns the attribute or the key that a step picks, or "" if that is a position or is not known.
@@ -26,14 +63,22 @@ func (s step) name() string {
 
 // reference evaluates a reference such as local.queues.jobs.arn.
 func (e *evaluation) reference(traversal hcl.Traversal, ctx *hcl.EvalContext) cty.Value {
-	for scope := ctx; scope != nil; scope = scope.Parent() {
-		if value, isBound := scope.Variables[traversal.RootName()]; isBound {
-			return e.traverse(value, traversal[1:])
-		}
+	if value, isBound := boundValue(traversal.RootName(), ctx); isBound {
+		return e.traverse(value, traversal[1:])
 	}
 
 	named := e.names(traversal)
 	return e.traverse(e.ownValue(named.Values), traversal[named.Length:])
+}
+
+// boundValue returns the value that a for expression has given a name, and reports whether one has.
+func boundValue(name string, ctx *hcl.EvalContext) (cty.Value, bool) {
+	for scope := ctx; scope != nil; scope = scope.Parent() {
+		if value, isBound := scope.Variables[name]; isBound {
+			return value, true
+		}
+	}
+	return cty.NilVal, false
 }
 
 // ownValue returns the one of two values that is for this evaluation's release.
@@ -123,7 +168,7 @@ func (e *evaluation) pickFromSample(holder cty.Value, s step) (result cty.Value,
 			// The key may be a position or a name, so it may no longer suit the holder.
 			e.log.measured(s.id, s.at, e.setting, holder)
 		}
-		return e.either(s.id, s.at, elementsOf(holder)).WithMarks(asSources(s.key.Marks(), false)), true, true
+		return e.anyRow(holder, s).WithMarks(asSources(s.key.Marks(), false)), true, true
 	case holder.HasMark(sampled) && !hasAttribute(holder, s.name()):
 		candidates := underSampleKeys(holder)
 		return e.either(s.id, s.at, candidates), true, len(candidates) > 0
