@@ -38,6 +38,8 @@ type upgrade struct {
 	*diff.Upgrade
 	routes               *routeFinder
 	oldFields, newFields *fieldIndex
+	// findingsOn has the schema's findings by their subject.
+	findingsOn map[schema.Key][]finding.Finding
 	// editedTypes gives the names of the types that differ between the sides, or hold one that does. It works them out once.
 	editedTypes func() map[string]bool
 }
@@ -51,6 +53,7 @@ func newUpgrade(pair schemaPair, findings []finding.Finding) *upgrade {
 		routes:      newRouteFinder(pair, findings),
 		oldFields:   newFieldIndex(pair.before),
 		newFields:   newFieldIndex(pair.after),
+		findingsOn:  lists.ByKey(findings, func(f finding.Finding) schema.Key { return f.Subject }),
 		editedTypes: sync.OnceValue(pair.editedTypes),
 	}
 }

@@ -9,7 +9,12 @@ import (
 )
 
 // example is one small piece of a user's code, as it is before the upgrade and as it has to be afterwards.
-type example struct{ language, before, after string }
+type example struct {
+	language, before, after string
+	// formerAfter is the "after" that earlier releases of relbot wrote from the new schema alone. It is never shown.
+	// Stored guides hold its hash, by which an update knows an example that people have edited or deleted.
+	formerAfter string
+}
 
 // exampleOf returns code before and after the upgrade that illustrates a topic's changes. It uses the first of the
 // affected resources or kinds for which an example can be written, and returns nil if there is none.
@@ -71,7 +76,8 @@ func shortExample(changes []change) *example {
 // writeExample returns a user's code before and after the given changes, which are all to one resource or kind. It
 // returns nil if such code cannot be written, or would be the same on both sides.
 func writeExample(changes []change) *example {
-	write, language := writerFor(changes[0].upgrade.Old.Format, changes[0].owner.Kind)
+	format := changes[0].upgrade.Old.Format
+	write, language := writerFor(format, changes[0].owner.Kind)
 	if write == nil {
 		return nil
 	}
@@ -80,7 +86,16 @@ func writeExample(changes []change) *example {
 		return nil
 	}
 
-	e := &example{language: language, before: write(pair.before), after: write(pair.after)}
+	e := &example{language: language, before: write(pair.before), formerAfter: write(pair.after)}
+	switch {
+	case format == schema.Terraform:
+		e.after = pair.upgradedHCL()
+	case pair.needsAlias():
+		pair.after.alias = pair.before.key.Name
+		e.after = write(pair.after)
+	default:
+		e.after = e.formerAfter
+	}
 	if e.before == e.after {
 		return nil
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -20,39 +19,68 @@ var hclBlockTypes = map[schema.SubjectKind]string{
 	schema.KindProvider:          "provider",
 }
 
-// asHCL renders an example for the guide as formatted Terraform code: the block that declares the subject, and an
-// output block for each value that the example reads.
-func (s *sketch) asHCL() string {
-	body := s.hclObject(finding.Path{})
-	if s.key.Kind == schema.KindProvider {
+// hclWriter renders a sketch as Terraform code, in the syntax of the sketch's own release.
+type hclWriter struct {
+	*sketch
+	// byHand is what a user has changed in that code. Its zero value changes nothing.
+	byHand handEdits
+}
+
+// hclField is one attribute or nested block, as code.
+type hclField struct {
+	name, code string
+	// isNested says that the field holds others, and so stands apart from the simple attributes.
+	isNested bool
+}
+
+// asHCL renders a sketch as it is, with no edits.
+func (s *sketch) asHCL() string { return hclWriter{sketch: s}.code() }
+
+// code is the whole example, formatted: the block that declares the subject, and an output block for each value that
+// the example reads.
+func (w hclWriter) code() string {
+	body := w.object(finding.Path{})
+	if w.key.Kind == schema.KindProvider {
 		// A provider's block has no name of its own, and nothing can be read from it.
-		return formatHCL(fmt.Sprintf("provider %q %s\n", s.key.Name, body))
+		return formatHCL(fmt.Sprintf("provider %q %s\n", w.key.Name, body))
 	}
 
-	blocks := []string{fmt.Sprintf("%s %q %q %s\n", hclBlockTypes[s.key.Kind], s.key.Name, placeholder, body)}
-	blocks = append(blocks, lists.Map(s.reads, s.hclOutput)...)
+	blocks := []string{fmt.Sprintf("%s %q %q %s\n", hclBlockTypes[w.key.Kind], w.key.Name, placeholder, body)}
+	for _, read := range w.reads {
+		if !w.byHand.isOutputDeleted[read.path()] {
+			blocks = append(blocks, w.output(read))
+		}
+	}
 	return formatHCL(strings.Join(blocks, "\n"))
 }
 
 // formatHCL indents and aligns code as "terraform fmt" does.
 func formatHCL(code string) string { return string(hclwrite.Format([]byte(code))) }
 
-// hclOutput renders a Terraform output block for an example that reads a field, such as
-// acme_queue.example.retry[0].count. read lists the fields from the resource down to that one. Terraform demands that
-// the output is marked as sensitive if any of them is.
-func (s *sketch) hclOutput(read fieldChain) string {
-	expression := finding.Place{Subject: s.key}.Address(finding.AsInCode) + "." + placeholder
+// exampleAddress is the address of the block by which an example declares a subject: data.acme_queue.example.
+func exampleAddress(key schema.Key) string {
+	return finding.Place{Subject: key}.Address(finding.AsInCode) + "." + placeholder
+}
+
+// output renders an output block that reads a field, such as acme_queue.example.retry[0].count. read lists the fields
+// from the resource down to that one. Terraform demands that the output is marked as sensitive if any of them is.
+func (w hclWriter) output(read fieldChain) string {
+	path := read.path()
+	if rewritten := w.byHand.readInstead[path]; rewritten != nil {
+		read = rewritten
+	}
+
+	expression := exampleAddress(w.key)
 	last := len(read) - 1
 	for _, field := range read[:last] {
 		expression = hclElement(expression+"."+field.Name, field.Type)
 	}
 
 	body := "value = " + expression + "." + read[last].Name
-	if slices.ContainsFunc(read, func(field *schema.Field) bool { return field.Secret }) {
+	if read.isSecret() || w.byHand.isMarkedSensitive[path] {
 		body += "\nsensitive = true"
 	}
-	names := lists.Map(read, func(field *schema.Field) string { return field.Name })
-	return fmt.Sprintf("output %q {\n%s\n}\n", strings.Join(names, "_"), body)
+	return fmt.Sprintf("output %q {\n%s\n}\n", strings.Join(path.Names(), "_"), body)
 }
 
 // hclElement extends a Terraform expression of type t so that it selects a single element, through any nested lists,
@@ -69,23 +97,19 @@ func hclElement(expression string, t *schema.Type) string {
 	return expression
 }
 
-// hclObject renders the fields that an example sets in the object at a path, as HCL between braces. The empty path is
-// the resource itself. As in hand-written code, the simple attributes come first, and then each block or nested object
+// object renders the fields that an example sets in the object at a path, between braces. The empty path is the
+// resource itself. As in hand-written code, the simple attributes come first, and then each block or nested object
 // after a blank line.
-func (s *sketch) hclObject(path finding.Path) string {
+func (w hclWriter) object(path finding.Path) string {
 	var plain, nested []string
-	if path.IsEmpty() && s.needsProviderArgument() {
-		plain = append(plain, "provider = "+s.key.Provider)
+	if path.IsEmpty() && w.needsProviderArgument() {
+		plain = append(plain, "provider = "+w.key.Provider)
 	}
-	for _, field := range s.setFieldsIn(path) {
-		inner := path.Child(field.Name)
-		switch {
-		case field.Terraform.Syntax == schema.Block:
-			nested = append(nested, s.hclBlocks(inner, field)...)
-		case field.Type.Innermost().Shape == schema.Object:
-			nested = append(nested, field.Name+" = "+s.hclValue(inner, field.Type))
-		default:
-			plain = append(plain, field.Name+" = "+s.hclValue(inner, field.Type))
+	for _, field := range w.fieldsIn(path) {
+		if field.isNested {
+			nested = append(nested, field.code)
+		} else {
+			plain = append(plain, field.code)
 		}
 	}
 
@@ -100,6 +124,31 @@ func (s *sketch) hclObject(path finding.Path) string {
 	return "{\n" + strings.Join(paragraphs, "\n\n") + "\n}"
 }
 
+// fieldsIn renders each field of the object at a path, as the edits by hand leave them, in the order of their names.
+func (w hclWriter) fieldsIn(path finding.Path) []hclField {
+	fields := slices.Clone(w.byHand.added[path])
+	for _, field := range w.setFieldsIn(path) {
+		inner := path.Child(field.Name)
+		if !w.byHand.isDeleted[inner] {
+			fields = append(fields, w.field(inner, field))
+		}
+	}
+	slices.SortFunc(fields, func(a, b hclField) int { return strings.Compare(a.name, b.name) })
+	return fields
+}
+
+// field renders the field at a path, with all that the example sets inside it.
+func (w hclWriter) field(path finding.Path, field *schema.Field) hclField {
+	if field.Terraform.Syntax == schema.Block {
+		return hclField{name: field.Name, code: strings.Join(w.blocks(path, field), "\n\n"), isNested: true}
+	}
+	return hclField{
+		name:     field.Name,
+		code:     field.Name + " = " + w.value(path, field.Type),
+		isNested: field.Type.Innermost().Shape == schema.Object,
+	}
+}
+
 // needsProviderArgument reports whether an example's resource needs a "provider =" argument. Terraform infers the
 // provider from the first word of a resource type. So an example of google-beta's google_bucket has to name its
 // provider if the provider google has a google_bucket too.
@@ -109,12 +158,12 @@ func (s *sketch) needsProviderArgument() bool {
 	return implied != s.key.Provider && s.side.Find(inImplied) != nil
 }
 
-// hclBlocks renders the nested block at a path of a Terraform example. A block that the schema requires several times
+// blocks renders the nested block at a path of a Terraform example. A block that the schema requires several times
 // is repeated, up to three times. One in a map gets the label "key".
-func (s *sketch) hclBlocks(path finding.Path, field *schema.Field) []string {
+func (w hclWriter) blocks(path finding.Path, field *schema.Field) []string {
 	const mostRepeats = 3
 
-	body := s.hclObject(path)
+	body := w.object(path)
 	if field.Type.Shape == schema.Map {
 		return []string{field.Name + ` "key" ` + body}
 	}
@@ -122,16 +171,16 @@ func (s *sketch) hclBlocks(path finding.Path, field *schema.Field) []string {
 	return slices.Repeat([]string{field.Name + " " + body}, int(repeats))
 }
 
-// hclValue renders the value of the attribute at a path of a Terraform example, as HCL of type t. A list, a set or a
+// value renders the value of the attribute at a path of a Terraform example, as HCL of type t. A list, a set or a
 // map gets one item.
-func (s *sketch) hclValue(path finding.Path, t *schema.Type) string {
+func (w hclWriter) value(path finding.Path, t *schema.Type) string {
 	switch {
 	case t.IsSequence():
-		return "[" + s.hclValue(path, t.Elem) + "]"
+		return "[" + w.value(path, t.Elem) + "]"
 	case t.Shape == schema.Map:
-		return "{ key = " + s.hclValue(path, t.Elem) + " }"
+		return "{ key = " + w.value(path, t.Elem) + " }"
 	case t.Shape == schema.Object:
-		return s.hclObject(path)
+		return w.object(path)
 	}
-	return s.valueAt(path)
+	return w.valueAt(path)
 }

@@ -17,7 +17,7 @@ type page struct {
 	body, contents strings.Builder
 	// anchors counts the headings so far that would have each anchor.
 	anchors map[string]int
-	// formerWords has, by an item's text, what an earlier relbot wrote for the same change, where that differs.
+	// formerWords has, by a block's text, what an earlier relbot wrote for the same thing, where that differs.
 	formerWords map[string]string
 }
 
@@ -65,4 +65,11 @@ func (p *page) addLines(lines ...string) {
 	}
 	joined := strings.Join(lines, "\n")
 	p.body.WriteString("\n" + strings.TrimRight(joined, "\n") + "\n")
+}
+
+// noteFormerWords remembers what an earlier relbot wrote in place of a block, so that an update knows it in a stored guide.
+func (p *page) noteFormerWords(block, former string) {
+	if former != block {
+		p.formerWords[block] = former
+	}
 }

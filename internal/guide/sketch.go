@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -30,10 +31,22 @@ type sketch struct {
 	values map[finding.Path]string
 	// reads has the chain of fields to each output that is read.
 	reads []fieldChain
+	// alias, unless empty, is the former token that a Pulumi resource names among its options.
+	alias string
 }
 
 // fieldChain lists the fields on a path, outermost first.
 type fieldChain []*schema.Field
+
+// path is the path that the chain's fields are on.
+func (c fieldChain) path() finding.Path {
+	return finding.PathOf(lists.Map(c, func(field *schema.Field) string { return field.Name })...)
+}
+
+// isSecret reports whether the value at the end of the chain is a secret, or inside one.
+func (c fieldChain) isSecret() bool {
+	return slices.ContainsFunc(c, func(field *schema.Field) bool { return field.Secret })
+}
 
 // newSketch returns an empty sketch: a model of the code that an example shows for one subject, on one side of the
 // upgrade. role is the part of the subject that the code sets, usually its inputs. The sketch's root is nil if this

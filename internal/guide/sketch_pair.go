@@ -11,9 +11,11 @@ import (
 type sketchPair struct {
 	before, after *sketch
 	upgrade       *upgrade
-	// renamed has the new paths of the fields that were renamed in a type, by their old paths.
-	// The upgrade knows such a field only by its type, and not by its path in the owner.
+	// renamed has, by their old paths, the new paths of the fields that the upgrade does not lead to: those that were
+	// renamed in a type, which it knows only by that type, and those whose successor the maintainers have stated.
 	renamed map[finding.Path]finding.Path
+	// readInstead has what "after" reads in place of each output that "before" reads, by the old path. It lacks those that are gone.
+	readInstead map[finding.Path]fieldChain
 }
 
 // sketchChanges builds the models (sketches) of a before-and-after example for some changes to one resource or kind.
@@ -31,15 +33,17 @@ func sketchChanges(changes []change) *sketchPair {
 
 	u := changes[0].upgrade
 	p := &sketchPair{
-		before:  newSketch(u.oldFields, changes[0].owner.Key, role),
-		after:   newSketch(u.newFields, successor, role),
-		upgrade: u,
-		renamed: map[finding.Path]finding.Path{},
+		before:      newSketch(u.oldFields, changes[0].owner.Key, role),
+		after:       newSketch(u.newFields, successor, role),
+		upgrade:     u,
+		renamed:     map[finding.Path]finding.Path{},
+		readInstead: map[finding.Path]fieldChain{},
 	}
 	if p.before.root == nil || p.after.root == nil {
 		return nil
 	}
 
+	p.followStatedSuccessors()
 	for _, c := range changes {
 		if !c.path().IsEmpty() {
 			p.show(c)
@@ -84,6 +88,20 @@ func successorOfOwner(changes []change) (successor schema.Key, exists bool) {
 		}
 	}
 	return successor, true
+}
+
+// followStatedSuccessors treats each removed field of the owner as renamed if the config names a field beside it as its
+// successor, as "impact --fix" does.
+func (p *sketchPair) followStatedSuccessors() {
+	for _, f := range p.upgrade.findingsOn[p.before.key] {
+		if !f.Change.IsReplacementStated || !f.Rule.Is(finding.Gone) || f.Path.IsEmpty() {
+			continue
+		}
+		successor := p.newPath(f.Path.Parent()).Child(f.Change.Replacement)
+		if p.after.canSet(successor) {
+			p.renamed[f.Path] = successor
+		}
+	}
 }
 
 // show adds one field's change to the "before" and "after" halves of an example. It writes the code of a user whom the
@@ -165,6 +183,7 @@ func (p *sketchPair) showRead(oldPath, newPath finding.Path) {
 	}
 	p.before.reads = append(p.before.reads, was)
 	p.after.reads = append(p.after.reads, is)
+	p.readInstead[was.path()] = is
 }
 
 // showLostValue makes the "before" half of an example set an enum field to the first value that the upgrade removes

@@ -3,6 +3,7 @@ package guide
 import (
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
@@ -133,9 +134,7 @@ func (p *page) addLinks(label string, topics []*sharedTopic) {
 func (p *page) addSteps(steps []phrase.Step) {
 	items := lists.Map(steps, phrase.Step.Markdown)
 	for i, step := range steps {
-		if former := step.WithoutProof(); former != items[i] {
-			p.formerWords[items[i]] = former
-		}
+		p.noteFormerWords(items[i], step.WithoutProof())
 	}
 	p.addLines(items...)
 }
@@ -147,15 +146,22 @@ const (
 )
 
 // addExample writes a user's code before and after a topic's changes, if they call for an edit that can be shown.
+// Under it, it says how to keep the resources that get another type.
 func (p *page) addExample(t topic) {
-	e := exampleOf(t)
-	if e == nil {
-		return
+	if e := exampleOf(t); e != nil {
+		written := exampleMarkdown(e.language, e.before, e.after)
+		p.noteFormerWords(written, exampleMarkdown(e.language, e.before, e.formerAfter))
+		p.addLines(written)
 	}
-	p.addLines(beforeLabel)
-	p.addLines(text.Fenced(e.language, e.before))
-	p.addLines(afterLabel)
-	p.addLines(text.Fenced(e.language, e.after))
+	for _, paragraph := range t.adviceOnState() {
+		p.addLines(paragraph)
+	}
+}
+
+// exampleMarkdown is both halves of an example under their labels, with no line break at its end.
+func exampleMarkdown(language, before, after string) string {
+	halves := beforeLabel + "\n\n" + text.Fenced(language, before) + "\n" + afterLabel + "\n\n" + text.Fenced(language, after)
+	return strings.TrimSuffix(halves, "\n")
 }
 
 // startOfItem matches the bullet of a note that is a list item.

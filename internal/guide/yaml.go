@@ -55,6 +55,11 @@ func (s *sketch) pulumiDeclaration(inputs []yamlEntry) yamlEntry {
 	if len(inputs) > 0 {
 		resource = append(resource, yamlObject("properties", inputs...))
 	}
+	if s.alias != "" {
+		byType := yamlMapping(yamlEntry{"type", yamlString(s.alias)})
+		aliases := &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{byType}}
+		resource = append(resource, yamlObject("options", yamlEntry{"aliases", aliases}))
+	}
 	return yamlObject("resources", yamlObject(placeholder, resource...))
 }
 

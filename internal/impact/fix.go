@@ -8,6 +8,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
 	"github.com/schemarelease/schemarelease/internal/impact/tffix"
+	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -102,20 +103,28 @@ func markFixed(before, after []finding.Finding, edited map[string]tffix.Edited, 
 	return hits
 }
 
-// FixCode returns what "impact --fix" makes of a module of one file, and the hits that it leaves there.
-// changes are the findings of the comparison of the two Terraform schemas.
-func FixCode(ctx context.Context, before, after *schema.Schema, changes []finding.Finding, code string) (string, []finding.Finding) {
-	assess := func(code []byte) (*matcher, *userFiles) {
-		files := newUserFiles(before)
-		files.readTerraform(ctx, &source.Reader{}, nil, []source.File{{Name: "main.tf", Path: "main.tf", Data: code}})
+// FixCode returns what "impact --fix" makes of Terraform code that declares one subject, and the hits that it leaves
+// there. changes are the findings on that subject. The work depends on them and on the code, and not on the size of
+// the schemas, so a caller may ask about each subject in turn.
+func FixCode(
+	ctx context.Context, before, after *schema.Schema, subject schema.Key, changes []finding.Finding, code string,
+) (fixed string, left []finding.Finding) {
+	// The code has no required_providers block to say which of a dump's providers it is for.
+	adopt := func(key schema.Key) schema.Key {
+		key.Provider = subject.Provider
+		return key
+	}
+	assess := func(code []byte) (*matcher, *tfconfig.Config) {
+		files := []source.File{{Name: "main.tf", Path: "main.tf", Data: code}}
+		config := tfconfig.Load(ctx, tfconfig.Request{Files: files, Sources: &source.Reader{}, Adopt: adopt})
 		m := newMatcher(before, after, changes)
-		m.match(&files.Usage)
-		m.judgeConfiguration(files.terraform, files.Objects)
-		return m, files
+		m.match(&usage.Usage{Objects: config.Objects})
+		m.judgeConfiguration(config, config.Objects)
+		return m, config
 	}
 
-	m, files := assess([]byte(code))
-	edited := m.edit(files.terraform, func(*tfconfig.File) bool { return true })
+	m, config := assess([]byte(code))
+	edited := m.edit(config, func(*tfconfig.File) bool { return true })
 	if len(edited) == 0 {
 		return code, m.findings()
 	}

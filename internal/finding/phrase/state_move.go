@@ -1,0 +1,50 @@
+package phrase
+
+import "github.com/schemarelease/schemarelease/internal/base/text"
+
+// StateMove has the facts for a guide's advice on keeping resources whose type gives way to another.
+// Each of its methods returns a paragraph of Markdown.
+type StateMove struct {
+	// From and To are the old and the new Terraform address of one such resource, as an example.
+	From, To string
+	// Only, unless empty, lists the old types that the advice is for, where others beside them need other advice.
+	Only []string
+}
+
+// ByMovedBlock is the advice where the provider takes a moved block.
+func (m StateMove) ByMovedBlock() string { return m.paragraph(m.movedBlock()) }
+
+// PerhapsByMovedBlock is the advice where it is not known whether the provider takes a moved block.
+func (m StateMove) PerhapsByMovedBlock() string {
+	return m.paragraph(m.movedBlock() + " If the plan says that the move is not supported, delete the block, and " + m.reimport())
+}
+
+// ByImport is the advice where the provider refuses a moved block.
+func (m StateMove) ByImport() string { return m.paragraph(m.reimport()) }
+
+// ByAlias is the advice for a Pulumi resource that its package gives no alias.
+func (m StateMove) ByAlias() string {
+	return m.paragraph(text.Marked("name its old type, or its old URN, in its `aliases` option. " +
+		"Check in the preview that it is not replaced."))
+}
+
+// paragraph puts the purpose in front of some steps.
+func (m StateMove) paragraph(steps text.Rich) string {
+	resource := text.Rich("resource")
+	if len(m.Only) > 0 {
+		resource = text.List(text.EachAsCode(m.Only), "or")
+	}
+	return text.Richf("To keep an existing %s, %s", resource, steps).Markdown()
+}
+
+// movedBlock tells users to have the provider move the state.
+func (m StateMove) movedBlock() text.Rich {
+	return text.Richf("add a `moved` block from its old address to its new one, as from `%s` to `%s`. "+
+		"That needs Terraform 1.8 or OpenTofu 1.10, or later.", m.From, m.To)
+}
+
+// reimport tells users to import the resource again. A removed block would not do, since it needs the old type's schema.
+func (m StateMove) reimport() text.Rich {
+	return text.Richf("take it out of the state and import it again. Note its import ID, and run `terraform state rm %s`. "+
+		"Once no resource of an old type is left in the state, run `terraform import %s ID`.", m.From, m.To)
+}

@@ -1,0 +1,144 @@
+package guide
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/impact"
+)
+
+// This file makes the "after" of a Terraform example as a user would: it edits the "before" by hand where the editor of
+// "impact --fix" does not go, and has the editor do the rest. The guide and that command then cannot disagree.
+
+// handEdits are the edits that a user makes to a "before" example, since the editor never deletes a setting or invents
+// a value. All keys are paths in the old release.
+type handEdits struct {
+	isDeleted map[finding.Path]bool
+	// added has the fields that are written anew, for the new release, by the path of the object that gets them.
+	added map[finding.Path][]hclField
+
+	// These are about the example's outputs, by the path of the field that each reads.
+	isOutputDeleted, isMarkedSensitive map[finding.Path]bool
+	readInstead                        map[finding.Path]fieldChain
+}
+
+// upgradedHCL returns the "after" of a Terraform example. Where the editor leaves a break, as in a value that does not
+// fit its new type, that one field is written anew and the editor is run again. Inner fields go first, since one may be
+// all that keeps the editor from converting the block around it.
+func (p *sketchPair) upgradedHCL() string {
+	key := p.before.key
+	edits := p.deletionsAndAdditions()
+	for {
+		draft := hclWriter{sketch: p.before, byHand: edits}.code()
+		// The code calls no module, so nothing is read that could be waited for.
+		fixed, hits := impact.FixCode(context.Background(), p.upgrade.Old, p.upgrade.New, key, p.upgrade.findingsOn[key], draft)
+
+		slices.SortStableFunc(hits, func(a, b finding.Finding) int { return len(b.Path.Names()) - len(a.Path.Names()) })
+		if p.rewriteFirstOf(hits, edits) {
+			continue
+		}
+		if at := slices.IndexFunc(hits, p.isLeftWithOldType); at >= 0 {
+			return p.declaredAnew(&hits[at])
+		}
+		return fixed
+	}
+}
+
+// deletionsAndAdditions returns the edits by hand that the two sketches call for: what has no place in the new release
+// is deleted, and what only that release demands or offers instead is added.
+func (p *sketchPair) deletionsAndAdditions() handEdits {
+	edits := handEdits{
+		isDeleted:         map[finding.Path]bool{},
+		added:             map[finding.Path][]hclField{},
+		isOutputDeleted:   map[finding.Path]bool{},
+		isMarkedSensitive: map[finding.Path]bool{},
+		readInstead:       map[finding.Path]fieldChain{},
+	}
+
+	oldPaths := map[finding.Path]finding.Path{{}: {}}
+	for _, oldPath := range p.before.setPaths() {
+		newPath := p.newPath(oldPath)
+		edits.isDeleted[oldPath] = !p.after.isSet[newPath]
+		oldPaths[newPath] = oldPath
+	}
+	for _, newPath := range p.after.setPaths() {
+		_, isCarriedOver := oldPaths[newPath]
+		holder, isHolderCarriedOver := oldPaths[newPath.Parent()]
+		if !isCarriedOver && isHolderCarriedOver {
+			edits.added[holder] = append(edits.added[holder], p.newField(newPath))
+		}
+	}
+
+	for _, read := range p.before.reads {
+		instead := p.readInstead[read.path()]
+		edits.isOutputDeleted[read.path()] = instead == nil
+		edits.isMarkedSensitive[read.path()] = instead.isSecret()
+	}
+	return edits
+}
+
+// newField renders the field at a path of the "after" sketch, with placeholders that suit the new release.
+func (p *sketchPair) newField(path finding.Path) hclField {
+	fields := p.after.fieldsToInput(path)
+	return hclWriter{sketch: p.after}.field(path, fields[len(fields)-1])
+}
+
+// rewriteFirstOf adds the edit by hand that mends the first of some hits for which there is one, and reports whether it
+// did. No field or output is rewritten twice.
+func (p *sketchPair) rewriteFirstOf(hits []finding.Finding, edits handEdits) bool {
+	for _, hit := range hits {
+		if hit.Severity != finding.Breaking || hit.Path.IsEmpty() {
+			continue
+		}
+		if hit.Hit.Use == finding.Sets && p.rewriteField(hit.Path, edits) {
+			return true
+		}
+		if hit.Hit.Use == finding.Reads && p.rewriteReads(hit.Path, edits) {
+			return true
+		}
+	}
+	return false
+}
+
+// rewriteField replaces the field at an old path with one that is written for the new release, and reports whether the
+// example still had it.
+func (p *sketchPair) rewriteField(oldPath finding.Path, edits handEdits) bool {
+	if !p.before.isSet[oldPath] || edits.isDeleted[oldPath] {
+		return false
+	}
+	holder := oldPath.Parent()
+	edits.isDeleted[oldPath] = true
+	edits.added[holder] = append(edits.added[holder], p.newField(p.newPath(oldPath)))
+	return true
+}
+
+// rewriteReads has the outputs that read the field at an old path, or one inside it, read it as the new release has it.
+// It reports whether any still had to.
+func (p *sketchPair) rewriteReads(oldPath finding.Path, edits handEdits) bool {
+	pending := lists.Filter(lists.Map(p.before.reads, fieldChain.path), func(read finding.Path) bool {
+		return read.IsWithin(oldPath) && !edits.isOutputDeleted[read] && edits.readInstead[read] == nil
+	})
+	for _, read := range pending {
+		edits.readInstead[read] = p.readInstead[read]
+	}
+	return len(pending) > 0
+}
+
+// isLeftWithOldType reports whether a hit shows that the editor did not give the example's block its successor's type.
+// It does not where the successor is only likely, or where the provider cannot move the state.
+func (p *sketchPair) isLeftWithOldType(hit finding.Finding) bool {
+	return p.before.key != p.after.key && hit.Path.IsEmpty() && hit.Change.Replacement == p.after.key.Name
+}
+
+// declaredAnew returns the code that declares the successor in place of the old subject, with a moved block unless
+// that is known to be of no use. replaced is the finding on the old subject.
+func (p *sketchPair) declaredAnew(replaced *finding.Finding) string {
+	code := p.after.asHCL()
+	if handover := handoverOf(replaced); handover == byMovedBlock || handover == perhapsByMovedBlock {
+		code += fmt.Sprintf("\nmoved {\n  from = %s\n  to   = %s\n}\n", exampleAddress(p.before.key), exampleAddress(p.after.key))
+	}
+	return code
+}
