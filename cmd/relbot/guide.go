@@ -36,6 +36,11 @@ func guideCommand(env command.Env) *cli.Command {
 				DefaultText: "standard output",
 			},
 			&cli.BoolFlag{Name: "replace", Usage: "update the --output file even if it is the guide for another range"},
+			&cli.BoolFlag{
+				Name:        "front-matter",
+				Usage:       "open the guide with the Terraform registry's front matter, unless it has some",
+				DefaultText: "for a Terraform provider's new file in docs/guides or templates/guides",
+			},
 		),
 		Action: func(c *cli.Context) error { return runGuide(c, env) },
 	}
@@ -56,6 +61,7 @@ func runGuide(c *cli.Context, env command.Env) error {
 	if name != "" && name != "-" {
 		return writeGuideFile(c, env, g, name)
 	}
+	g.AddsFrontMatter = c.Bool("front-matter")
 	// Into merges the guide with an earlier version of its file, and standard output has none.
 	written, _, err := g.Into(name, nil)
 	if err != nil {
@@ -112,6 +118,10 @@ func writeGuideFile(c *cli.Context, env command.Env, g *guide.Guide, name string
 		}
 	}
 
+	g.AddsFrontMatter = len(earlier) == 0 && g.IsRegistryPage(env.Path(name))
+	if c.IsSet("front-matter") {
+		g.AddsFrontMatter = c.Bool("front-matter")
+	}
 	g.Replaces = c.Bool("replace") // Without this, Into refuses a file that is the guide for other releases.
 	written, remarks, err := g.Into(name, earlier)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
@@ -16,6 +17,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/release/history"
@@ -37,6 +39,8 @@ type Guide struct {
 	Warnings []string
 	// Replaces lets the guide take over a file that was written for another range.
 	Replaces bool
+	// AddsFrontMatter gives a file that has no front matter that of the Terraform registry.
+	AddsFrontMatter bool
 
 	span span
 	// releases are the repository's, and nil for two sources.
@@ -82,6 +86,7 @@ func OfSources(
 		g.From = from
 		g.To = to
 	}
+	g.warnOfOwnGaps()
 	return g, g.addMigrations()
 }
 
@@ -135,7 +140,9 @@ func OfReleases(ctx context.Context, w *workspace.Workspace) (*Guide, error) {
 	if g.comparedNothing {
 		g.Warnings = append(g.Warnings, "No schema was compared. schemadiff init writes a config that can list one.")
 	}
-	if !g.hasCRDs() {
+	g.warnOfOwnGaps()
+	if !g.hasFormat(schema.CRD) {
+		// Only CRDs have stored objects to migrate, and so releases that an upgrade cannot skip.
 		return g, nil
 	}
 	if err := g.addMigrations(); err != nil {
@@ -144,11 +151,16 @@ func OfReleases(ctx context.Context, w *workspace.Workspace) (*Guide, error) {
 	return g, g.findStops(ctx, p)
 }
 
-// hasCRDs reports whether any of the compared schemas is a set of CRDs. Only then can there be stored objects to
-// migrate, and so releases that an upgrade cannot skip.
-func (g *Guide) hasCRDs() bool {
+// warnOfOwnGaps tells the publisher of the gaps that the guide leaves out because only they can close them.
+func (g *Guide) warnOfOwnGaps() {
+	ownGaps := lists.Filter(g.Verdict.Gaps, phrase.IsPublishersGap)
+	g.Warnings = append(g.Warnings, text.Strings(phrase.Gaps(ownGaps))...)
+}
+
+// hasFormat reports whether any of the compared schemas has a format.
+func (g *Guide) hasFormat(format schema.Format) bool {
 	for _, pair := range g.schemas {
-		if pair.before.Format == schema.CRD {
+		if pair.before.Format == format {
 			return true
 		}
 	}

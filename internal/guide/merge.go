@@ -23,9 +23,18 @@ func (g *Guide) Into(name string, earlier []byte) (merged []byte, remarks []stri
 		return nil, nil, err
 	}
 
-	lines, recorded := cutRecord(strings.Split(file.Text(), "\n"))
+	frontMatter, content := cutFrontMatter(file.Text())
+	if frontMatter == "" && g.AddsFrontMatter {
+		frontMatter = g.frontMatter()
+	}
+
+	lines, recorded := cutRecord(strings.Split(content, "\n"))
 	generated := newPage()
-	fresh := parseBlocks(strings.Split(g.writeOn(generated), "\n"), func(string) bool { return true })
+	freshText := g.writeOn(generated)
+	if isTemplate(name) {
+		freshText = escapeForTemplate(freshText)
+	}
+	fresh := parseBlocks(strings.Split(freshText, "\n"), func(string) bool { return true })
 	m := newMerger(lines, recorded.ids, fresh)
 	m.followRewording(g.Verdict.Findings, generated.formerWords)
 	if m.hasObsoleteIDs() && !g.Replaces {
@@ -36,6 +45,9 @@ func (g *Guide) Into(name string, earlier []byte) (merged []byte, remarks []stri
 
 	m.addNewBlocks()
 	body := joinBlocks(m.withoutObsoleteBlocks())
+	if frontMatter != "" {
+		body = frontMatter + "\n\n" + body
+	}
 
 	written, err := edit.Parse([]byte(body + "\n\n" + recordLine(g.span, fresh) + "\n"))
 	if err != nil {

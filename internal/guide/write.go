@@ -19,7 +19,11 @@ func (g *Guide) Markdown() string { return g.writeOn(newPage()) }
 // writeOn fills an empty page, and returns the whole guide.
 func (g *Guide) writeOn(p *page) string {
 	o := g.outline()
+	hasNothingToTell := o.isEmpty() && len(g.Stops) == 0
 
+	if !hasNothingToTell {
+		g.addFirstSteps(p)
+	}
 	if len(g.Stops) > 0 {
 		p.addHeading(chapterLevel, "Releases that cannot be skipped")
 		p.addLines(stopItems(g.Stops)...)
@@ -35,24 +39,24 @@ func (g *Guide) writeOn(p *page) string {
 		}
 	}
 	p.addChapters(o.sortedSections())
-	if gaps := g.gapItems(); len(gaps) > 0 {
-		p.addHeading(chapterLevel, "What this guide does not cover")
-		p.addLines(gaps...)
-	}
+	p.addGaps(g.Verdict.Unseen, g.Verdict.Gaps)
 
 	opening := titleOf(g.From, g.To) + "\n\n" + g.summary() + "\n"
-	if o.isEmpty() && len(g.Stops) == 0 {
+	if hasNothingToTell {
 		return opening + p.body.String()
 	}
 	return opening + "\n## Contents\n\n" + p.contents.String() + p.body.String()
 }
 
 // titleOf is the first line of the guide from one release to another. Their names are empty where they are not known.
-func titleOf(from, to string) string {
+func titleOf(from, to string) string { return "# " + text.Markdown(plainTitleOf(from, to)) }
+
+// plainTitleOf is the same title as plain text.
+func plainTitleOf(from, to string) string {
 	if from == "" {
-		return "# Upgrade guide"
+		return "Upgrade guide"
 	}
-	return "# " + text.Markdown("Upgrading from "+from+" to "+to)
+	return "Upgrading from " + from + " to " + to
 }
 
 // summary is the guide's first paragraph, which counts the changes. Waived ones count too, since they still happen to users.
@@ -134,7 +138,7 @@ func (p *page) addLinks(label string, topics []*sharedTopic) {
 func (p *page) addSteps(steps []phrase.Step) {
 	items := lists.Map(steps, phrase.Step.Markdown)
 	for i, step := range steps {
-		p.noteFormerWords(items[i], step.WithoutProof())
+		p.noteFormerWords(items[i], step.FormerMarkdown())
 	}
 	p.addLines(items...)
 }
@@ -210,18 +214,23 @@ func stopItem(alike []history.Stop) string {
 	return "- **" + text.Markdown("Upgrade to "+releases+" first,") + "** and migrate the stored objects there. " + reason
 }
 
-// gapItems lists what was not checked. It leaves out the gaps that only a maintainer could act on.
-func (g *Guide) gapItems() []string {
+// addGaps writes the chapter on what was not checked, unless none of that concerns the guide's readers.
+func (p *page) addGaps(unseen finding.Unseen, gaps []finding.Gap) {
 	var items []string
-	if g.Verdict.Unseen != "" {
-		items = append(items, "- "+phrase.UnseenInGuide(g.Verdict.Unseen))
+	if unseen != "" {
+		items = append(items, "- "+phrase.UnseenInGuide(unseen))
+	}
+	for _, gap := range gaps {
+		if sentence := phrase.GapInGuide(gap); sentence != "" {
+			item := "- " + sentence.Markdown()
+			// Earlier releases had the sentence that a report has.
+			p.noteFormerWords(item, "- "+phrase.Gap(gap).Markdown())
+			items = append(items, item)
+		}
 	}
 
-	forUsers := lists.Reject(g.Verdict.Gaps, func(gap finding.Gap) bool {
-		return finding.IsGap[finding.NotProbed](gap) || finding.IsGap[finding.OtherDocuments](gap)
-	})
-	for _, sentence := range phrase.Gaps(forUsers) {
-		items = append(items, "- "+sentence.Markdown())
+	if len(items) > 0 {
+		p.addHeading(chapterLevel, "What this guide does not cover")
+		p.addLines(lists.WithoutRepeats(items)...)
 	}
-	return items
 }

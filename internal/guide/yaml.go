@@ -160,6 +160,13 @@ func yamlString(value string) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}
 }
 
+// yamlQuoted is a string that is always written in double quotes.
+func yamlQuoted(value string) *yaml.Node {
+	node := yamlString(value)
+	node.Style = yaml.DoubleQuotedStyle
+	return node
+}
+
 // yamlMapping is a mapping that keeps the order of its entries.
 func yamlMapping(entries ...yamlEntry) *yaml.Node {
 	mapping := &yaml.Node{Kind: yaml.MappingNode}

@@ -45,6 +45,8 @@ func (i Import) Value() string { return cmp.Or(i.Given, i.Default) }
 // Dump is what is known of the program, Terraform or OpenTofu, that printed a provider's schema.
 type Dump struct {
 	OpenTofu bool
+	// Addresses has the key of each provider in the dump, such as registry.terraform.io/hashicorp/aws.
+	Addresses []string
 	// Generated says that schemarelease made the dump from a provider. Two such dumps come from one program.
 	Generated bool
 	// Provider is that of the source that the dump was read from.

@@ -25,7 +25,7 @@ type Step struct {
 // Markdown is the step as an item of a list. It quotes the message of a CEL rule, and has the edited text and the refused
 // object under it.
 func (s Step) Markdown() string {
-	item := s.firstLine(ruleSays(s.Findings[0]))
+	item := s.firstLine(s.sentence(), ruleSays(s.Findings[0]))
 	counterexample := CounterexampleOf(s.Findings, false)
 	if len(counterexample) == 0 {
 		return item + s.editedTexts()
@@ -38,16 +38,20 @@ func (s Step) Markdown() string {
 	return item + "\n" + strings.TrimSuffix(counterexample.Markdown(len("- ")), "\n")
 }
 
-// WithoutProof is the item as relbot wrote it before it knew of rules' messages and refused objects. Guides still hold those.
-func (s Step) WithoutProof() string { return s.firstLine("") + bothSides(s.Findings[0].Change) }
+// FormerMarkdown is the item as earlier releases of relbot wrote it: with the values that a probe invented, and without
+// rules' messages and refused objects. Stored guides still hold those words.
+func (s Step) FormerMarkdown() string {
+	sentence := s.sentenceOf(s.Findings.words(InGuide))
+	return s.firstLine(sentence, "") + bothSides(s.Findings[0].Change)
+}
 
 // firstLine is the item without what stands under it. quotation, unless empty, follows the sentence that says what changed.
-func (s Step) firstLine(quotation string) string {
+func (s Step) firstLine(sentence, quotation string) string {
 	sentences := []string{"-"}
 	if s.Findings[0].Severity != finding.Breaking {
 		sentences = append(sentences, "*May affect you:*")
 	}
-	sentences = append(sentences, s.sentence())
+	sentences = append(sentences, sentence)
 	if !s.Where.IsEmpty() {
 		sentences = append(sentences, "This is in "+s.Where.markdown()+".")
 	}
@@ -73,6 +77,15 @@ func bothSides(change finding.Change) string {
 // "Input `a` was removed." for one name, or "Each of `a` and `b` was removed." for several.
 func (s Step) sentence() string {
 	words := s.Findings.words(InGuide)
+	if s.Findings[0].Rule == finding.IDRewritten {
+		// The finding's two IDs come from a state that the probe invented, and no reader has either.
+		words.Change = "is rewritten by the state upgrade"
+	}
+	return s.sentenceOf(words)
+}
+
+// sentenceOf puts the step's names into the words for its change.
+func (s Step) sentenceOf(words Words) string {
 	if len(s.Names) == 1 {
 		return words.about(s.Names[0])
 	}
@@ -169,9 +182,4 @@ func GuideSummary(breaking, risky int) string {
 		return "The schema has no breaking changes, but " + text.Count(risky, "change") + " that may affect you." + howToRead
 	}
 	return "The schema has no breaking changes."
-}
-
-// UnseenInGuide tells a guide's readers of the changes that no schema shows, and how to guard against them.
-func UnseenInGuide(unseen finding.Unseen) string {
-	return "Changes to " + string(unseen) + ", which the schema does not show. Read the plan before you apply."
 }

@@ -67,6 +67,7 @@ func Load(root document.Node) (*schema.Schema, error) {
 		schema.KindProvider: true, schema.KindResource: true, schema.KindDataSource: true,
 	}
 	for _, provider := range providers {
+		loaded.Dump.Addresses = append(loaded.Dump.Addresses, provider.Name)
 		if strings.Contains(provider.Name, "opentofu.org/") {
 			loaded.Dump.OpenTofu = true
 		}
