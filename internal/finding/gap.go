@@ -108,6 +108,9 @@ type (
 	Undecided struct {
 		Why    Indecision
 		Change *Finding
+		// File and Line are where the user's code leaves it open. File is empty if no one place does.
+		File string
+		Line int
 	}
 	// MoreUndecided counts the undecided changes that are only among a result's details.
 	MoreUndecided struct {

@@ -52,14 +52,8 @@ func (a *Assessment) fix(ctx context.Context, first assessed, changes []finding.
 
 // edit has the editor mend what it can of the hits in a configuration, in the files that mayEdit accepts.
 func (m *matcher) edit(config *tfconfig.Config, mayEdit func(*tfconfig.File) bool) []tffix.Edited {
-	isHit := map[finding.Place]bool{}
-	for _, h := range m.hits {
-		if h.use == finding.Reads {
-			isHit[h.change.Place] = true
-		}
-	}
 	return tffix.Edit(tffix.Request{
-		Upgrade: m.Upgrade, Changes: m.changes, Config: config, Reads: m.evaluated, IsHit: isHit, MayEdit: mayEdit,
+		Upgrade: m.Upgrade, Changes: m.changes, Config: config, Reads: m.evaluated, IsReadInOldShape: m.isReadInOldShape, MayEdit: mayEdit,
 	})
 }
 
@@ -94,7 +88,9 @@ func markFixed(before, after []finding.Finding, edited map[string]tffix.Edited, 
 			continue
 		}
 
-		hit.Hit.IsFixed = true
+		// No edit mends the read of a field that is just gone, though one beside it may make that look like a fallback.
+		isBeyondEdits := hit.Hit.Use == finding.Reads && hit.Rule.Is(finding.Gone) && hit.NewName() == "" && !hit.Change.IsReplacementStated
+		hit.Hit.IsFixed = !isBeyondEdits
 		if !isDryRun {
 			hit.Line = first
 		}

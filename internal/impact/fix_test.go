@@ -144,7 +144,8 @@ func FuzzFix(f *testing.F) {
 	}
 
 	f.Fuzz(func(t *testing.T, before string) {
-		dir := writeFiles(t, txtar.File{Name: "main.tf", Data: []byte(before)})
+		// The empty file makes the folder a configuration, even if the other cannot be read.
+		dir := writeFiles(t, txtar.File{Name: "main.tf", Data: []byte(before)}, txtar.File{Name: "empty.tf"})
 		if _, _, written := fixFolder(t, dir); written == 0 {
 			return
 		}

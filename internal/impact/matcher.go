@@ -28,6 +28,10 @@ type matcher struct {
 
 	// evaluated is what the expressions of a Terraform configuration do with the changed resources.
 	evaluated []tfconfig.Read
+	// isReadInOldShape has the fields with a new shape that one of those expressions needs in the old one.
+	isReadInOldShape map[finding.Place]bool
+	// handedOnAt has, for a change inside a value that code hands on as a whole, the first place where it does.
+	handedOnAt map[*finding.Finding]usage.Site
 
 	hits []hit
 	// undecided says, of a change that may concern the user, why the files cannot tell. A hit elsewhere overrules it.
@@ -40,13 +44,15 @@ type matcher struct {
 // that can concern a user: the breaking and risky ones, and deprecations. It keeps pointers into the given slice.
 func newMatcher(before, after *schema.Schema, findings []finding.Finding) *matcher {
 	m := &matcher{
-		Upgrade:         diff.NewUpgrade(before, after, findings),
-		changesAt:       map[finding.Place][]*finding.Finding{},
-		changesInside:   map[finding.Place][]*finding.Finding{},
-		changesReaching: map[string][]*finding.Finding{},
-		formerKeys:      map[schema.Key]schema.Key{},
-		servers:         map[*schema.Version]schema.Server{},
-		undecided:       map[*finding.Finding]finding.Indecision{},
+		Upgrade:          diff.NewUpgrade(before, after, findings),
+		changesAt:        map[finding.Place][]*finding.Finding{},
+		changesInside:    map[finding.Place][]*finding.Finding{},
+		changesReaching:  map[string][]*finding.Finding{},
+		formerKeys:       map[schema.Key]schema.Key{},
+		isReadInOldShape: map[finding.Place]bool{},
+		handedOnAt:       map[*finding.Finding]usage.Site{},
+		servers:          map[*schema.Version]schema.Server{},
+		undecided:        map[*finding.Finding]finding.Indecision{},
 	}
 	for i := range findings {
 		change := &findings[i]

@@ -46,7 +46,7 @@ func (m *matcher) judgeRead(read usage.Read) {
 	}
 
 	if read.Whole {
-		m.leaveUndecidedInside(places[0])
+		m.leaveUndecidedInside(places[0], read.Site)
 	}
 }
 
@@ -57,18 +57,25 @@ func picksElement(step usage.Step, t *schema.Type) bool {
 
 // leaveUndecidedInside handles an expression that passes a whole value on to where it cannot be followed. The files do not
 // show which of its fields are used there, so the changes to those fields are marked undecided.
-func (m *matcher) leaveUndecidedInside(whole finding.Place) {
-	for _, change := range m.changesInsideValue(whole) {
-		switch change.Audience() {
-		case finding.WhoUsesIt, finding.WhoReadsIt:
-			m.undecided[change] = finding.HandedOnWhole
-		case finding.WhoHasItsOldShape:
-			// A change between block and attribute syntax alone affects how a field is written, and not how it is read.
-			if criterionOf(change) != finding.BySyntax || losesName(change) || m.shapeChangeAt(change.Place) != nil {
-				m.undecided[change] = finding.HandedOnWhole
-			}
+func (m *matcher) leaveUndecidedInside(whole finding.Place, at usage.Site) {
+	for _, change := range lists.Filter(m.changesInsideValue(whole), m.concernsReaders) {
+		m.undecided[change] = finding.HandedOnWhole
+		if _, isKnown := m.handedOnAt[change]; !isKnown {
+			m.handedOnAt[change] = at
 		}
 	}
+}
+
+// concernsReaders reports whether a change to a field can matter to any expression that reads it.
+func (m *matcher) concernsReaders(change *finding.Finding) bool {
+	switch change.Audience() {
+	case finding.WhoUsesIt, finding.WhoReadsIt:
+		return true
+	case finding.WhoHasItsOldShape:
+		// A change between block and attribute syntax alone affects how a field is written, and not how it is read.
+		return criterionOf(change) != finding.BySyntax || losesName(change) || m.shapeChangeAt(change.Place) != nil
+	}
+	return false
 }
 
 // changesInsideValue lists the changes to the fields that can be read from the value at a place, at any depth.

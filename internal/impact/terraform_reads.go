@@ -36,7 +36,11 @@ func (m *matcher) typesToCompare(key schema.Key) (oldType, newType *schema.Type)
 
 // judgeEvaluated records the hits on one thing that an expression does with a resource's field.
 func (m *matcher) judgeEvaluated(read tfconfig.Read) {
+	read.Place = m.byFormerNames(read.Place)
+
 	switch read.Use {
+	case tfeval.NamesMissingField:
+		m.judgeNamedField(read)
 	case tfeval.NamesField:
 		isExplained := m.judgeNamedField(read)
 		if !isExplained {
@@ -45,10 +49,29 @@ func (m *matcher) judgeEvaluated(read tfconfig.Read) {
 	case tfeval.TakesValue:
 		m.blameShape(read, read.Place)
 	case tfeval.HandsOn:
-		m.leaveUndecidedInside(read.Place)
+		m.leaveUndecidedInside(read.Place, read.Site)
 	case tfeval.Exposes, tfeval.ExposesWhole:
 		m.judgeExposure(read)
 	}
+}
+
+// byFormerNames returns a field's place as findings have it, though the code may have followed some renames on the way.
+// The last name stays, since code that has the new one is not concerned by the rename.
+func (m *matcher) byFormerNames(place finding.Place) finding.Place {
+	if !place.Path.IsNested() {
+		return place
+	}
+
+	former := place.Whole()
+	for _, name := range place.Path.Parent().Names() {
+		isRenamedTo := func(change *finding.Finding) bool { return change.NewName() == name }
+		siblings := m.changesInside[former]
+		if i := slices.IndexFunc(siblings, isRenamedTo); i >= 0 {
+			name = siblings[i].Path.Leaf()
+		}
+		former = former.In(name)
+	}
+	return former.In(place.Path.Leaf())
 }
 
 // judgeNamedField records the hits on a step that names a field. It reports whether the field is gone under that name,
@@ -99,9 +122,12 @@ func (m *matcher) blameShape(read tfconfig.Read, value finding.Place) {
 
 	for place := value; !place.Path.IsEmpty(); place = place.Parent() {
 		change := m.shapeChangeAt(place)
-		switch {
-		case change == nil:
+		if change == nil {
 			continue
+		}
+
+		m.isReadInOldShape[place] = true
+		switch {
 		case read.Outcome == tfeval.NotReached:
 			m.undecided[change] = finding.AfterFailure
 		case read.Outcome == tfeval.Reshaped && change.Rule.Row().Output == finding.Safe:

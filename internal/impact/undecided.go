@@ -34,8 +34,9 @@ func (m *matcher) leaveUndecidedInBlindSpots(files *usage.Usage) {
 // causes are unrelated to the files, and are only counted.
 func (m *matcher) causesWithoutHits(hits []finding.Finding) (undecided []finding.Undecided, unrelated int) {
 	isAccountedFor := map[string]bool{}
-	for i := range hits {
-		isAccountedFor[hits[i].Cause] = true
+	fixed, left := finding.SplitFixed(hits)
+	for i := range left {
+		isAccountedFor[left[i].Cause] = true
 	}
 	harmful := lists.Reject(m.changes, func(change *finding.Finding) bool { return change.Severity == finding.Safe })
 
@@ -43,10 +44,14 @@ func (m *matcher) causesWithoutHits(hits []finding.Finding) (undecided []finding
 		why, isUndecided := m.undecided[change]
 		if isUndecided && !isAccountedFor[change.Cause] {
 			isAccountedFor[change.Cause] = true
-			undecided = append(undecided, finding.Undecided{Why: why, Change: change})
+			undecided = append(undecided, m.gapOf(change, why))
 		}
 	}
 
+	// A change whose hits are all fixed may still be undecided elsewhere, but it is not unrelated.
+	for i := range fixed {
+		isAccountedFor[fixed[i].Cause] = true
+	}
 	for _, change := range harmful {
 		if !isAccountedFor[change.Cause] {
 			isAccountedFor[change.Cause] = true
@@ -54,6 +59,15 @@ func (m *matcher) causesWithoutHits(hits []finding.Finding) (undecided []finding
 		}
 	}
 	return undecided, unrelated
+}
+
+// gapOf returns the gap that names an undecided change.
+func (m *matcher) gapOf(change *finding.Finding, why finding.Indecision) finding.Undecided {
+	gap := finding.Undecided{Why: why, Change: change}
+	if why == finding.HandedOnWhole {
+		gap.File, gap.Line = m.handedOnAt[change].File, m.handedOnAt[change].Line
+	}
+	return gap
 }
 
 // gapsAndDetails divides the undecided changes between a report's gaps, which are always shown, and its details.

@@ -134,6 +134,9 @@ func JudgeHits(cfg config.Config, title text.Rich, result finding.Result, rest I
 
 	anyHit := verdict.Causes.Breaking+verdict.Causes.Risky+verdict.Causes.Waived+len(fixed) > 0
 	conclusion := rest.sentence(anyHit)
+	if len(fixed) > 0 && !rest.IsDryRun {
+		conclusion += " Raise the provider's version constraint, and read a plan before you apply."
+	}
 	if incomplete {
 		conclusion = "This report is incomplete: some input could not be read. Of the rest, " + strings.ToLower(conclusion)
 	}

@@ -120,7 +120,11 @@ func gapInUsersFiles(gap finding.Gap) text.Rich {
 		return text.Richf("Nothing in these files belongs to %s.", text.AsCode(gap.Schema))
 	case finding.Undecided:
 		words := Group{gap.Change}.words(InChangelog)
-		return text.Richf("%s: %s %s %s.", indecisions[gap.Why], words.Noun, text.AsCode(gap.Change.Address(finding.Bare)), words.Predicate())
+		reason := text.Plain(indecisions[gap.Why])
+		if gap.File != "" {
+			reason += text.Richf(", at `%s:%d`", gap.File, gap.Line)
+		}
+		return text.Richf("%s: %s %s %s.", reason, words.Noun, text.AsCode(gap.Change.Address(finding.Bare)), words.Predicate())
 	case finding.MoreUndecided:
 		return text.Richf("%s: %s, which `--all` lists.", indecisions[gap.Why], text.Count(gap.Count, "more change"))
 	}

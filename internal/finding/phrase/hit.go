@@ -60,7 +60,7 @@ func Fixes(fixed []finding.Finding) []text.Rich {
 	const placesShown = 3
 
 	return lists.Map(finding.Causes(fixed), func(cause finding.Cause) text.Rich {
-		places := lists.Distinct(cause.Findings, func(hit *finding.Finding) string { return Position(hit) })
+		places := lists.Distinct(cause.Findings, Position)
 		return itemOfHits(cause, ItemOptions{}).Headline + " (" + text.SomeAsCode(places, placesShown) + ")"
 	})
 }

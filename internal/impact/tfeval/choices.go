@@ -14,7 +14,9 @@ type setting struct {
 	// choice is the outermost of the calls and conditionals around the operation that pick one of several values.
 	// Code that is written for two releases reads the old field and the new one within one choice.
 	choice hclsyntax.Expression
-	guard  guard
+	// alternative is the innermost argument or branch around the operation whose failure is caught.
+	alternative hclsyntax.Expression
+	guard       guard
 }
 
 // guard says how far an operation is kept from failing a plan. A greater guard keeps it further.
@@ -61,9 +63,15 @@ type attempt struct {
 }
 
 // try evaluates one alternative under a guard. Its failures do not count as those of the whole expression.
-func (e *evaluation) try(g guard, evaluate func() cty.Value) attempt {
+func (e *evaluation) try(g guard, alternative hclsyntax.Expression, ctx *hcl.EvalContext) attempt {
+	return e.tryFunc(g, alternative, func() cty.Value { return e.value(alternative, ctx) })
+}
+
+// tryFunc is try for an alternative that is no expression of its own, but a part of one.
+func (e *evaluation) tryFunc(g guard, within hclsyntax.Expression, evaluate func() cty.Value) attempt {
 	outer, failures, doubts := e.setting, e.failures, e.doubts
 	e.guard = max(e.guard, g)
+	e.alternative = within
 
 	value := evaluate()
 	hasFailed := e.failures > failures
@@ -84,7 +92,7 @@ func (e *evaluation) firstThatWorks(call *hclsyntax.FunctionCallExpr, ctx *hcl.E
 			g = perhapsUsed
 		}
 
-		result := e.try(g, func() cty.Value { return e.value(alternative, ctx) })
+		result := e.try(g, alternative, ctx)
 		if result.isSure && len(candidates) == 0 {
 			return result.value
 		}
@@ -107,7 +115,7 @@ func (e *evaluation) firstThatWorks(call *hclsyntax.FunctionCallExpr, ctx *hcl.E
 func (e *evaluation) canEvaluate(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
 	defer e.restore(e.inChoice(call))
 
-	result := e.try(caught, func() cty.Value { return e.value(call.Args[0], ctx) })
+	result := e.try(caught, call.Args[0], ctx)
 	if result.hasFailed || result.isSure {
 		return cty.BoolVal(result.isSure)
 	}
@@ -126,12 +134,12 @@ func (e *evaluation) lookup(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalConte
 		return e.take(table, s)
 	}
 
-	found := e.try(caught, func() cty.Value { return e.take(table, s) })
+	found := e.tryFunc(caught, call, func() cty.Value { return e.take(table, s) })
 	if found.hasFailed {
 		return e.value(call.Args[2], ctx)
 	}
 
-	fallback := e.try(perhapsUsed, func() cty.Value { return e.value(call.Args[2], ctx) })
+	fallback := e.try(perhapsUsed, call.Args[2], ctx)
 	if found.isSure {
 		return found.value
 	}
@@ -177,9 +185,9 @@ func (e *evaluation) branch(expr hclsyntax.Expression, ctx *hcl.EvalContext, con
 	}
 
 	if bare.RawEquals(takenWhen.Not()) {
-		return e.try(unused, func() cty.Value { return e.value(expr, ctx) }).value
+		return e.try(unused, expr, ctx).value
 	}
-	result := e.try(perhapsUsed, func() cty.Value { return e.value(expr, ctx) })
+	result := e.try(perhapsUsed, expr, ctx)
 	e.doubtUnless(result.isSure)
 	return result.value
 }

@@ -49,6 +49,8 @@ type entry struct {
 	values    []cty.Value
 	hasFailed bool
 
+	// missingName is the attribute that a step did not find in an object. It is empty for any other failure.
+	missingName string
 	// workedOn and failedOn have the origins of a step's holders, and fields has the provider's fields that it named.
 	workedOn, failedOn, fields placeSet
 	// isShared says that a step was also taken on something that is not the provider's.
@@ -79,6 +81,9 @@ func (l *log) stepped(taken step, s setting, holder cty.Value, fields []finding.
 	e := l.entryFor(entryKey{taken.id, stepping}, taken.at, s)
 	if e.fields == nil {
 		e.workedOn, e.failedOn, e.fields = placeSet{}, placeSet{}, placeSet{}
+	}
+	if hasFailed && isKeyed(holder.Type()) {
+		e.missingName = taken.name()
 	}
 	e.hasFailed = e.hasFailed || hasFailed
 

@@ -15,7 +15,7 @@ import (
 type Read struct {
 	// At is the step or the operation in the user's code.
 	At hcl.Range
-	// Place is the field, by its old names.
+	// Place is the field, by the names that the code uses.
 	Place   finding.Place
 	Use     Use
 	Outcome Outcome
@@ -31,6 +31,8 @@ type Use uint8
 const (
 	// NamesField is the step that picks the field from its object.
 	NamesField Use = iota
+	// NamesMissingField is a step that would pick the field, in code that is partly written for the new release.
+	NamesMissingField
 	// TakesValue is an index, an operation or a function that the field's value goes into.
 	TakesValue
 	// HandsOn passes the value to where it cannot be followed, so that anything inside it may be read.
@@ -63,22 +65,25 @@ const (
 // comparison holds the logs of one expression under both releases.
 type comparison struct {
 	before, after *log
-	// portable has the choices in which the code has a way for each release.
-	portable map[portableChoice]bool
-	reads    []Read
+	// newWays has the alternatives of each choice that read something of a subject only under the new release.
+	newWays map[choiceOnSubject][]hclsyntax.Expression
+	reads   []Read
 }
 
-// portableChoice is a choice that reads something of a subject only under the new release.
-type portableChoice struct {
+// choiceOnSubject is a choice, as far as it reads from one subject.
+type choiceOnSubject struct {
 	choice  hclsyntax.Expression
 	subject schema.Key
 }
 
 // compareLogs returns what an expression reads, given its logs under the old and the new release.
 func compareLogs(before, after *log) []Read {
-	c := comparison{before: before, after: after, portable: map[portableChoice]bool{}}
+	c := comparison{before: before, after: after, newWays: map[choiceOnSubject][]hclsyntax.Expression{}}
 	for _, is := range after.entries {
 		c.noteNewSteps(before.byKey[is.entryKey], is)
+	}
+	for _, is := range after.entries {
+		c.noteHalfMigrated(before.byKey[is.entryKey], is)
 	}
 
 	for _, was := range before.entries {
@@ -103,10 +108,30 @@ func (c *comparison) noteNewSteps(was, is *entry) {
 			continue
 		}
 		if is.choice != nil {
-			c.portable[portableChoice{choice: is.choice, subject: holder.Subject}] = true
+			key := choiceOnSubject{choice: is.choice, subject: holder.Subject}
+			c.newWays[key] = append(c.newWays[key], is.alternative)
 		}
 		if was != nil && was.failedOn[holder] {
 			c.reads = append(c.reads, Read{At: is.at, Place: holder, Use: ExpectsNewShape})
+		}
+	}
+}
+
+// noteHalfMigrated adds the reads of a step that fails under the new release, and did not work under the old one either,
+// since the steps before it have been changed for the new one. was is nil if it was not reached under the old one.
+func (c *comparison) noteHalfMigrated(was, is *entry) {
+	if was == nil || len(was.workedOn) > 0 {
+		return
+	}
+
+	for _, holder := range is.failedOn.sorted() {
+		outcome := outcomeOfFailure(was, is)
+		switch {
+		case c.isExcused(is, holder):
+		case is.missingName != "":
+			c.reads = append(c.reads, Read{At: is.at, Place: holder.In(is.missingName), Use: NamesMissingField, Outcome: outcome})
+		case !was.hasFailed:
+			c.reads = append(c.reads, Read{At: is.at, Place: holder, Use: TakesValue, Outcome: outcome})
 		}
 	}
 }
@@ -143,9 +168,10 @@ func (c *comparison) outcomeOfStep(was, is *entry, holder finding.Place) Outcome
 }
 
 // isExcused reports whether an action may fail under the new release without harm, because the failure is caught,
-// and the code has another way to read from the same subject.
+// and another alternative has a way to read from the same subject that is meant for that release.
 func (c *comparison) isExcused(was *entry, place finding.Place) bool {
-	return was.guard != unguarded && c.portable[portableChoice{choice: was.choice, subject: place.Subject}]
+	isOther := func(alternative hclsyntax.Expression) bool { return alternative != was.alternative }
+	return was.guard != unguarded && slices.ContainsFunc(c.newWays[choiceOnSubject{choice: was.choice, subject: place.Subject}], isOther)
 }
 
 // outcomeOfFailure says how sure it is that a new failure changes anything.

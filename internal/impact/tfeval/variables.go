@@ -93,7 +93,7 @@ func (e *evaluation) readDeclaredAttributes(argument hclsyntax.Expression, path 
 			g = caught
 		}
 
-		read := e.try(g, func() cty.Value { return e.take(value, s) })
+		read := e.tryFunc(g, argument, func() cty.Value { return e.take(value, s) })
 		switch {
 		case !read.hasFailed:
 			attributes[name] = e.readAsDeclared(argument, path+"."+name, read.value, declared.AttributeType(name))

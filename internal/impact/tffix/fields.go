@@ -170,7 +170,11 @@ func (e *editor) blocks(blocks []*hclsyntax.Block, f field, isInObject bool) ([]
 		if content == nil {
 			return nil, false
 		}
-		bodyEdits, fits := e.body(content.Body, f.inside)
+		inside := f.inside
+		if tfconfig.IsDynamic(block) {
+			inside = inside.withIterator(tfconfig.IteratorOf(block), nil)
+		}
+		bodyEdits, fits := e.body(content.Body, inside)
 		edits = append(edits, bodyEdits...)
 		allFit = allFit && fits
 	}

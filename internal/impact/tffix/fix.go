@@ -23,10 +23,10 @@ type Request struct {
 	// Changes are the upgrade's findings that can concern a user.
 	Changes []*finding.Finding
 	Config  *tfconfig.Config
-	// Reads are what the configuration's expressions do with the fields, and IsHit has the places of the changes that
-	// break one of them.
-	Reads []tfconfig.Read
-	IsHit map[finding.Place]bool
+	// Reads are what the configuration's expressions do with the fields, and IsReadInOldShape has the fields with a
+	// new shape that one of them needs in the old one.
+	Reads            []tfconfig.Read
+	IsReadInOldShape map[finding.Place]bool
 	// MayEdit says which of the given files may be changed.
 	MayEdit func(file *tfconfig.File) bool
 }
@@ -95,7 +95,15 @@ func (f *fixer) canEdit(file *tfconfig.File) bool {
 
 // editFolder edits the files of one module.
 func (f *fixer) editFolder(folder *tfconfig.Folder) []Edited {
-	editors := lists.Map(lists.Filter(folder.Files, f.canEdit), func(file *tfconfig.File) *editor { return newEditor(f, file) })
+	isDeclared := map[string]bool{}
+	for _, file := range folder.Files {
+		for _, block := range declarationsIn(file.Body) {
+			isDeclared[tfconfig.AddressOf(block)] = true
+		}
+	}
+
+	editable := lists.Filter(folder.Files, f.canEdit)
+	editors := lists.Map(editable, func(file *tfconfig.File) *editor { return newEditor(f, file, isDeclared) })
 	retyped := f.retypedResources(folder, editors)
 
 	var results []Edited

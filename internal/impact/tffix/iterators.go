@@ -2,6 +2,7 @@ package tffix
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -18,7 +19,7 @@ type iterator struct {
 	isUsed, isKeyUsed bool
 }
 
-// withIterator returns the holder with one more name that changes.
+// withIterator returns the holder with one more name. One that stays as it is has a nil iterator.
 func (h holder) withIterator(name string, it *iterator) holder {
 	iterators := map[string]*iterator{}
 	maps.Copy(iterators, h.iterators)
@@ -27,12 +28,22 @@ func (h holder) withIterator(name string, it *iterator) holder {
 	return h
 }
 
+// renamesIterators reports whether the holder is in something whose iterator changes.
+func (h holder) renamesIterators() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(h.iterators)), func(it *iterator) bool { return it != nil })
+}
+
 // renameIterators returns the edits of an expression's references to the holder's iterators: rule.value becomes rule,
 // or the other way round. It reports false if the expression uses a dynamic block's iterator as a whole.
-func (h holder) renameIterators(expr hclsyntax.Expression) ([]edit, bool) {
+//
+// It also reports false for a misspelt iterator. Validation overlooks that in a dynamic block, and would begin to fail.
+func (e *editor) renameIterators(expr hclsyntax.Expression, at holder) ([]edit, bool) {
 	var edits []edit
 	for _, reference := range expr.Variables() {
-		it := h.iterators[reference.RootName()]
+		it, isIterator := at.iterators[reference.RootName()]
+		if !isIterator && len(at.iterators) > 0 && isLikeIterator(reference) && !e.isDeclared[addressIn(reference)] {
+			return nil, false
+		}
 		if it == nil {
 			continue
 		}
@@ -53,6 +64,18 @@ func (h holder) renameIterators(expr hclsyntax.Expression) ([]edit, bool) {
 		}
 	}
 	return edits, true
+}
+
+// isLikeIterator reports whether a reference begins as that of a dynamic block's iterator does, and not with one of the
+// language's own names.
+func isLikeIterator(reference hcl.Traversal) bool {
+	isOfLanguage := slices.Contains([]string{"each", "var", "local", "module", "self"}, reference.RootName())
+	return !isOfLanguage && slices.Contains([]string{"key", "value"}, tfconfig.NameAt(reference, 1))
+}
+
+// addressIn returns the first two names of a reference, which for a resource are its address.
+func addressIn(reference hcl.Traversal) string {
+	return reference.RootName() + "." + tfconfig.NameAt(reference, 1)
 }
 
 // afterRoot returns the span from the end of a reference's first name to the end of its second.

@@ -137,6 +137,21 @@ func (e *editor) withCommentsAbove(s span) span {
 	return s
 }
 
+// withCommentsSince extends a span back over all the comments after an offset, if no code stands between the two.
+func (e *editor) withCommentsSince(offset int, s span) span {
+	comments := e.commentsIn(span{offset, s.start})
+	for _, next := range append(slices.Clip(comments), s) {
+		if strings.TrimSpace(e.source(span{offset, next.start})) != "" {
+			return s
+		}
+		offset = next.end
+	}
+	if len(comments) > 0 {
+		s.start = comments[0].start
+	}
+	return s
+}
+
 // withCommentsAfter extends a span that ends a line over the comments on the rest of that line.
 func (e *editor) withCommentsAfter(s span) span {
 	for _, comment := range e.commentsIn(span{s.end, e.lineEnd(s.end)}) {

@@ -59,7 +59,7 @@ func (e *editor) mendStep(at span, in *traversalStep, place finding.Place) []edi
 	switch {
 	case old.Type.HasShapeOf(successor.Type) && isRenamed:
 		return []edit{named}
-	case in == nil, !isRenamed && !e.IsHit[place]:
+	case in == nil, !isRenamed && !e.IsReadInOldShape[place]:
 		return nil
 	case old.Type.IsSequence() && old.Type.Elem.HasShapeOf(successor.Type):
 		return e.readAsList(in, named, place)

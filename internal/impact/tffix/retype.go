@@ -28,12 +28,6 @@ type retyping struct {
 func (f *fixer) retypedResources(folder *tfconfig.Folder, editors []*editor) map[string]retyping {
 	retyped := map[string]retyping{}
 	isRuledOut := map[string]bool{}
-	isDeclared := map[string]bool{}
-	for _, file := range folder.Files {
-		for _, block := range declarationsIn(file.Body) {
-			isDeclared[tfconfig.AddressOf(block)] = true
-		}
-	}
 
 	for _, e := range editors {
 		for _, block := range declarationsIn(e.file.Body) {
@@ -45,7 +39,7 @@ func (f *fixer) retypedResources(folder *tfconfig.Folder, editors []*editor) map
 			address := tfconfig.AddressOf(block)
 			retyped[address] = proposal
 			_, argumentsFit := e.arguments(block, proposal.holder)
-			isTaken := isDeclared[newAddressOf(block, proposal)]
+			isTaken := e.isDeclared[newAddressOf(block, proposal)]
 			isRuledOut[address] = isRuledOut[address] || !argumentsFit || isTaken || !f.canFollowUses(folder, block, proposal)
 		}
 	}
@@ -169,7 +163,7 @@ func retypeReference(reference *hclsyntax.ScopeTraversalExpr, retyped map[string
 	steps := reference.Traversal
 	root := steps.RootName()
 
-	if to, isRetyped := retyped[root+"."+tfconfig.NameAt(steps, 1)]; isRetyped {
+	if to, isRetyped := retyped[addressIn(steps)]; isRetyped {
 		return []edit{{spanOf(steps[0].SourceRange()), to.newName}}
 	}
 

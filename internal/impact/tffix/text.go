@@ -70,6 +70,8 @@ func (e Edited) LinesAfter(line int) (first, last int) {
 type editor struct {
 	*fixer
 	file *tfconfig.File
+	// isDeclared has the addresses of the blocks in the file's module.
+	isDeclared map[string]bool
 	// newline ends the lines that are added, as the file's own are ended.
 	newline string
 	// level is one level of the file's indentation.
@@ -83,8 +85,8 @@ type editor struct {
 }
 
 // newEditor returns the editor of a file.
-func newEditor(f *fixer, file *tfconfig.File) *editor {
-	e := &editor{fixer: f, file: file, newline: "\n", level: "  "}
+func newEditor(f *fixer, file *tfconfig.File, isDeclared map[string]bool) *editor {
+	e := &editor{fixer: f, file: file, isDeclared: isDeclared, newline: "\n", level: "  "}
 	if bytes.Contains(file.Data, []byte("\r\n")) {
 		e.newline = "\r\n"
 	}

@@ -1,12 +1,14 @@
 package tffix
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -32,10 +34,13 @@ type item struct {
 // first block stood. It reports false if the attribute would not mean the same.
 func (e *editor) asAttribute(blocks []*hclsyntax.Block, f field) ([]edit, bool) {
 	f.inside.isObject = true
+	if f.old.Type.Shape == schema.Set && f.new.Type.Shape == schema.List && e.mayRepeat(blocks) {
+		return nil, false
+	}
 
 	var items []item
 	var edits []edit
-	for _, block := range blocks {
+	for i, block := range blocks {
 		next, isPossible := e.itemOf(block, f)
 		if !isPossible {
 			return nil, false
@@ -45,6 +50,9 @@ func (e *editor) asAttribute(blocks []*hclsyntax.Block, f field) ([]edit, bool) 
 		whole := spanOf(block.Range())
 		if len(blocks) > 1 {
 			withComments := e.withCommentsAfter(e.withCommentsAbove(whole))
+			if i > 0 {
+				withComments = e.withCommentsSince(edits[i-1].end, withComments)
+			}
 			next.above = append(e.commentsBetween(span{withComments.start, whole.start}), next.above...)
 			next.after = e.source(span{whole.end, withComments.end})
 			whole = withComments
@@ -64,6 +72,21 @@ func (e *editor) asAttribute(blocks []*hclsyntax.Block, f field) ([]edit, bool) 
 		edits[i] = e.removal(edits[i].span)
 	}
 	return edits, true
+}
+
+// mayRepeat reports whether two blocks that are written out are the same, or have the same name or key. A set holds
+// the former once, and has the latter in an order of its own. A list has both as they are written, so the provider
+// may come to let the other one win.
+func (e *editor) mayRepeat(blocks []*hclsyntax.Block) bool {
+	var identities []string
+	for _, block := range lists.Reject(blocks, tfconfig.IsDynamic) {
+		identity := bracesOf(block)
+		if name := cmp.Or(tfconfig.Argument(block, "name"), tfconfig.Argument(block, "key")); name != nil {
+			identity = spanOf(name.Range())
+		}
+		identities = append(identities, text.SingleSpaced(e.source(identity)))
+	}
+	return len(lists.WithoutRepeats(identities)) < len(identities)
 }
 
 // itemOf converts one block, and reports whether that is possible.
@@ -142,7 +165,7 @@ func (e *editor) itemOfDynamic(dynamic *hclsyntax.Block, f field) (item, bool) {
 
 // expression returns the text of an expression that moves, with its references to iterators renamed.
 func (e *editor) expression(expr hclsyntax.Expression, at holder) (string, bool) {
-	edits, isPossible := at.renameIterators(expr)
+	edits, isPossible := e.renameIterators(expr, at)
 	return e.cut(spanOf(expr.Range()), edits), isPossible
 }
 

@@ -14,7 +14,7 @@ import (
 
 // value returns the edits of the expression that is written for a field, and reports whether it fits then.
 func (e *editor) value(expr hclsyntax.Expression, f field) ([]edit, bool) {
-	iteratorEdits, isPossible := f.inside.renameIterators(expr)
+	iteratorEdits, isPossible := e.renameIterators(expr, f.inside)
 	if !isPossible {
 		return nil, false
 	}
@@ -120,7 +120,7 @@ func (e *editor) reshapeList(list *hclsyntax.TupleConsExpr, oldType, newType *sc
 
 	whole, item := spanOf(list.Range()), spanOf(list.Exprs[0].Range())
 	edits, fits := e.reshape(list.Exprs[0], oldType.Elem, newType, inside)
-	if !fits || len(e.commentsBetween(whole, item)) > 0 || len(inside.iterators) > 0 && isMultiline(list) {
+	if !fits || len(e.commentsBetween(whole, item)) > 0 || isMultiline(list) && inside.renamesIterators() {
 		return nil, false
 	}
 	if isMultiline(list) {

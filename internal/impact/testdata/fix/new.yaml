@@ -15,6 +15,8 @@ provider_schemas:
             tenant: {type: string, optional: true}
             zones: {type: [list, string], optional: true}
             metadata: {type: [object, {revision: string}], computed: true}
+            logging: {type: [list, [object, {sink: [list, [object, {name: string}]]}]], computed: true}
+            setting: {optional: true, nested_type: {nesting_mode: list, attributes: {name: {type: string, optional: true}, value: {type: string, optional: true}}}}
             status: {type: [list, [object, {phase: string}]], computed: true}
             backend: {optional: true, nested_type: {nesting_mode: single, attributes: {host: {type: string, optional: true}}}}
             rule:

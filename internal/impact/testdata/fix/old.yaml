@@ -16,6 +16,7 @@ provider_schemas:
             tenant_id: {type: string, optional: true}
             zone: {type: string, optional: true}
             metadata: {type: [list, [object, {revision: string}]], computed: true}
+            logging: {type: [object, {sink: [object, {name: string, region: string}]}], computed: true}
             status: {type: [object, {phase: string}], computed: true}
             backend: {optional: true, nested_type: {nesting_mode: list, attributes: {host: {type: string, optional: true}}}}
             owner: {optional: true, nested_type: {nesting_mode: single, attributes: {email: {type: string, optional: true}, team: {type: string, optional: true}}}}
@@ -37,4 +38,5 @@ provider_schemas:
             network: {nesting_mode: list, max_items: 1, block: {attributes: {cidr: {type: string, optional: true}}}}
             route: {nesting_mode: map, block: {attributes: {target: {type: string, optional: true}}}}
             policy: {nesting_mode: list, block: {attributes: {effect: {type: string, optional: true}}}}
+            setting: {nesting_mode: set, block: {attributes: {name: {type: string, optional: true}, value: {type: string, optional: true}}}}
             alarm: {nesting_mode: list, block: {attributes: {level: {type: string, optional: true}}}}
