@@ -111,7 +111,11 @@ func (w *argumentWalk) walkNamedType(places []finding.Place, named *schema.Type,
 func (w *argumentWalk) walkObject(places []finding.Place, oldType *schema.Type, value *usage.Value, doubt text.Rich) {
 	for _, place := range places {
 		for _, change := range w.changesInside[place] {
-			w.judgeField(change, value, memberOf(value, change.Path.Leaf()), doubt)
+			member := memberOf(value, change.Path.Leaf())
+			w.judgeField(change, value, member, doubt)
+			if member != nil && member.Beside != nil {
+				w.judgeField(change, value, member.Beside, doubt)
+			}
 			w.judgeUnderNewName(change, value)
 		}
 	}
@@ -130,6 +134,9 @@ func (w *argumentWalk) walkObject(places []finding.Place, oldType *schema.Type, 
 		w.isMigrated = wasMigrated || isWrittenAsNewAttribute(member, field)
 		fieldPlaces := lists.Map(places, func(place finding.Place) finding.Place { return place.In(field.Name) })
 		w.walk(fieldPlaces, field.Type, member, doubt)
+		if member.Beside != nil {
+			w.walk(fieldPlaces, field.Type, member.Beside, doubt)
+		}
 		w.isMigrated = wasMigrated
 	}
 }

@@ -12,6 +12,7 @@ const (
 
 	doubtValueUnchecked      text.Rich = "the value is not checked"
 	doubtTakenWhole          text.Rich = "it takes the whole value, whose type has changed"
+	doubtThroughFunction     text.Rich = "it takes that name from the result of a function that is not evaluated"
 	doubtInBranch            text.Rich = "it is in a branch or a fallback that may not be used"
 	doubtConfiguredElsewhere text.Rich = "the provider may be configured elsewhere"
 

@@ -3,6 +3,7 @@ package impact
 import (
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
@@ -45,6 +46,12 @@ func (m *matcher) judgeEvaluated(read tfconfig.Read) {
 		isExplained := m.judgeNamedField(read)
 		if !isExplained {
 			m.blameShape(read, read.Place.Parent())
+		}
+	case tfeval.MayNameField:
+		for _, change := range lists.Filter(m.changesInsideValue(read.Place.Parent()), m.concernsReaders) {
+			if change.Path.Leaf() == read.Place.Path.Leaf() {
+				m.addReadHit(change, read.Site, doubtThroughFunction)
+			}
 		}
 	case tfeval.TakesValue:
 		m.blameShape(read, read.Place)

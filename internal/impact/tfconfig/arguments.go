@@ -33,7 +33,10 @@ func (w writer) block(block *hclsyntax.Block) *usage.Value {
 	}
 
 	for _, ofOneField := range lists.Groups(block.Body.Blocks, FieldOf) {
-		record.Members[FieldOf(ofOneField[0])] = w.blocks(ofOneField)
+		name := FieldOf(ofOneField[0])
+		blocks := w.blocks(ofOneField)
+		blocks.Beside = record.Members[name]
+		record.Members[name] = blocks
 	}
 	return record
 }

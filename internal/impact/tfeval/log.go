@@ -53,6 +53,8 @@ type entry struct {
 	missingName string
 	// workedOn and failedOn have the origins of a step's holders, and fields has the provider's fields that it named.
 	workedOn, failedOn, fields placeSet
+	// guessed has the names that a step picked from what a function made of a provider's value, each under that value.
+	guessed placeSet
 	// isShared says that a step was also taken on something that is not the provider's.
 	isShared bool
 }
@@ -80,7 +82,7 @@ func (l *log) stepped(taken step, s setting, holder cty.Value, fields []finding.
 
 	e := l.entryFor(entryKey{taken.id, stepping}, taken.at, s)
 	if e.fields == nil {
-		e.workedOn, e.failedOn, e.fields = placeSet{}, placeSet{}, placeSet{}
+		e.workedOn, e.failedOn, e.fields, e.guessed = placeSet{}, placeSet{}, placeSet{}, placeSet{}
 	}
 	if hasFailed && isKeyed(holder.Type()) {
 		e.missingName = taken.name()
@@ -96,6 +98,11 @@ func (l *log) stepped(taken step, s setting, holder cty.Value, fields []finding.
 	}
 	for _, field := range fields {
 		e.fields[field] = true
+	}
+	for source := range cty.ValueMarksOfType[madeFrom](holder) {
+		if source.isOfWhole && isBlank(holder) && taken.name() != "" {
+			e.guessed[source.place.In(taken.name())] = true
+		}
 	}
 
 	// A step that fails on something else, as in a try, does so whatever its name is changed to.

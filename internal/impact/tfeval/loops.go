@@ -36,7 +36,7 @@ func (e *evaluation) splat(expr *hclsyntax.SplatExpr, ctx *hcl.EvalContext) cty.
 	case isSequence(source.Type()) && source.IsKnown():
 		elements = elementsOf(source)
 	case isSequence(source.Type()):
-		elements = []cty.Value{cty.DynamicVal}
+		elements = []cty.Value{cty.DynamicVal.WithSameMarks(source)}
 	}
 
 	operation := &hclsyntax.SplatExpr{Source: literal(cty.TupleVal(elements)), Each: each, Item: expr.Item}
@@ -94,7 +94,7 @@ func (e *evaluation) toIterate(id any, at hcl.Range, collection cty.Value) cty.V
 	case !collection.IsKnown() && collectionType.IsCollectionType():
 		return cty.TupleVal([]cty.Value{cty.UnknownVal(collectionType.ElementType()).WithSameMarks(collection)})
 	case !collection.IsKnown():
-		return cty.TupleVal([]cty.Value{cty.DynamicVal})
+		return cty.TupleVal([]cty.Value{cty.DynamicVal.WithSameMarks(collection)})
 	case collectionType.IsSetType() && !collection.IsMarked():
 		return collection // Its elements are their own keys.
 	case isSequence(collectionType):

@@ -33,6 +33,9 @@ const (
 	NamesField Use = iota
 	// NamesMissingField is a step that would pick the field, in code that is partly written for the new release.
 	NamesMissingField
+	// MayNameField is a step on the result of a function that is not evaluated. Its place is that of the function's
+	// argument, followed by the step's name, which may be that of a field at any depth in the argument.
+	MayNameField
 	// TakesValue is an index, an operation or a function that the field's value goes into.
 	TakesValue
 	// HandsOn passes the value to where it cannot be followed, so that anything inside it may be read.
@@ -138,6 +141,10 @@ func (c *comparison) noteHalfMigrated(was, is *entry) {
 
 // compareSteps adds the reads of a step. is is nil if the step is not reached under the new release.
 func (c *comparison) compareSteps(was, is *entry) {
+	for _, guess := range was.guessed.sorted() {
+		c.reads = append(c.reads, Read{At: was.at, Place: guess, Use: MayNameField})
+	}
+
 	isShared := was.isShared || len(was.fields) > 1
 	for _, field := range was.fields.sorted() {
 		outcome := c.outcomeOfStep(was, is, field.Parent())

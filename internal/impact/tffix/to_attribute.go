@@ -66,7 +66,7 @@ func (e *editor) asAttribute(blocks []*hclsyntax.Block, f field) ([]edit, bool) 
 		return nil, false
 	}
 
-	lines := append(value.above, f.new.Name+" = "+value.object)
+	lines := slices.Concat(value.above, []string{f.new.Name + " = " + value.object})
 	edits[0] = e.putFormatted(edits[0].span, strings.Join(lines, e.newline))
 	for i := 1; i < len(edits); i++ {
 		edits[i] = e.removal(edits[i].span)

@@ -60,6 +60,9 @@ type Value struct {
 	Repeats bool
 	// Partial says that the members which a record lacks may be given elsewhere.
 	Partial bool
+	// Beside is what is written for the same field in the other syntax. JSON has its dynamic blocks apart from the rest,
+	// and an override file may not agree with the file that it overrides.
+	Beside *Value
 	// Implied says that nothing is written for the value, though it may be inside an unknown one.
 	Implied bool
 }
