@@ -99,9 +99,9 @@ func (w *argumentWalk) judgeOmission(change fieldChange, holder, value *usage.Va
 	case value == nil && holder.Repeats && isBreaking:
 		// Terraform validates a dynamic block even if it makes no block, so there is no doubt that it fails.
 		w.addHit(change.Finding, w.object, holder.Site, finding.Omits, noDoubt)
-	case value == nil:
+	case value == nil, value.IsOnlyInOverride && change.newField.Required.IsInput():
 		w.addHit(change.Finding, w.object, holder.Site, finding.Omits, doubt)
-	case value.Form == usage.Null:
+	case value.Form == usage.Null, value.Syntax == usage.Blocks && len(value.Items) == 0:
 		w.addHit(change.Finding, w.object, value.Site, finding.Omits, doubt)
 	case doubtOfPresence(value) != "":
 		w.addHit(change.Finding, w.object, value.Site, finding.Omits, doubtOfPresence(value))
@@ -209,7 +209,7 @@ func doubtOfPresence(value *usage.Value) text.Rich {
 	switch {
 	case value.MayBeNull:
 		return value.Doubt
-	case value.Syntax == usage.Blocks && lists.All(value.Items, repeats):
+	case value.Syntax == usage.Blocks && len(value.Items) > 0 && lists.All(value.Items, repeats):
 		return value.Items[0].Doubt
 	}
 	return ""

@@ -29,6 +29,7 @@ func (w writer) block(block *hclsyntax.Block) *usage.Value {
 		if IsJSON(value.File) && mayBeBlocks(attribute.Expr) {
 			value.Syntax = usage.Either
 		}
+		value.IsOnlyInOverride = w.isOnlyInOverride[attribute]
 		record.Members[name] = value
 	}
 
@@ -73,7 +74,8 @@ func (w writer) blocks(blocks []*hclsyntax.Block) *usage.Value {
 	return list
 }
 
-// dynamicBlock returns the blocks that a dynamic one makes. One that makes none still counts, as validation looks into it.
+// dynamicBlock returns the blocks that a dynamic one makes. One that may make none still counts, since validation looks
+// into it, unless its for_each is empty whatever the variables are.
 func (w writer) dynamicBlock(dynamic *hclsyntax.Block) []*usage.Value {
 	contents := BlocksOf(dynamic, "content")
 	each := Argument(dynamic, "for_each")
@@ -81,9 +83,14 @@ func (w writer) dynamicBlock(dynamic *hclsyntax.Block) []*usage.Value {
 		return []*usage.Value{w.block(dynamic)}
 	}
 
+	count, isKnown := countOf(w.evaluate(each).value)
+	if isKnown && count == 0 && w.whenValidating().makesNone(dynamic) {
+		return nil
+	}
+
 	inner := writer{environment: w.inDynamicBlock(dynamic), guards: append(slices.Clip(w.guards), dynamic)}
 	item := inner.block(contents[0])
-	if count, _ := countOf(w.evaluate(each).value); count > 0 {
+	if count > 0 {
 		return slices.Repeat([]*usage.Value{item}, count)
 	}
 	item.Repeats = true

@@ -51,11 +51,12 @@ func (f *Folder) moduleFor(p program) *module {
 	}
 
 	m := &module{
-		Folder:    f,
-		named:     map[string]*hclsyntax.Block{},
-		locals:    map[string]hclsyntax.Expression{},
-		providers: map[string]string{},
-		variables: map[string]*variable{},
+		Folder:           f,
+		named:            map[string]*hclsyntax.Block{},
+		locals:           map[string]hclsyntax.Expression{},
+		providers:        map[string]string{},
+		isOnlyInOverride: map[*hclsyntax.Attribute]bool{},
+		variables:        map[string]*variable{},
 	}
 	files := f.filesFor(p)
 	for _, file := range slices.Concat(lists.Reject(files, (*File).IsOverride), lists.Filter(files, (*File).IsOverride)) {
@@ -80,6 +81,8 @@ type module struct {
 	locals map[string]hclsyntax.Expression
 	// providers gives the type of each provider that has a source, by its local name.
 	providers map[string]string
+	// isOnlyInOverride has the attributes of override files that the blocks which they override do not set.
+	isOnlyInOverride map[*hclsyntax.Attribute]bool
 	// variables has the declarations that have been asked for.
 	variables map[string]*variable
 	// foundCalls has the calls of providers' functions, once isSearchedForCalls is set.
@@ -126,6 +129,10 @@ func (m *module) add(block *hclsyntax.Block, isOverride bool) {
 		m.addRequiredProviders(block)
 	case isOverride && m.named[address] != nil:
 		base := m.named[address]
+		for name, attribute := range block.Body.Attributes {
+			earlier := base.Body.Attributes[name]
+			m.isOnlyInOverride[attribute] = earlier == nil || m.isOnlyInOverride[earlier]
+		}
 		base.Body = overridden(base.Body, block.Body)
 	default:
 		own := *block

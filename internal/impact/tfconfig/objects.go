@@ -43,11 +43,11 @@ func (s *scope) addDeclared(key schema.Key, block *hclsyntax.Block) {
 
 	object.Arguments = sync.OnceValue(func() *usage.Value {
 		// A block without instances is only validated, and no variable has its value then.
-		in := s
+		env := s.inBlock(block)
 		if object.IsNeverMade() {
-			in = s.supposing(supposition{isValidating: true})
+			env = env.whenValidating()
 		}
-		return writer{environment: in.inBlock(block), guards: []*hclsyntax.Block{block}}.block(argumentsOf(block))
+		return writer{environment: env, guards: []*hclsyntax.Block{block}}.block(argumentsOf(block))
 	})
 }
 

@@ -92,6 +92,14 @@ func (env environment) supposingNull(expr hclsyntax.Expression) (environment, bo
 	return env, true
 }
 
+// whenValidating returns the environment as "terraform validate" sees it, with no value for any variable.
+func (env environment) whenValidating() environment {
+	if !env.isValidating {
+		env.scope = env.supposing(supposition{isValidating: true})
+	}
+	return env
+}
+
 // declaredTypeOf returns the type that the module declares for a variable or an attribute inside one.
 // For any other expression the type is dynamic.
 func (env environment) declaredTypeOf(expr hclsyntax.Expression) declaredType {

@@ -63,6 +63,8 @@ type Value struct {
 	// Beside is what is written for the same field in the other syntax. JSON has its dynamic blocks apart from the rest,
 	// and an override file may not agree with the file that it overrides.
 	Beside *Value
+	// IsOnlyInOverride says that only an override file sets the attribute. Terraform does not count that for a required one.
+	IsOnlyInOverride bool
 	// Implied says that nothing is written for the value, though it may be inside an unknown one.
 	Implied bool
 }
