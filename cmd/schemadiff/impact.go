@@ -62,6 +62,7 @@ func runImpact(c *cli.Context, env command.Env) error {
 		Options:  probe.Options{Config: cfg, Log: env.Stderr},
 		Fix:      c.Bool("fix"),
 		IsDryRun: c.Bool("dry-run"),
+		Policy:   out.policyOptions(versioning.Tag{}),
 	}
 	hits, err := compare.Sources(c.Context, assessment.Sources, before, after, assessment.Compare)
 	if err != nil {
@@ -74,7 +75,7 @@ func runImpact(c *cli.Context, env command.Env) error {
 	title := text.Richf("`%s` → `%s`, in %s", before, after, pathNames(assessment.Paths))
 	// assessment.Compare has set Unread to the errors in the user's files, and Rest to the count of changes without a hit.
 	incomplete := assessment.Unread != nil
-	verdict := policy.JudgeHits(cfg, title, hits, assessment.Rest, incomplete, out.policyOptions(versioning.Tag{}))
+	verdict := policy.JudgeHits(cfg, title, hits, assessment.Rest, incomplete, assessment.Policy)
 	reportErr := out.writeAndApplyFailOn(c.Context, verdict)
 	if incomplete && assessment.Fix {
 		return errors.Join(assessment.Unread, errors.New("no file was edited, since not all could be read"))

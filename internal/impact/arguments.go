@@ -2,6 +2,7 @@ package impact
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
@@ -131,7 +132,10 @@ func (w *argumentWalk) walkObject(places []finding.Place, oldType *schema.Type, 
 		}
 
 		wasMigrated := w.isMigrated
-		w.isMigrated = wasMigrated || isWrittenAsNewAttribute(member, field)
+		if isWrittenAsNewAttribute(member, field) {
+			w.isMigrated = true
+			w.isMigratedIn[path.Dir(member.File)] = true
+		}
 		fieldPlaces := lists.Map(places, func(place finding.Place) finding.Place { return place.In(field.Name) })
 		w.walk(fieldPlaces, field.Type, member, doubt)
 		if member.Beside != nil {

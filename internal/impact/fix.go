@@ -10,6 +10,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/impact/tffix"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/source"
+	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -18,7 +19,10 @@ import (
 // on disk, so that a hit counts as fixed only if it is really gone. changes are all the upgrade's findings.
 func (a *Assessment) fix(ctx context.Context, first assessed, changes []finding.Finding, options probe.Options) (assessed, error) {
 	disk := newEditableFiles(a.Sources, a.Paths)
-	edited := first.edit(first.files.terraform, func(file *tfconfig.File) bool { return disk.find(file.File) != nil })
+	edited := first.edit(first.files.terraform, tffix.Limits{
+		MayEdit:  func(file *tfconfig.File) bool { return disk.find(file.File) != nil },
+		IsWaived: a.waivedAmong(first.findings),
+	})
 	if len(edited) == 0 {
 		return first, nil
 	}
@@ -50,10 +54,27 @@ func (a *Assessment) fix(ctx context.Context, first assessed, changes []finding.
 	return second, nil
 }
 
-// edit has the editor mend what it can of the hits in a configuration, in the files that mayEdit accepts.
-func (m *matcher) edit(config *tfconfig.Config, mayEdit func(*tfconfig.File) bool) []tffix.Edited {
+// waivedAmong returns the hits that the user has waived. They stay as they are, since the user knows better.
+func (a *Assessment) waivedAmong(hits []finding.Finding) map[tffix.Hit]bool {
+	isWaived := map[tffix.Hit]bool{}
+	for _, hit := range policy.WithWaivers(a.Options.Config, hits, a.Policy) {
+		if hit.IsWaived() {
+			isWaived[tffix.Hit{Place: hit.Place, File: hit.File, Line: hit.Line}] = true
+		}
+	}
+	return isWaived
+}
+
+// edit has the editor mend what it can of the hits in a configuration.
+func (m *matcher) edit(config *tfconfig.Config, limits tffix.Limits) []tffix.Edited {
 	return tffix.Edit(tffix.Request{
-		Upgrade: m.Upgrade, Changes: m.changes, Config: config, Reads: m.evaluated, IsReadInOldShape: m.isReadInOldShape, MayEdit: mayEdit,
+		Upgrade:      m.Upgrade,
+		Changes:      m.changes,
+		Config:       config,
+		Reads:        m.evaluated,
+		InOldShape:   m.inOldShape,
+		IsMigratedIn: m.isMigratedIn,
+		Limits:       limits,
 	})
 }
 
@@ -120,7 +141,7 @@ func FixCode(
 	}
 
 	m, config := assess([]byte(code))
-	edited := m.edit(config, func(*tfconfig.File) bool { return true })
+	edited := m.edit(config, tffix.Limits{MayEdit: func(*tfconfig.File) bool { return true }})
 	if len(edited) == 0 {
 		return code, m.findings()
 	}

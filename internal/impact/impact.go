@@ -28,6 +28,8 @@ type Assessment struct {
 	// Fix says that the edits which mend hits in Terraform configuration are to be worked out, and the rest reported.
 	// IsDryRun says that the caller will not write them, so that the report keeps the lines of the files as they are.
 	Fix, IsDryRun bool
+	// Policy says which waivers hold today. Fix leaves what those cover.
+	Policy policy.Options
 
 	// Edits are the files that Fix would change. Compare sets them, and writes nothing.
 	Edits Edits

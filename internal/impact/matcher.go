@@ -7,6 +7,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
+	"github.com/schemarelease/schemarelease/internal/impact/tffix"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -28,8 +29,10 @@ type matcher struct {
 
 	// evaluated is what the expressions of a Terraform configuration do with the changed resources.
 	evaluated []tfconfig.Read
-	// isReadInOldShape has the fields with a new shape that one of those expressions needs in the old one.
-	isReadInOldShape map[finding.Place]bool
+	// inOldShape has those of them that need a field in the shape that it had.
+	inOldShape []tffix.OldShapeRead
+	// isMigratedIn has the folders in which some former block is already written as an attribute.
+	isMigratedIn map[string]bool
 	// handedOnAt has, for a change inside a value that code hands on as a whole, the first place where it does.
 	handedOnAt map[*finding.Finding]usage.Site
 
@@ -44,15 +47,15 @@ type matcher struct {
 // that can concern a user: the breaking and risky ones, and deprecations. It keeps pointers into the given slice.
 func newMatcher(before, after *schema.Schema, findings []finding.Finding) *matcher {
 	m := &matcher{
-		Upgrade:          diff.NewUpgrade(before, after, findings),
-		changesAt:        map[finding.Place][]*finding.Finding{},
-		changesInside:    map[finding.Place][]*finding.Finding{},
-		changesReaching:  map[string][]*finding.Finding{},
-		formerKeys:       map[schema.Key]schema.Key{},
-		isReadInOldShape: map[finding.Place]bool{},
-		handedOnAt:       map[*finding.Finding]usage.Site{},
-		servers:          map[*schema.Version]schema.Server{},
-		undecided:        map[*finding.Finding]finding.Indecision{},
+		Upgrade:         diff.NewUpgrade(before, after, findings),
+		changesAt:       map[finding.Place][]*finding.Finding{},
+		changesInside:   map[finding.Place][]*finding.Finding{},
+		changesReaching: map[string][]*finding.Finding{},
+		formerKeys:      map[schema.Key]schema.Key{},
+		isMigratedIn:    map[string]bool{},
+		handedOnAt:      map[*finding.Finding]usage.Site{},
+		servers:         map[*schema.Version]schema.Server{},
+		undecided:       map[*finding.Finding]finding.Indecision{},
 	}
 	for i := range findings {
 		change := &findings[i]

@@ -8,6 +8,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
 	"github.com/schemarelease/schemarelease/internal/impact/tfeval"
+	"github.com/schemarelease/schemarelease/internal/impact/tffix"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -43,10 +44,12 @@ func (m *matcher) judgeEvaluated(read tfconfig.Read) {
 	case tfeval.NamesMissingField:
 		m.judgeNamedField(read)
 	case tfeval.NamesField:
-		isExplained := m.judgeNamedField(read)
-		if !isExplained {
-			m.blameShape(read, read.Place.Parent())
+		isGone := m.judgeNamedField(read)
+		if isGone && (read.Outcome == tfeval.Fails || read.Outcome == tfeval.MayFail) {
+			// That explains the failure, so it is not known whether the step would also fail for the shape of its holder.
+			read.Outcome = tfeval.NotReached
 		}
+		m.blameShape(read, read.Place.Parent())
 	case tfeval.MayNameField:
 		for _, change := range lists.Filter(m.changesInsideValue(read.Place.Parent()), m.concernsReaders) {
 			if change.Path.Leaf() == read.Place.Path.Leaf() {
@@ -81,8 +84,7 @@ func (m *matcher) byFormerNames(place finding.Place) finding.Place {
 	return former.In(place.Path.Leaf())
 }
 
-// judgeNamedField records the hits on a step that names a field. It reports whether the field is gone under that name,
-// which explains a failure of the step.
+// judgeNamedField records the hits on a step that names a field. It reports whether the field is gone under that name.
 func (m *matcher) judgeNamedField(read tfconfig.Read) (isGone bool) {
 	if read.Outcome == tfeval.NotNeeded {
 		return false
@@ -133,7 +135,7 @@ func (m *matcher) blameShape(read tfconfig.Read, value finding.Place) {
 			continue
 		}
 
-		m.isReadInOldShape[place] = true
+		m.inOldShape = append(m.inOldShape, tffix.OldShapeRead{Read: read, Field: place})
 		switch {
 		case read.Outcome == tfeval.NotReached:
 			m.undecided[change] = finding.AfterFailure

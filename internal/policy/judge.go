@@ -65,6 +65,13 @@ func Judge(cfg config.Config, title text.Rich, result finding.Result, options Op
 	return verdict
 }
 
+// WithWaivers returns a copy of some findings, in which those that the config waives have their Waiver.
+func WithWaivers(cfg config.Config, findings []finding.Finding, options Options) []finding.Finding {
+	findings = withSeverities(cfg, findings)
+	applyWaivers(cfg, findings, options)
+	return findings
+}
+
 // applyWaivers sets the Waiver of each finding that an unexpired waiver in the config matches. The first such waiver
 // supplies the reason. It returns warnings about waivers that the user should review, such as those that have expired
 // or match nothing.

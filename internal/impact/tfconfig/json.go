@@ -49,11 +49,11 @@ const (
 
 // ownBlocks are the language's own nested blocks, by the block that they are in. A provider's look like attributes.
 var ownBlocks = map[string][]string{
-	"resource":  {"lifecycle", "provisioner", "connection", EscapeBlock},
-	"data":      {"lifecycle", EscapeBlock},
-	"ephemeral": {"lifecycle", EscapeBlock},
-	"provider":  {EscapeBlock},
-	"module":    {EscapeBlock},
+	"resource":  {"lifecycle", "provisioner", "connection", escapeBlock},
+	"data":      {"lifecycle", escapeBlock},
+	"ephemeral": {"lifecycle", escapeBlock},
+	"provider":  {escapeBlock},
+	"module":    {escapeBlock},
 	"action":    {"config"},
 	"check":     {"data", "assert"},
 	"terraform": {"required_providers"},

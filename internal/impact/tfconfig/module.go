@@ -173,7 +173,7 @@ func overridden(base, override *hclsyntax.Body) *hclsyntax.Body {
 		switch {
 		case len(others) == 0:
 			merged.Blocks = append(merged.Blocks, block)
-		case block.Type == "lifecycle", block.Type == EscapeBlock:
+		case block.Type == "lifecycle", block.Type == escapeBlock:
 			both := *block
 			both.Body = overridden(block.Body, others[0].Body)
 			replacing[block.Type] = []*hclsyntax.Block{&both}
@@ -213,8 +213,8 @@ func (m *module) providerType(localName string) string {
 	return cmp.Or(m.providers[localName], localName)
 }
 
-// IsOfLanguage reports whether a name in a top-level block is one of the language's own, which no provider or module sees.
-func IsOfLanguage(block *hclsyntax.Block, name string) bool {
+// isOfLanguage reports whether a name in a top-level block is one of the language's own, which no provider or module sees.
+func isOfLanguage(block *hclsyntax.Block, name string) bool {
 	switch block.Type {
 	case "provider":
 		return slices.Contains([]string{"alias", "version", "for_each"}, name)
@@ -224,26 +224,28 @@ func IsOfLanguage(block *hclsyntax.Block, name string) bool {
 	return slices.Contains([]string{"count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"}, name)
 }
 
-// argumentsOf returns what a top-level block gives its provider or its module, as a block of its own.
-func argumentsOf(block *hclsyntax.Block) *hclsyntax.Block {
-	arguments := &hclsyntax.Block{TypeRange: block.TypeRange, Body: &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}}
+// BodiesOf returns what a top-level block gives its provider or its module: its body without the language's own
+// arguments and blocks, and that of any "_" block in it. An action has its arguments in its config block.
+func BodiesOf(block *hclsyntax.Block) []*hclsyntax.Body {
+	bodyOf := func(nested *hclsyntax.Block) *hclsyntax.Body { return nested.Body }
 	if block.Type == "action" {
-		return append(BlocksOf(block, "config"), arguments)[0]
+		return lists.Map(BlocksOf(block, "config"), bodyOf)
 	}
 
-	for name, attribute := range block.Body.Attributes {
-		if !IsOfLanguage(block, name) {
-			arguments.Body.Attributes[name] = attribute
-		}
+	own := &hclsyntax.Body{Attributes: maps.Clone(block.Body.Attributes)}
+	maps.DeleteFunc(own.Attributes, func(name string, _ *hclsyntax.Attribute) bool { return isOfLanguage(block, name) })
+	own.Blocks = lists.Reject(block.Body.Blocks, func(nested *hclsyntax.Block) bool {
+		return nested.Type == escapeBlock || isOfLanguage(block, nested.Type)
+	})
+	return append([]*hclsyntax.Body{own}, lists.Map(BlocksOf(block, escapeBlock), bodyOf)...)
+}
+
+// argumentsOf returns the bodies of a top-level block as one block.
+func argumentsOf(block *hclsyntax.Block) *hclsyntax.Block {
+	joined := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
+	for _, body := range BodiesOf(block) {
+		maps.Copy(joined.Attributes, body.Attributes)
+		joined.Blocks = append(joined.Blocks, body.Blocks...)
 	}
-	for _, nested := range block.Body.Blocks {
-		switch {
-		case nested.Type == EscapeBlock:
-			maps.Copy(arguments.Body.Attributes, nested.Body.Attributes)
-			arguments.Body.Blocks = append(arguments.Body.Blocks, nested.Body.Blocks...)
-		case !IsOfLanguage(block, nested.Type):
-			arguments.Body.Blocks = append(arguments.Body.Blocks, nested)
-		}
-	}
-	return arguments
+	return &hclsyntax.Block{TypeRange: block.TypeRange, Body: joined}
 }

@@ -46,7 +46,7 @@ func (p *Project) add(s *scope) {
 		case "module":
 			p.isHidden[address+"."] = s.children[block.Labels[0]] == nil
 		case "moved":
-			from, to := MovedAddress(block, "from"), MovedAddress(block, "to")
+			from, to := movedAddress(block, "from"), movedAddress(block, "to")
 			if from != to && from != "" && to != "" {
 				p.movedTo[s.prefix+from] = s.prefix + to
 			}
@@ -54,8 +54,8 @@ func (p *Project) add(s *scope) {
 	}
 }
 
-// MovedAddress returns the address that an argument of a moved or an import block gives, without its instance keys.
-func MovedAddress(block *hclsyntax.Block, argument string) string {
+// movedAddress returns the address that an argument of a moved block gives, without its instance keys.
+func movedAddress(block *hclsyntax.Block, argument string) string {
 	return addressWithoutKeys(TraversalOf(Argument(block, argument)))
 }
 

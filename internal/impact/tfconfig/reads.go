@@ -17,8 +17,9 @@ import (
 type Read struct {
 	usage.Site
 	tfeval.Read
-	// expr is the whole expression that the read is in.
+	// expr is the whole expression that the read is in, and in is the call of its module.
 	expr hclsyntax.Expression
+	in   *scope
 }
 
 // Types returns a subject's type in each release. The old one is nil for a subject that the upgrade leaves alone.
@@ -41,9 +42,24 @@ func (c *Config) Reads(typesOf Types) []Read {
 		root.eachScope((*scope).compareAll)
 	}
 
+	// A module may ask once which release it has, as with can(local.stats[0]), and go by the answer elsewhere.
+	type subjectInScope struct {
+		subject schema.Key
+		in      *scope
+	}
 	reads := c.comparison.reads
+	isSwitched := map[subjectInScope]bool{}
+	for _, read := range reads {
+		if read.Use == tfeval.SwitchesRelease {
+			isSwitched[subjectInScope{read.Place.Subject, read.in}] = true
+		}
+	}
+
 	for i, read := range reads {
 		reads[i].IsShared = read.IsShared || c.comparison.isPassedOver[read.expr]
+		if read.IsTest && isSwitched[subjectInScope{read.Place.Subject, read.in}] {
+			reads[i].Outcome = tfeval.NotNeeded
+		}
 	}
 	return reads
 }
@@ -84,7 +100,7 @@ func (env environment) compare(question tfeval.Question) tfeval.Values {
 func (env environment) record(expr hclsyntax.Expression, reads []tfeval.Read) {
 	c := env.config.comparison
 	for _, read := range reads {
-		c.reads = append(c.reads, Read{Site: env.site(read.At, env.address), Read: read, expr: expr})
+		c.reads = append(c.reads, Read{Site: env.site(read.At, env.address), Read: read, expr: expr, in: env.scope})
 	}
 }
 
@@ -129,7 +145,7 @@ func (env environment) compareTopLevelAttribute(block *hclsyntax.Block, attribut
 	case name == "depends_on":
 		env.compareEach(itemsOf(attribute.Expr), tfeval.ToName)
 	case block.Type == "module" && name == "providers":
-	case block.Type == "module" && env.children[block.Labels[0]] != nil && !IsOfLanguage(block, name):
+	case block.Type == "module" && env.children[block.Labels[0]] != nil && !isOfLanguage(block, name):
 		compareIfWatched(env.children[block.Labels[0]].variable(name))
 	case block.Type == "output" && name == "value":
 		env.compareOutput(block)

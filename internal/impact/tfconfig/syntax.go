@@ -13,9 +13,9 @@ import (
 
 // This file has small questions about HCL's syntax tree.
 
-// EscapeBlock is the type of the block whose contents go to the provider or the module as they are.
+// escapeBlock is the type of the block whose contents go to the provider or the module as they are.
 // It is how an argument is set whose name the language has taken, such as count.
-const EscapeBlock = "_"
+const escapeBlock = "_"
 
 // FieldOf returns the name of the field that a nested block is for, which a dynamic block has as its label.
 func FieldOf(block *hclsyntax.Block) string {

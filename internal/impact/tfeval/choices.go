@@ -17,6 +17,8 @@ type setting struct {
 	// alternative is the innermost argument or branch around the operation whose failure is caught.
 	alternative hclsyntax.Expression
 	guard       guard
+	// isTest says that the operation is inside can, which only asks whether it works.
+	isTest bool
 }
 
 // guard says how far an operation is kept from failing a plan. A greater guard keeps it further.
@@ -85,6 +87,13 @@ func (e *evaluation) tryFunc(g guard, within hclsyntax.Expression, evaluate func
 func (e *evaluation) firstThatWorks(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
 	defer e.restore(e.inChoice(call))
 
+	value := e.tryEach(call, ctx)
+	e.log.chose(call, e.setting, value)
+	return value
+}
+
+// tryEach evaluates the alternatives of try until one is sure to work.
+func (e *evaluation) tryEach(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
 	var candidates []cty.Value
 	for _, alternative := range call.Args {
 		g := caught
@@ -115,6 +124,7 @@ func (e *evaluation) firstThatWorks(call *hclsyntax.FunctionCallExpr, ctx *hcl.E
 func (e *evaluation) canEvaluate(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
 	defer e.restore(e.inChoice(call))
 
+	e.isTest = true
 	result := e.try(caught, call.Args[0], ctx)
 	if result.hasFailed || result.isSure {
 		return cty.BoolVal(result.isSure)
@@ -154,6 +164,7 @@ func (e *evaluation) conditional(expr *hclsyntax.ConditionalExpr, ctx *hcl.EvalC
 	if !isCertain(condition) {
 		condition = cty.UnknownVal(condition.Type()).WithSameMarks(condition)
 	}
+	e.log.chose(expr, e.setting, condition)
 	whenTrue := e.branch(expr.TrueResult, ctx, condition, cty.True)
 	whenFalse := e.branch(expr.FalseResult, ctx, condition, cty.False)
 

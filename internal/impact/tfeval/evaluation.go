@@ -6,6 +6,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // Names says what a reference begins with, such as local.queues in local.queues.jobs.arn.
@@ -110,6 +112,9 @@ func (e *evaluation) values(exprs []hclsyntax.Expression, ctx *hcl.EvalContext) 
 // run has HCL carry out the operation of an expression in the user's code. operation is a copy of that expression
 // whose operands have been replaced, and operands are their values.
 func (e *evaluation) run(written, operation hclsyntax.Expression, ctx *hcl.EvalContext, operands ...cty.Value) cty.Value {
+	// An operand that is unknown may turn out to be null, which most operations refuse.
+	e.doubtUnless(lists.All(operands, isCertain))
+
 	result, diagnostics := operation.Value(ctx)
 	e.log.operated(written, e.setting, operands, diagnostics.HasErrors())
 	if diagnostics.HasErrors() {

@@ -1,6 +1,9 @@
 package tfeval
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -31,6 +34,8 @@ const (
 	measuring
 	// handingOn passes it to where it cannot be followed, so that anything inside it may be read.
 	handingOn
+	// choosing is what try comes to, or what a conditional goes by.
+	choosing
 )
 
 // entryKey is the same for an action at one point in the code, in the logs of both releases.
@@ -48,15 +53,32 @@ type entry struct {
 	// values are those that the action was done with. A step does not keep them.
 	values    []cty.Value
 	hasFailed bool
+	// steps is nil unless the action is a step.
+	*steps
+}
 
-	// missingName is the attribute that a step did not find in an object. It is empty for any other failure.
-	missingName string
-	// workedOn and failedOn have the origins of a step's holders, and fields has the provider's fields that it named.
-	workedOn, failedOn, fields placeSet
-	// guessed has the names that a step picked from what a function made of a provider's value, each under that value.
-	guessed placeSet
-	// isShared says that a step was also taken on something that is not the provider's.
+// steps is what one step in the code did, over all the times that it was taken.
+type steps struct {
+	// workedOn and failedOn have the origins of its holders, and namings the steps that led to those.
+	workedOn, failedOn placeSet
+	namings            map[Naming]bool
+	// fields has the provider's fields that it named. isShared says that it was also taken on something else.
+	fields   placeSet
 	isShared bool
+	// copied has the fields that it picked by their own names from an object that the code had made.
+	copied placeSet
+	// guessed has the names that it picked from what a function made of a provider's value, each under that value.
+	guessed placeSet
+	// missingName is the attribute that it did not find in an object. It is empty for any other failure.
+	missingName string
+}
+
+// namingsOfValues lists the steps that named a field on the way to what the action was done with.
+func (e *entry) namingsOfValues() []Naming {
+	if e.steps != nil {
+		return slices.Collect(maps.Keys(e.namings))
+	}
+	return namingsIn(e.values...)
 }
 
 // entryFor returns the entry of an action at a point in the code, and adds it if there is none.
@@ -74,40 +96,72 @@ func (l *log) entryFor(key entryKey, at hcl.Range, s setting) *entry {
 // keeps reports whether the log takes what is done in a setting.
 func (l *log) keeps(s setting) bool { return l != nil && s.guard != unused }
 
-// stepped logs that a step was taken on a holder. fields are the provider's fields that it named.
-func (l *log) stepped(taken step, s setting, holder cty.Value, fields []finding.Place, hasFailed bool) {
+// stepResult is how taking a step went once.
+type stepResult struct {
+	holder, value cty.Value
+	// fields are the provider's fields that it named.
+	fields    []finding.Place
+	hasFailed bool
+}
+
+// stepped logs that a step was taken.
+func (l *log) stepped(taken step, s setting, result stepResult) {
 	if !l.keeps(s) {
 		return
 	}
 
 	e := l.entryFor(entryKey{taken.id, stepping}, taken.at, s)
-	if e.fields == nil {
-		e.workedOn, e.failedOn, e.fields, e.guessed = placeSet{}, placeSet{}, placeSet{}, placeSet{}
-	}
-	if hasFailed && isKeyed(holder.Type()) {
-		e.missingName = taken.name()
-	}
-	e.hasFailed = e.hasFailed || hasFailed
-
-	holders := e.workedOn
-	if hasFailed {
-		holders = e.failedOn
-	}
-	for o := range cty.ValueMarksOfType[origin](holder) {
-		holders[o.place] = true
-	}
-	for _, field := range fields {
-		e.fields[field] = true
-	}
-	for source := range cty.ValueMarksOfType[madeFrom](holder) {
-		if source.isOfWhole && isBlank(holder) && taken.name() != "" {
-			e.guessed[source.place.In(taken.name())] = true
+	if e.steps == nil {
+		e.steps = &steps{
+			workedOn: placeSet{}, failedOn: placeSet{}, fields: placeSet{}, copied: placeSet{}, guessed: placeSet{},
+			namings: map[Naming]bool{},
 		}
 	}
+	for naming := range cty.ValueMarksOfType[Naming](result.holder) {
+		e.namings[naming] = true
+	}
 
-	// A step that fails on something else, as in a try, does so whatever its name is changed to.
-	isOnOther := len(fields) == 0 && !hasFailed
-	e.isShared = e.isShared || isOnOther || holder.HasMark(mixed)
+	if result.hasFailed {
+		e.hasFailed = true
+		e.addFailure(taken.name(), result.holder)
+	} else {
+		e.addSuccess(taken.name(), result)
+	}
+}
+
+// addFailure takes in that the step, which asks for a name or for none, failed on a holder.
+func (s *steps) addFailure(name string, holder cty.Value) {
+	for _, o := range originsOf(holder) {
+		s.failedOn[o.place] = true
+	}
+	if isKeyed(holder.Type()) {
+		s.missingName = name
+	}
+}
+
+// addSuccess takes in that the step, which asks for a name or for none, worked.
+func (s *steps) addSuccess(name string, result stepResult) {
+	for _, o := range originsOf(result.holder) {
+		s.workedOn[o.place] = true
+	}
+	for _, field := range result.fields {
+		s.fields[field] = true
+	}
+	s.isShared = s.isShared || len(result.fields) == 0 || result.holder.HasMark(mixed)
+	if name == "" || len(result.fields) > 0 {
+		return
+	}
+
+	for _, o := range originsOf(result.value) {
+		if o.place.Path.Leaf() == name {
+			s.copied[o.place] = true
+		}
+	}
+	for source := range cty.ValueMarksOfType[madeFrom](result.holder) {
+		if source.isOfWhole && isBlank(result.holder) {
+			s.guessed[source.place.In(name)] = true
+		}
+	}
 }
 
 // operated logs that an expression's operation was carried out.
@@ -132,6 +186,11 @@ func (l *log) measured(id any, at hcl.Range, s setting, values ...cty.Value) {
 // handedOn logs that some values went to where they cannot be followed.
 func (l *log) handedOn(id any, at hcl.Range, s setting, values ...cty.Value) {
 	l.add(entryKey{id, handingOn}, at, s, values)
+}
+
+// chose logs what a call of try came to, or the condition of a conditional.
+func (l *log) chose(choice hclsyntax.Expression, s setting, value cty.Value) {
+	l.add(entryKey{choice, choosing}, choice.Range(), s, []cty.Value{value})
 }
 
 // add logs an action that cannot fail.

@@ -24,8 +24,7 @@ func (e *evaluation) splat(expr *hclsyntax.SplatExpr, ctx *hcl.EvalContext) cty.
 	source := e.value(expr.Source, ctx)
 	each := operand{expr.Each, func(ctx *hcl.EvalContext) cty.Value { return e.value(expr.Each, ctx) }}
 	if !e.isSampling() {
-		e.doubtUnless(source.IsKnown())
-		return e.run(expr, &hclsyntax.SplatExpr{Source: literal(source), Each: each, Item: expr.Item}, ctx)
+		return e.run(expr, &hclsyntax.SplatExpr{Source: literal(source), Each: each, Item: expr.Item}, ctx, source)
 	}
 
 	// A splat takes anything but a sequence for a list of one, or of none if it is null.
@@ -50,7 +49,6 @@ func (e *evaluation) splat(expr *hclsyntax.SplatExpr, ctx *hcl.EvalContext) cty.
 // loop evaluates a for expression.
 func (e *evaluation) loop(expr *hclsyntax.ForExpr, ctx *hcl.EvalContext) cty.Value {
 	collection := e.value(expr.CollExpr, ctx)
-	e.doubtUnless(isCertain(collection))
 	defer e.restore(e.outsideChoice())
 
 	l := loopBody{evaluation: e, expr: expr}
@@ -104,7 +102,7 @@ func (e *evaluation) toIterate(id any, at hcl.Range, collection cty.Value) cty.V
 	bare, _ := collection.Unmark()
 	members := bare.AsValueMap()
 	for key, member := range members {
-		members[key] = asElementOf(collection, member)
+		members[key], _ = e.asField(collection, key, asElementOf(collection, member))
 	}
 	return cty.ObjectVal(members)
 }

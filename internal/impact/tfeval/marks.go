@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
@@ -24,6 +25,22 @@ type madeFrom struct {
 	place finding.Place
 	// isOfWhole says that everything inside the source went into the value.
 	isOfWhole bool
+}
+
+// Naming is a step in the user's code that names a field. It is also the mark of the value that the step gives, so that
+// whatever goes wrong with the value later can be mended at that step.
+type Naming struct {
+	Place finding.Place
+	At    hcl.Range
+}
+
+// namingsIn lists the steps that have named a field on the way to some values, or to anything inside them.
+func namingsIn(values ...cty.Value) []Naming {
+	var namings []Naming
+	for _, value := range values {
+		namings = slices.AppendSeq(namings, cty.ValueMarksOfTypeDeep[Naming](value))
+	}
+	return lists.WithoutRepeats(namings)
 }
 
 // flag is a mark without details.

@@ -115,7 +115,10 @@ func (e *evaluation) take(holder cty.Value, s step) cty.Value {
 	if isPossible && e.isSampling() {
 		result, fields = e.asField(holder, s.name(), result)
 	}
-	e.log.stepped(s, e.setting, holder, fields, !isPossible)
+	for _, field := range fields {
+		result = result.Mark(Naming{Place: field, At: s.at})
+	}
+	e.log.stepped(s, e.setting, stepResult{holder: holder, value: result, fields: fields, hasFailed: !isPossible})
 
 	if !isPossible {
 		e.failures++

@@ -45,12 +45,9 @@ func (f *fixer) fieldOf(at holder, name string, isSet func(name string) bool) (f
 	found := field{inside: at, old: at.oldType.Field(name), new: at.newType.Field(name)}
 	found.inside.place = at.place.In(name)
 
-	if rename := f.renames[found.inside.place]; rename != nil {
-		successor := at.newType.Field(rename.Change.Replacement)
-		if successor != nil && !isSet(successor.Name) {
-			found.new = successor
-			found.inside.isUncompared = at.isUncompared || rename.NewName() == ""
-		}
+	if successor := at.newType.Field(f.newNameOf(found.inside.place)); successor != nil && !isSet(successor.Name) {
+		found.new = successor
+		found.inside.isUncompared = at.isUncompared || f.renames[found.inside.place].NewName() == ""
 	}
 	if found.new == nil || found.new.Terraform.ReadOnly {
 		return field{}, false
@@ -79,6 +76,7 @@ func (e *editor) body(body *hclsyntax.Body, at holder) (edits []edit, allFit boo
 	for _, attribute := range tfconfig.AttributesOf(body) {
 		var fieldEdits []edit
 		f, fits := e.fieldOf(at, attribute.Name, isSet)
+		fits = fits && !e.isWaivedAt(f.inside.place, attribute.NameRange)
 		if fits {
 			fieldEdits, fits = e.attribute(attribute, f)
 		}
@@ -89,6 +87,7 @@ func (e *editor) body(body *hclsyntax.Body, at holder) (edits []edit, allFit boo
 	for _, blocks := range blocksByField {
 		var fieldEdits []edit
 		f, fits := e.fieldOf(at, tfconfig.FieldOf(blocks[0]), isSet)
+		fits = fits && !e.isWaivedAt(f.inside.place, blocks[0].TypeRange)
 		if fits {
 			fieldEdits, fits = e.blocks(blocks, f, at.isObject)
 		}
@@ -104,9 +103,7 @@ func (f *fixer) setsWhatIsNeeded(at holder, names []string) bool {
 	isSet := map[string]bool{}
 	for _, name := range names {
 		isSet[name] = true
-		if rename := f.renames[at.place.In(name)]; rename != nil {
-			isSet[rename.Change.Replacement] = true
-		}
+		isSet[f.newNameOf(at.place.In(name))] = true
 	}
 
 	return lists.All(at.newType.Fields, func(needed *schema.Field) bool {
@@ -129,7 +126,7 @@ func (e *editor) attribute(attribute *hclsyntax.Attribute, f field) ([]edit, boo
 		if !isPossible {
 			return nil, false
 		}
-		return []edit{e.putFormatted(spanOf(attribute.SrcRange), blocks)}, true
+		return []edit{e.putOnOwnLines(spanOf(attribute.SrcRange), blocks)}, true
 	}
 
 	edits, fits := e.value(attribute.Expr, f)

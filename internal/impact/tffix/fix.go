@@ -23,12 +23,37 @@ type Request struct {
 	// Changes are the upgrade's findings that can concern a user.
 	Changes []*finding.Finding
 	Config  *tfconfig.Config
-	// Reads are what the configuration's expressions do with the fields, and IsReadInOldShape has the fields with a
-	// new shape that one of them needs in the old one.
-	Reads            []tfconfig.Read
-	IsReadInOldShape map[finding.Place]bool
+	// Reads are what the configuration's expressions do with the fields, and InOldShape those that a new shape breaks.
+	Reads      []tfconfig.Read
+	InOldShape []OldShapeRead
+	// IsMigratedIn has the folders in which something is known to be written for the new release already.
+	IsMigratedIn map[string]bool
+	Limits
+}
+
+// OldShapeRead is a read that needs a field in the shape that it had. The field is the read's own, or one around that.
+type OldShapeRead struct {
+	tfconfig.Read
+	Field finding.Place
+}
+
+// Limits say what must not be edited.
+type Limits struct {
 	// MayEdit says which of the given files may be changed.
-	MayEdit func(file *tfconfig.File) bool
+	MayEdit  func(file *tfconfig.File) bool
+	IsWaived map[Hit]bool
+}
+
+// Hit is the change at a place in the schema, on a line of the user's.
+type Hit struct {
+	Place finding.Place
+	File  string
+	Line  int
+}
+
+// isWaivedAt reports whether the user has waived the change at a place, on the line where a piece of code begins.
+func (l Limits) isWaivedAt(place finding.Place, at hcl.Range) bool {
+	return l.IsWaived[Hit{Place: place, File: at.Filename, Line: at.Start.Line}]
 }
 
 // Edit returns the new text of each file that has something to edit. It writes nothing.
@@ -49,10 +74,10 @@ type fixer struct {
 	renames map[finding.Place]*finding.Finding
 	// namings has the steps that name a provider's field, by the file that they are in.
 	namings map[string][]tfconfig.Read
-	// isExpectedNew has the fields that some expression already reads in their new shape.
-	isExpectedNew map[finding.Place]bool
-	// pathsRead has the fields that expressions read, by their subject.
-	pathsRead map[schema.Key]map[finding.Path]bool
+	// needsOldShape has those of them whose value has to keep its old shape.
+	needsOldShape map[tfeval.Naming]bool
+	// readsOf has what expressions do with each subject's fields.
+	readsOf map[schema.Key][]tfconfig.Read
 	// isNamedFromAbove has the resources that cannot be retyped, since another module has their address.
 	isNamedFromAbove map[string]bool
 }
@@ -62,9 +87,8 @@ func newFixer(request Request) *fixer {
 	f := &fixer{
 		Request:          request,
 		renames:          map[finding.Place]*finding.Finding{},
-		namings:          map[string][]tfconfig.Read{},
-		isExpectedNew:    map[finding.Place]bool{},
-		pathsRead:        map[schema.Key]map[finding.Path]bool{},
+		needsOldShape:    stepsThatNeedOldShape(request),
+		readsOf:          map[schema.Key][]tfconfig.Read{},
 		isNamedFromAbove: namedFromAbove(request.Config.Given),
 	}
 	for _, change := range request.Changes {
@@ -73,19 +97,28 @@ func newFixer(request Request) *fixer {
 			f.renames[change.Place] = change
 		}
 	}
-	for _, read := range request.Reads {
-		switch read.Use {
-		case tfeval.NamesField:
-			f.namings[read.File] = append(f.namings[read.File], read)
-			if f.pathsRead[read.Place.Subject] == nil {
-				f.pathsRead[read.Place.Subject] = map[finding.Path]bool{}
-			}
-			f.pathsRead[read.Place.Subject][read.Place.Path] = true
-		case tfeval.ExpectsNewShape:
-			f.isExpectedNew[read.Place] = true
-		}
+
+	namings := lists.Filter(request.Reads, func(read tfconfig.Read) bool { return read.Use == tfeval.NamesField })
+	f.namings = lists.ByKey(namings, func(read tfconfig.Read) string { return read.File })
+
+	// Many expressions make the same read, and it is enough to look at one.
+	type useOfField struct {
+		place finding.Place
+		use   tfeval.Use
+	}
+	for _, alike := range lists.Groups(request.Reads, func(read tfconfig.Read) useOfField { return useOfField{read.Place, read.Use} }) {
+		subject := alike[0].Place.Subject
+		f.readsOf[subject] = append(f.readsOf[subject], alike[0])
 	}
 	return f
+}
+
+// newNameOf returns the name that the field at a place has in the new release, as far as that is certain.
+func (f *fixer) newNameOf(place finding.Place) string {
+	if rename := f.renames[place]; rename != nil {
+		return rename.Change.Replacement
+	}
+	return place.Path.Leaf()
 }
 
 // canEdit reports whether a file may be changed and is in the native syntax. JSON is mostly written by other programs.
@@ -116,9 +149,14 @@ func (f *fixer) editFolder(folder *tfconfig.Folder) []Edited {
 		}
 
 		result := e.result(edits)
-		if len(result.edits) > 0 && isValid(result.After) {
-			results = append(results, result)
+		if len(result.edits) == 0 {
+			continue
 		}
+		// The module's files refer to each other, so none of them is edited if one cannot be.
+		if !isValid(result.After) {
+			return nil
+		}
+		results = append(results, result)
 	}
 	return results
 }
@@ -171,26 +209,9 @@ func (f *fixer) holderOf(key, successor schema.Key) holder {
 
 // arguments returns the edits of what a top-level block gives its provider, and reports whether all of that fits then.
 func (e *editor) arguments(block *hclsyntax.Block, at holder) ([]edit, bool) {
-	// The language's own arguments and blocks are left out, and a "_" block is a part of the same body.
-	own := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
-	bodies := []*hclsyntax.Body{own}
-	for name, attribute := range block.Body.Attributes {
-		if !tfconfig.IsOfLanguage(block, name) {
-			own.Attributes[name] = attribute
-		}
-	}
-	for _, nested := range block.Body.Blocks {
-		switch {
-		case nested.Type == tfconfig.EscapeBlock, block.Type == "action" && nested.Type == "config":
-			bodies = append(bodies, nested.Body)
-		case !tfconfig.IsOfLanguage(block, nested.Type):
-			own.Blocks = append(own.Blocks, nested)
-		}
-	}
-
 	var edits []edit
 	allFit := true
-	for _, body := range bodies {
+	for _, body := range tfconfig.BodiesOf(block) {
 		bodyEdits, fits := e.body(body, at)
 		edits = append(edits, bodyEdits...)
 		allFit = allFit && fits

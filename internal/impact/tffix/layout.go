@@ -52,6 +52,17 @@ func (e *editor) putFormatted(s span, text string) edit {
 	return e.put(s, text)
 }
 
+// putOnOwnLines is putFormatted for blocks. A block that is written on one line can hold none, so it is opened up.
+func (e *editor) putOnOwnLines(s span, blocks string) edit {
+	before := strings.TrimRight(e.source(span{e.lineStart(s.start), s.start}), " \t")
+	if !strings.HasSuffix(before, "{") {
+		return e.putFormatted(s, blocks)
+	}
+
+	withSpaces := span{e.lineStart(s.start) + len(before), e.skipSpaces(s.end)}
+	return e.put(withSpaces, e.enclose("", []string{blocks}, ""))
+}
+
 // enclose puts some parts between an opening and a closing line, each indented on a line of its own.
 func (e *editor) enclose(opening string, parts []string, closing string) string {
 	lines := []string{opening}

@@ -1,9 +1,13 @@
 package tffix
 
 import (
+	"cmp"
+	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -19,17 +23,47 @@ import (
 func (e *editor) editReferences(retyped map[string]retyping) {
 	e.referenceEdits = e.retypeReferences(retyped)
 
-	namings := e.namings[e.file.Path]
-	if len(namings) > 0 {
-		steps := stepsIn(e.file)
-		for _, ofOneStep := range lists.Groups(namings, func(read tfconfig.Read) span { return spanOf(read.At) }) {
-			if isEditable(ofOneStep) {
-				at := spanOf(ofOneStep[0].At)
-				e.referenceEdits = append(e.referenceEdits, e.mendStep(at, steps[at], ofOneStep[0].Place)...)
-			}
-		}
+	// A later step's edit may wrap an earlier one's, so its opening has to come first.
+	byStep := lists.Groups(e.namings[e.file.Path], func(read tfconfig.Read) span { return spanOf(read.At) })
+	slices.SortFunc(byStep, func(a, b []tfconfig.Read) int { return cmp.Compare(b[0].At.Start.Byte, a[0].At.Start.Byte) })
+
+	steps := sync.OnceValue(func() map[span]*traversalStep { return stepsIn(e.file) })
+	for _, reads := range lists.Filter(byStep, isEditable) {
+		naming := tfeval.Naming{Place: reads[0].Place, At: reads[0].At}
+		e.referenceEdits = append(e.referenceEdits, e.mendStep(naming, steps()[spanOf(naming.At)])...)
 	}
 	slices.SortStableFunc(e.referenceEdits, compareEdits)
+}
+
+// stepsThatNeedOldShape returns the steps whose value some expression needs in its old shape, and none in its new one.
+func stepsThatNeedOldShape(request Request) map[tfeval.Naming]bool {
+	expectsNew := lists.Filter(request.Reads, func(read tfconfig.Read) bool { return read.Use == tfeval.ExpectsNewShape })
+	isMigratedIn := maps.Clone(request.IsMigratedIn)
+	for _, read := range expectsNew {
+		// An alternative for the new release is a sign of code that is meant for both.
+		if !read.IsGuarded {
+			isMigratedIn[path.Dir(read.File)] = true
+		}
+	}
+
+	needsOld := map[tfeval.Naming]bool{}
+	for _, read := range request.InOldShape {
+		// A value that is taken whole works in either shape, so in a module that has been migrated the new one may be meant.
+		mayBeMeant := read.Outcome == tfeval.Reshaped && isMigratedIn[path.Dir(read.File)]
+		if mayBeMeant || request.isWaivedAt(read.Field, read.At) {
+			continue
+		}
+		for _, naming := range read.Namings {
+			needsOld[naming] = needsOld[naming] || naming.Place == read.Field
+		}
+	}
+
+	for _, read := range expectsNew {
+		for _, naming := range read.Namings {
+			needsOld[naming] = needsOld[naming] && naming.Place != read.Place
+		}
+	}
+	return needsOld
 }
 
 // isEditable reports whether a step names one and the same field each time that it is taken, and is needed under the
@@ -42,29 +76,31 @@ func isEditable(reads []tfconfig.Read) bool {
 
 // mendStep returns the edits of a step that names the field at a place. in is nil if the step is no part of a
 // traversal, as the key in a call of lookup is not.
-func (e *editor) mendStep(at span, in *traversalStep, place finding.Place) []edit {
-	old, successor := e.fieldsAt(place)
-	if old == nil || successor == nil {
+func (e *editor) mendStep(naming tfeval.Naming, in *traversalStep) []edit {
+	old, successor := e.fieldsAt(naming.Place)
+	if old == nil || successor == nil || e.isWaivedAt(naming.Place, naming.At) {
 		return nil
 	}
 
+	at := spanOf(naming.At)
 	text := e.source(at)
 	spellings := []string{old.Name, "." + old.Name, strconv.Quote(old.Name), "[" + strconv.Quote(old.Name) + "]"}
 	if !slices.Contains(spellings, text) {
 		return nil
 	}
 	named := edit{at, strings.Replace(text, old.Name, successor.Name, 1)}
-	isRenamed := old.Name != successor.Name
 
+	// A step with the old name is written for the old release, whatever follows it.
+	isRenamed := old.Name != successor.Name
 	switch {
-	case old.Type.HasShapeOf(successor.Type) && isRenamed:
-		return []edit{named}
-	case in == nil, !isRenamed && !e.IsReadInOldShape[place]:
+	case old.Type.HasShapeOf(successor.Type):
+		return e.changed(named)
+	case in == nil, !isRenamed && !e.needsOldShape[naming]:
 		return nil
 	case old.Type.IsSequence() && old.Type.Elem.HasShapeOf(successor.Type):
-		return e.readAsList(in, named, place)
+		return e.readAsList(in, named)
 	case successor.Type.IsSequence() && successor.Type.Elem.HasShapeOf(old.Type):
-		return e.readAsSingle(in, named, place, successor.Type)
+		return e.readAsSingle(in, named, successor.Type)
 	case old.Type.Shape == schema.List && successor.Type.Shape == schema.Set && old.Terraform.MaxItems == 1:
 		return e.readSetOfOne(in, named)
 	}
@@ -81,16 +117,13 @@ func (f *fixer) fieldsAt(place finding.Place) (old, successor *schema.Field) {
 }
 
 // fieldsAlong is fieldsAt for a path from a holder.
-func (f *fixer) fieldsAlong(at holder, path finding.Path) (old, successor *schema.Field) {
-	for _, name := range path.Names() {
+func (f *fixer) fieldsAlong(at holder, below finding.Path) (old, successor *schema.Field) {
+	for _, name := range below.Names() {
 		if at.oldType == nil || at.newType == nil {
 			return nil, nil
 		}
 		at.place = at.place.In(name)
-		old, successor = at.oldType.Field(name), at.newType.Field(name)
-		if rename := f.renames[at.place]; rename != nil {
-			successor = at.newType.Field(rename.Change.Replacement)
-		}
+		old, successor = at.oldType.Field(name), at.newType.Field(f.newNameOf(at.place))
 		if old == nil || successor == nil {
 			return nil, nil
 		}
@@ -99,41 +132,49 @@ func (f *fixer) fieldsAlong(at holder, path finding.Path) (old, successor *schem
 	return old, successor
 }
 
-// readAsList mends a step to a field that was a list of one, and is now that one value. metadata[0].name loses its
-// index, and the field by itself gets [*], which makes a list of it again.
-func (e *editor) readAsList(in *traversalStep, named edit, place finding.Place) []edit {
+// readAsList mends a step to a field that was a list of one, and is now that one value:
+//
+//	x.stats[0].depth    x.stats.depth
+//	x.stats[0]          one(x.stats[*])     which a second run can tell from the next
+//	x.stats             x.stats[*]
+//	can(x.stats[0])     can((x.stats[*])[0])  which still fails where there is no value
+//	x.stats[i]          (x.stats[*])[i]
+//	x.stats[*].depth    as it is, since a splat takes a single value too
+func (e *editor) readAsList(in *traversalStep, named edit) []edit {
 	index, isFirst := in.firstElement()
+	isLast := len(in.rest) == 0
 	switch {
+	case len(e.commentsIn(span{named.end, max(named.end, index.end)})) > 0:
+		return nil
 	case isFirst && (len(in.rest) > 1 || in.isAddress):
 		return []edit{named, {span: index}}
 	case isFirst && !in.isTested:
-		// Without its index alone, this could not be told from code that reads the whole list, and is yet to be mended.
 		return in.wrap("one(", edit{span{named.start, index.end}, named.text}, "[*])")
-	case isFirst, in.isIndexed && len(in.rest) == 0:
-		// The index has to go on failing where there is no value, and a splat would take it for its own.
+	case isFirst, isLast && in.isIndexed:
 		return in.wrap("(", named, "[*])")
-	case len(in.rest) > 0, in.isSplatted, in.isAddress:
+	case !isLast, in.isSplatted, in.isAddress:
 		return e.changed(named)
-	case in.isInLegacySplat, e.isExpectedNew[place]:
+	case in.isInLegacySplat:
 		return nil
 	}
 	return []edit{{named.span, named.text + "[*]"}}
 }
 
-// readAsSingle mends a step to a field that was one value, and is now a list or a set with that value.
-func (e *editor) readAsSingle(in *traversalStep, named edit, place finding.Place, newType *schema.Type) []edit {
+// readAsSingle mends a step to a field that was one value, and is now a list or a set with that value:
+//
+//	x.status.phase      x.status[0].phase, or one(x.status).phase for a set
+//	x.*.status.phase    x.*.status.0.phase
+//	x.status            one(x.status)
+//	x.status[*].phase   as it is
+func (e *editor) readAsSingle(in *traversalStep, named edit, newType *schema.Type) []edit {
 	isNameNext := tfconfig.NameAt(in.rest, 0) != ""
 	switch {
 	case isNameNext && newType.Shape == schema.List && in.isInLegacySplat:
 		return []edit{{named.span, named.text + ".0"}}
 	case isNameNext && newType.Shape == schema.List:
 		return []edit{{named.span, named.text + "[0]"}}
-	case isNameNext:
-		return in.wrap("one(", named, ")")
-	case len(in.rest) > 0, in.isSplatted, in.isAddress, in.isIndexed, in.isGivenToOne:
+	case len(in.rest) == 0 && (in.isSplatted || in.isAddress):
 		return e.changed(named)
-	case e.isExpectedNew[place]:
-		return nil
 	}
 	return in.wrap("one(", named, ")")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
+	"github.com/schemarelease/schemarelease/internal/impact/tfeval"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -56,6 +57,10 @@ func (f *fixer) proposeRetyping(folder *tfconfig.Folder, block *hclsyntax.Block)
 		return retyping{}, false
 	}
 
+	if f.isWaivedAt(rename.Place, block.TypeRange) {
+		return retyping{}, false
+	}
+
 	successor := key
 	successor.Name = rename.Change.Replacement
 	proposal := retyping{holder: f.holderOf(key, successor), newName: successor.Name}
@@ -97,14 +102,22 @@ func (f *fixer) canFollowUses(folder *tfconfig.Folder, block *hclsyntax.Block, p
 }
 
 // readsFit reports whether the new type has each field that the configuration reads from the old one, in its shape.
+// Where a value is handed on as a whole, it has to have all that is inside that too.
 func (f *fixer) readsFit(proposal retyping) bool {
-	for path := range f.pathsRead[proposal.place.Subject] {
-		old, successor := f.fieldsAlong(proposal.holder, path)
-		if old == nil || !old.Type.HasShapeOf(successor.Type) {
-			return false
+	return lists.All(f.readsOf[proposal.place.Subject], func(read tfconfig.Read) bool {
+		if read.Place.Path.IsEmpty() {
+			return read.Use != tfeval.HandsOn || holdsEveryValue(proposal.newType, proposal.oldType)
 		}
-	}
-	return true
+
+		old, successor := f.fieldsAlong(proposal.holder, read.Place.Path)
+		switch read.Use {
+		case tfeval.NamesField:
+			return old != nil && old.Type.HasShapeOf(successor.Type)
+		case tfeval.HandsOn:
+			return old != nil && holdsEveryValue(successor.Type, old.Type)
+		}
+		return true
+	})
 }
 
 // namedFromAbove returns the addresses of the resources that an import block names in a module below its own,

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -131,6 +132,11 @@ func (e *editor) dynamicOfLoop(loop *hclsyntax.ForExpr, f field) ([]madeBlock, b
 		return nil, false
 	}
 
+	// The key will be reached through the value's name, which a loop inside may have taken for itself.
+	if loop.KeyVar != "" && bindsName(object, loop.ValVar) {
+		return nil, false
+	}
+
 	inside := f.inside.withIterator(loop.ValVar, &iterator{becomes: loop.ValVar + ".value"})
 	if loop.KeyVar != "" {
 		inside = inside.withIterator(loop.KeyVar, &iterator{becomes: loop.ValVar + ".key"})
@@ -151,6 +157,16 @@ func (e *editor) dynamicOfLoop(loop *hclsyntax.ForExpr, f field) ([]madeBlock, b
 
 	text := e.dynamicBlock(f.new.Name, collection, loop.ValVar, body)
 	return []madeBlock{{text: text, copied: append(copied, spanOf(object.Range()))}}, canConvert && canLoop
+}
+
+// bindsName reports whether a for expression anywhere in an expression gives a name to its keys or its values.
+func bindsName(expr hclsyntax.Expression, name string) bool {
+	isBound := false
+	tfconfig.Walk(expr, func(node hclsyntax.Node) {
+		loop, isLoop := node.(*hclsyntax.ForExpr)
+		isBound = isBound || isLoop && (loop.KeyVar == name || loop.ValVar == name)
+	})
+	return isBound
 }
 
 // dynamicOfConditional converts "condition ? {…} : null" and "condition ? [{…}] : []", or either with its branches
@@ -224,13 +240,25 @@ func (e *editor) bodyOf(object *hclsyntax.ObjectConsExpr, inside holder) (string
 
 	var edits []edit
 	for i, member := range spans {
-		// A block has no commas between its attributes.
-		if next := e.skipSpaces(member.end); e.file.Data[next] == ',' {
-			member.end = next + 1
-		}
 		edits = append(edits, e.put(member, members[i]))
+
+		// A block has no commas between its attributes.
+		next := e.skipSpaces(e.withCommentsBeforeComma(member).end)
+		if e.file.Data[next] == ',' {
+			edits = append(edits, edit{span: span{next, next + 1}})
+		}
 	}
 	return e.cut(whole, edits), true
+}
+
+// withCommentsBeforeComma extends an object's member over the /* comments */ that directly follow it.
+func (e *editor) withCommentsBeforeComma(member span) span {
+	for _, comment := range e.commentsIn(span{member.end, e.lineEnd(member.end)}) {
+		if comment.start == e.skipSpaces(member.end) {
+			member.end = comment.end
+		}
+	}
+	return member
 }
 
 // spanOfMember returns the span of an object's member, from its key to the end of its value.

@@ -22,8 +22,8 @@ type traversalStep struct {
 type surroundings struct {
 	// start is where the expression begins that the traversal ends.
 	start int
-	// isSplatted and isIndexed say that [*] or a computed index follows it, and isGivenToOne that it is one's argument.
-	isSplatted, isIndexed, isGivenToOne bool
+	// isSplatted and isIndexed say that [*] or a computed index follows it.
+	isSplatted, isIndexed bool
 	// isInSplat says that it follows [*] or .*, and isInLegacySplat that this is .*, which an index in brackets would end.
 	isInSplat, isInLegacySplat bool
 	// isAddress says that it is not evaluated, as in ignore_changes.
@@ -85,7 +85,6 @@ func stepsIn(file *tfconfig.File) map[span]*traversalStep {
 			of(node.Each).isInLegacySplat = file.Data[node.MarkerRange.Start.Byte] == '.'
 		case *hclsyntax.FunctionCallExpr:
 			for i, argument := range node.Args {
-				of(argument).isGivenToOne = node.Name == "one"
 				of(argument).isTested = node.Name == "can" || node.Name == "try" && !isLastButNull(node.Args[i:])
 			}
 		case *hclsyntax.Attribute:

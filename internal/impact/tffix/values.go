@@ -58,7 +58,7 @@ func (e *editor) reshape(expr hclsyntax.Expression, oldType, newType *schema.Typ
 	if object, isObject := expr.(*hclsyntax.ObjectConsExpr); isObject {
 		return e.reshapeObject(object, oldType, newType, inside)
 	}
-	return nil, e.takesAnyValue(oldType, newType, inside)
+	return nil, takesAnyValue(oldType, newType, inside)
 }
 
 // reshapeEach is reshape for several expressions of the same type.
@@ -108,17 +108,25 @@ func (e *editor) appendTo(s span, text string) edit {
 	return edit{last, e.source(last) + text}
 }
 
-// reshapeList is reshape for a list that is written out. One with a single item loses its brackets if the field now
-// takes just that item.
+// reshapeList is reshape for a list that is written out. If the field now takes a single value, a list of one loses its
+// brackets, and an empty one becomes null.
 func (e *editor) reshapeList(list *hclsyntax.TupleConsExpr, oldType, newType *schema.Type, inside holder) ([]edit, bool) {
 	if newType.IsSequence() {
 		return e.reshapeEach(list.Exprs, oldType.Element(), newType.Elem, inside)
 	}
-	if len(list.Exprs) != 1 || !oldType.IsSequence() || !oldType.Elem.IsWrittenLike(newType) {
-		return nil, e.takesAnyValue(oldType, newType, inside)
+	if len(list.Exprs) > 1 || !oldType.IsSequence() || !oldType.Elem.IsWrittenLike(newType) {
+		return nil, takesAnyValue(oldType, newType, inside)
 	}
 
-	whole, item := spanOf(list.Range()), spanOf(list.Exprs[0].Range())
+	whole := spanOf(list.Range())
+	if len(list.Exprs) == 0 {
+		if len(e.commentsIn(whole)) > 0 {
+			return nil, false
+		}
+		return []edit{{whole, "null"}}, true
+	}
+
+	item := spanOf(list.Exprs[0].Range())
 	edits, fits := e.reshape(list.Exprs[0], oldType.Elem, newType, inside)
 	if !fits || len(e.commentsBetween(whole, item)) > 0 || isMultiline(list) && inside.renamesIterators() {
 		return nil, false
@@ -155,7 +163,7 @@ func (e *editor) reshapeObject(object *hclsyntax.ObjectConsExpr, oldType, newTyp
 
 	names, areKnown := keysOf(object)
 	if newType.Shape != schema.Object || oldType.Element().Shape != schema.Object || !areKnown {
-		return nil, e.takesAnyValue(oldType, newType, inside)
+		return nil, takesAnyValue(oldType, newType, inside)
 	}
 
 	var edits []edit
@@ -194,12 +202,13 @@ func keysOf(object *hclsyntax.ObjectConsExpr) (keys []string, areKnown bool) {
 	return keys, !slices.Contains(keys, "")
 }
 
-// takesAnyValue reports whether an expression that is not written out may stay as it is when its field is renamed or
-// its block is converted. A change of its type alone does not stand in the way, as the user is told of that anyway.
-// That does not hold inside a stated successor, where every value of the old type has to fit the new one.
-func (f *fixer) takesAnyValue(oldType, newType *schema.Type, inside holder) bool {
-	isReshaped := oldType.IsSequence() != newType.IsSequence() && f.renames[inside.place] != nil
-	return !isReshaped && (!inside.isUncompared || holdsEveryValue(newType, oldType))
+// takesAnyValue reports whether an expression that is not written out still has the form that its field takes.
+// Whether a string reads as a number is reported apart, except inside a stated successor, where nothing is compared.
+func takesAnyValue(oldType, newType *schema.Type, inside holder) bool {
+	if inside.isUncompared {
+		return holdsEveryValue(newType, oldType)
+	}
+	return oldType.IsWrittenLike(newType) || oldType.IsScalar() && newType.IsScalar() || newType.Shape == schema.Any
 }
 
 // holdsEveryValue reports whether every value of an old type means the same as one of a new type.
