@@ -85,8 +85,11 @@ func (k *kubeMatcher) judgeFieldUse(use fieldUse) {
 		oldType = field.Type
 	}
 
-	if !k.Old.Inner(oldType).IsScalar() {
-		k.leaveChangesInsideUndecided(use, places, oldType)
+	// The path may take a whole object, of which the files do not show what is used.
+	for _, change := range k.changesWithin(places, oldType) {
+		if concernsUse(change, use.use) {
+			k.leaveOpen(change, finding.HandedOnWhole, use.Site)
+		}
 	}
 }
 
@@ -126,21 +129,4 @@ func (k *kubeMatcher) breaksStep(change *finding.Finding, step string) bool {
 func concernsUse(change *finding.Finding, use finding.Use) bool {
 	isToValidation := slices.Contains([]finding.Audience{finding.WhoHasAnOldValue, finding.WhoLeavesItOut}, change.Audience())
 	return use == finding.Sets || !isToValidation
-}
-
-// leaveChangesInsideUndecided handles a path that takes a whole object, which has the given places and type.
-func (k *kubeMatcher) leaveChangesInsideUndecided(use fieldUse, places []finding.Place, oldType *schema.Type) {
-	// Which of a spec's named types lie inside the object is not worked out, so any that the kind uses counts.
-	hasNamedTypes := false
-	oldType.EachNamed(func(string) { hasNamedTypes = true })
-
-	for _, change := range k.changesReaching[use.object.Key.Name] {
-		isInside := slices.ContainsFunc(places, func(place finding.Place) bool {
-			return change.Subject == place.Subject && change.Path.IsWithin(place.Path)
-		})
-		mayBeInside := hasNamedTypes && change.Subject.Kind == schema.KindType
-		if (isInside || mayBeInside) && concernsUse(change, use.use) {
-			k.leaveOpen(change, finding.HandedOnWhole, use.Site)
-		}
-	}
 }

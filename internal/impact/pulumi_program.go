@@ -37,7 +37,7 @@ func (r pulumiReader) readProgram(root document.Node, project, addressPrefix str
 	p.declareVariables(variables)
 
 	for _, resource := range resources {
-		p.addUsesWithin(resource.Open(), addressPrefix+resource.Name)
+		p.addUsesOfResource(resource.Name, resource.Open())
 	}
 	for _, variable := range variables {
 		p.addUsesOfVariable(variable.Name, variable.Open())
@@ -179,6 +179,35 @@ func (p program) asFunctionCall(part document.Node, site usage.Site) (functionCa
 
 	call.result.Key = p.tokens.resolve(schema.KindFunction, token)
 	return call, strings.Contains(token, ":")
+}
+
+// addUsesOfResource records the function calls and the reads in a resource of a Pulumi YAML program.
+func (p program) addUsesOfResource(name string, resource document.Node) {
+	address := p.addressPrefix + name
+
+	for _, member := range resource.Members {
+		readsBefore := len(p.Reads)
+		p.addUsesWithin(member.Open(), address)
+
+		// An option such as "dependsOn: [${jobs}]" only points at a resource, and takes none of its outputs.
+		if strings.EqualFold(member.Name, "options") {
+			for i := readsBefore; i < len(p.Reads); i++ {
+				p.Reads[i].Whole = len(p.Reads[i].Steps) > 0
+			}
+		}
+	}
+
+	for _, field := range keyword(keyword(resource, "get").Open(), "state").Open().Members {
+		p.addReadOfLookup(p.symbols[name].Key, field, address)
+	}
+}
+
+// addReadOfLookup records a field by which a program looks up a resource that exists. The runtime checks such a field
+// against the resource's outputs, so it counts as a read of that output.
+func (p program) addReadOfLookup(key schema.Key, field document.Node, address string) {
+	site := usage.SiteOf(field.Value, address)
+	step := usage.Step{Site: site, Kind: usage.ByName, Name: field.Name}
+	p.Reads = append(p.Reads, usage.Read{Site: site, Key: key, Steps: []usage.Step{step}, Whole: true})
 }
 
 // addUsesOfVariable records the function calls and the reads in a variable of a Pulumi YAML program. A variable in

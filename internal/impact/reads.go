@@ -46,7 +46,7 @@ func (m *matcher) judgeRead(read usage.Read) {
 	}
 
 	if read.Whole {
-		m.leaveUndecidedInside(places[0], read.Site)
+		m.leaveHandedOn(lists.Filter(m.changesWithin(places, oldType), m.isToReadableField), read.Site)
 	}
 }
 
@@ -58,7 +58,12 @@ func picksElement(step usage.Step, t *schema.Type) bool {
 // leaveUndecidedInside handles an expression that passes a whole value on to where it cannot be followed. The files do not
 // show which of its fields are used there, so the changes to those fields are marked undecided.
 func (m *matcher) leaveUndecidedInside(whole finding.Place, at usage.Site) {
-	for _, change := range lists.Filter(m.changesInsideValue(whole), m.concernsReaders) {
+	m.leaveHandedOn(m.changesInsideValue(whole), at)
+}
+
+// leaveHandedOn marks as undecided those of the changes inside a value that can matter to whoever gets it at a site.
+func (m *matcher) leaveHandedOn(inside []*finding.Finding, at usage.Site) {
+	for _, change := range lists.Filter(inside, m.concernsReaders) {
 		m.undecided[change] = finding.HandedOnWhole
 		if _, isKnown := m.handedOnAt[change]; !isKnown {
 			m.handedOnAt[change] = at

@@ -1,0 +1,42 @@
+package impact
+
+import (
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// changesWithin lists the changes to all that a value of a Pulumi resource or a Kubernetes object holds, at any depth.
+// The value has the given old type. Its first place is under its owner, and any others are under the named types on the
+// way to it. A change to a named type is recorded under that type alone, so those inside the value are followed too.
+func (m *matcher) changesWithin(places []finding.Place, oldType *schema.Type) []*finding.Finding {
+	isTypeInside := m.namedTypesIn(oldType)
+
+	return lists.Filter(m.changesReaching[places[0].Subject.Name], func(change *finding.Finding) bool {
+		return isTypeInside[change.Subject] || slices.ContainsFunc(places, func(place finding.Place) bool {
+			return change.Subject == place.Subject && change.Path != place.Path && change.Path.IsWithin(place.Path)
+		})
+	})
+}
+
+// namedTypesIn returns the set of named types that a type of the old schema refers to, directly or through others.
+func (m *matcher) namedTypesIn(oldType *schema.Type) map[schema.Key]bool {
+	found := map[schema.Key]bool{}
+
+	var search func(t *schema.Type)
+	search = func(t *schema.Type) {
+		if t == nil {
+			return
+		}
+		t.EachNamed(func(name string) {
+			if key := schema.TypeKey(name); !found[key] {
+				found[key] = true
+				search(m.Old.Part(key, schema.Body))
+			}
+		})
+	}
+	search(oldType)
+	return found
+}
