@@ -128,7 +128,7 @@ func failsBeyondManifest(witness rulecase.Witness) bool {
 //	size = 3 # hit: property-removed sets acme_queue.jobs?
 //
 // JSON has no comments, so a section "hits" lists the hits in such files, each with "FILE:LINE: " in front.
-// Each line of a section "notes" is a part of what the result has to say was not checked.
+// Each line of a section "notes" is a part of what the result has to say was not checked, or after "! " of what it must not say.
 type scenario struct {
 	upgrade
 	files     []txtar.File
@@ -219,8 +219,9 @@ func checkScenario(t *testing.T, s scenario) {
 	notes := strings.Join(findingtest.Sentences(result.Gaps), "\n")
 	notes += fmt.Sprintf("\n{Unrelated:%d Undecided:%d}", assessment.Rest.Unrelated, assessment.Rest.Undecided)
 	for _, want := range s.wantNotes {
-		if !strings.Contains(notes, strings.TrimSpace(want)) {
-			t.Errorf("%q is not in:\n%s", want, notes)
+		words, isUnwanted := strings.CutPrefix(strings.TrimSpace(want), "! ")
+		if strings.Contains(notes, words) == isUnwanted {
+			t.Errorf("%q does not hold for:\n%s", want, notes)
 		}
 	}
 

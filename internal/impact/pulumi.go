@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -20,6 +21,9 @@ var (
 	// stackConfigName matches those of them that hold a stack's config, such as Pulumi.dev.yaml.
 	stackConfigName = regexp.MustCompile(`^Pulumi\..+\.(?:ya?ml|json)$`)
 )
+
+// pluginFileName is the file that makes its folder a plugin, whose components other programs use.
+const pluginFileName = "PulumiPlugin.yaml"
 
 // pulumiReader reads the files of Pulumi projects into the user's objects and reads.
 type pulumiReader struct {
@@ -45,14 +49,24 @@ func (u *userFiles) readPulumi(files []source.File) {
 	for _, doc := range documents {
 		r.readDocument(doc.file, doc.root)
 	}
+	r.addGapsOfPrograms(documents)
 	r.addBlindSpotsOfPrograms()
 }
 
 // parsePulumiFiles returns the documents of those files that the user named, or that look like Pulumi's.
 func (u *userFiles) parsePulumiFiles(files []source.File) []pulumiDocument {
+	// The runtime merges all the YAML files in a plugin's folder, so any of them may define components.
+	isPluginFolder := map[string]bool{}
+	for _, file := range files {
+		if path.Base(file.Path) == pluginFileName {
+			isPluginFolder[path.Dir(file.Path)] = true
+		}
+	}
+
 	var parsed []pulumiDocument
 	for _, file := range files {
-		if !file.IsNamed && !looksLikePulumiFile(file) {
+		isOfPlugin := isPluginFolder[path.Dir(file.Path)] && path.Ext(file.Path) == ".yaml"
+		if !file.IsNamed && !isOfPlugin && !looksLikePulumiFile(file) {
 			continue
 		}
 		u.accountedFor[file.Name] = true
@@ -78,7 +92,7 @@ func looksLikePulumiFile(file source.File) bool {
 }
 
 // readDocument recognises by its keys whether a document is a Pulumi stack's state, a project or a stack's config,
-// and adds the objects in it. For a project in a language other than YAML, only the config is read, and a gap says so.
+// and adds the objects in it. For a project in a language other than YAML, only the config is read.
 // Anything else is an error if the user named the file, and is skipped if it was only found in a folder.
 func (r pulumiReader) readDocument(file source.File, root document.Node) {
 	language := languageOf(root)
@@ -90,7 +104,6 @@ func (r pulumiReader) readDocument(file source.File, root document.Node) {
 	case root.Get("checkpoint").Exists():
 		r.readStack(root.Get("checkpoint").Open().Get("latest").Open())
 	case language != "" && language != yamlRuntime:
-		r.NotFollowed = append(r.NotFollowed, finding.ProgramUnread{File: file.Path, Runtime: language})
 		r.readConfig(config)
 	case language == yamlRuntime || declaresProgram(root):
 		r.hasUsableFile = true
@@ -102,9 +115,19 @@ func (r pulumiReader) readDocument(file source.File, root document.Node) {
 			r.hasUsableFile = true
 		}
 		r.readConfig(config)
+		if root.Get("environment").Exists() {
+			r.BlindSpots = append(r.BlindSpots, usage.BlindSpot{Why: finding.ConfiguredElsewhere, CouldTouch: r.isToSettings})
+		}
 	case file.IsNamed:
 		r.addProblem(`%s: this is neither a Pulumi YAML program nor what "pulumi stack export" prints`, file.Name)
 	}
+}
+
+// isToSettings reports whether a change is to the provider's settings, or to a type that those use.
+// A stack may import them from environments, which are not among the files.
+func (r pulumiReader) isToSettings(change *finding.Finding) bool {
+	isProvider := func(key schema.Key) bool { return key.Kind == schema.KindProvider }
+	return change.AffectsEverySDK() && slices.ContainsFunc(pulumiSubjectsReached(change, r.old), isProvider)
 }
 
 // providerTokenPrefix, followed by a package's name, is the token of that package's provider.

@@ -19,8 +19,8 @@ const (
 	compiledToYAML = "a language that is compiled to YAML"
 )
 
-// mainFileNames are the files that the YAML runtime prefers to a project's own file as its program, the first most.
-var mainFileNames = []string{"Main.json", "Main.yaml"}
+// mainFileNames are the files that the YAML runtime looks for in a program's folder, in that order.
+var mainFileNames = []string{"Main.json", "Main.yaml", "Pulumi.yaml"}
 
 // pulumiProject is a project that one of the user's files declares.
 type pulumiProject struct {
@@ -75,7 +75,7 @@ func programFileOf(project pulumiDocument, pathsGiven map[string]bool) string {
 	projectFolder := path.Dir(project.file.Path)
 	programFolder := path.Join(projectFolder, project.root.Get("main").Text())
 	for _, name := range mainFileNames {
-		if main := path.Join(programFolder, name); pathsGiven[main] {
+		if main := path.Join(programFolder, name); pathsGiven[main] && main != path.Clean(project.file.Path) {
 			return main
 		}
 	}
@@ -101,6 +101,17 @@ func (r pulumiReader) readProgramFile(file source.File, root document.Node) {
 	case project.programFile == "" || project.programFile == filePath:
 		// A stream may hold several projects, so the name is taken from the document itself.
 		r.readProgram(root, root.Get("name").Text(), "")
+	}
+}
+
+// addGapsOfPrograms asks for a stack of each project in another language than YAML, unless one was given.
+func (r pulumiReader) addGapsOfPrograms(documents []pulumiDocument) {
+	for _, doc := range documents {
+		language := languageOf(doc.root)
+		_, isExported := r.exported[doc.root.Get("name").Text()]
+		if language != "" && language != yamlRuntime && !isExported {
+			r.NotFollowed = append(r.NotFollowed, finding.ProgramUnread{File: doc.file.Path, Runtime: language})
+		}
 	}
 }
 
