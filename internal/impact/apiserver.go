@@ -1,11 +1,13 @@
 package impact
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
@@ -68,7 +70,7 @@ func (m *matcher) judgeChangesToCRD(object *kubeObject, crd schema.Key, newVersi
 		isToCRD := change.Subject == crd
 		switch {
 		case isToCRD && m.refusesEveryVersion(change, newVersion), change.Subject == kind && refusesItsVersion(change):
-			m.addManifestHit(change, object, object.Site, finding.Declares, finding.Evidence{})
+			m.addManifestHit(change, object, object.Site, finding.Declares, finding.Evidence{}, noDoubt)
 			isRefused = true
 		case isToCRD, isVersionOf(change.Subject, object.manifest.Kind) && outcomeOf(change) == finding.VersionDropped:
 			m.undecided[change] = finding.BeyondValidation
@@ -81,7 +83,7 @@ func (m *matcher) judgeChangesToCRD(object *kubeObject, crd schema.Key, newVersi
 	// No change above accounts for it, but the server would not know the kind.
 	if newVersion == nil || !newVersion.Served {
 		const answer = "no matches for this kind in this version"
-		m.addObjection(object, object.Site, finding.Path{}, schema.Objection{Answer: answer, Summary: answer})
+		m.addObjection(object, object.Site, finding.Path{}, schema.Objection{Answer: answer, Summary: answer}, noDoubt)
 		return true
 	}
 	return false
@@ -145,7 +147,7 @@ func (k *kubeMatcher) validate(object *kubeObject, oldVersion, newVersion *schem
 
 		switch {
 		case object.incomplete == 0 || !k.mayVanishWhenRendered(objection, part, change, unknowns):
-			k.addObjection(object, part.Site, path, objection)
+			k.addObjection(object, part.Site, path, objection, k.doubtAbout(objection, object))
 		case change != nil:
 			k.leaveOpen(change, object.incomplete, part.Site)
 		}
@@ -227,7 +229,7 @@ func (m *matcher) leaveValidationRulesUndecided(kind schema.Key) {
 // addObjection records a hit for one of the API server's objections to a manifest: a validation error, or a field that it
 // drops. site is that of the offending value, and path is its field. The hit is listed under the schema change that best explains
 // the objection or, if none does, under a new "unexplained change" finding.
-func (m *matcher) addObjection(object *kubeObject, site usage.Site, path finding.Path, objection schema.Objection) {
+func (m *matcher) addObjection(object *kubeObject, site usage.Site, path finding.Path, objection schema.Objection, doubt text.Rich) {
 	use := finding.Refused
 	form := finding.NowRefused
 	if objection.Kind == schema.Pruned {
@@ -240,7 +242,7 @@ func (m *matcher) addObjection(object *kubeObject, site usage.Site, path finding
 	if change == nil {
 		change = m.findOrAddChange(finding.UnexplainedChange, at, finding.Field, form)
 	}
-	m.addManifestHit(change, object, site, use, evidenceOfObjection(object.manifest, path, objection))
+	m.addManifestHit(change, object, site, use, evidenceOfObjection(object.manifest, path, objection), doubt)
 }
 
 // evidenceOfObjection returns the evidence that a report shows for a hit: the field, and the API server's answer about
@@ -257,12 +259,12 @@ func evidenceOfObjection(object manifest.Manifest, path finding.Path, objection 
 }
 
 // addManifestHit records a hit of a change on a part of a Kubernetes manifest, with the API server's answer, if
-// any, as evidence. The hit is certain unless the manifest itself has a doubt, which it has if it came from a
-// stored copy that may be out of date.
+// any, as evidence. The hit is certain unless a doubt is given or the manifest itself has one, which it has if it
+// came from a stored copy that may be out of date.
 func (m *matcher) addManifestHit(
-	change *finding.Finding, object *kubeObject, site usage.Site, use finding.Use, evidence finding.Evidence,
+	change *finding.Finding, object *kubeObject, site usage.Site, use finding.Use, evidence finding.Evidence, doubt text.Rich,
 ) {
 	m.hits = append(m.hits, hit{
-		change: change, Site: site, use: use, via: object.Via, doubt: object.Doubt, evidence: evidence,
+		change: change, Site: site, use: use, via: object.Via, doubt: cmp.Or(doubt, object.Doubt), evidence: evidence,
 	})
 }

@@ -227,7 +227,8 @@ func (c *composition) setPatchedField(resource *kubeObject, path fieldPath, patc
 // What the base itself sets there is still checked.
 func (c *composition) leaveToLaterPatch(resource *kubeObject, part *usage.Value, path fieldPath, site usage.Site) {
 	markAsPartial(part)
-	c.addPatchOfField(site, resource.kinds(), path, patchedValue(site))
+	patch := patchOfField(site, path, patchedValue(site))
+	c.addFragment(fragment{Site: site, why: finding.NotRendered, kinds: resource.kinds(), value: patch})
 }
 
 // lastPosition bounds the positions in a patch's path, since a list is filled up to the one that is named.

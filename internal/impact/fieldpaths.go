@@ -85,8 +85,12 @@ func (k *kubeMatcher) judgeFieldUse(use fieldUse) {
 		oldType = field.Type
 	}
 
-	// The path may take a whole object, of which the files do not show what is used.
-	for _, change := range k.changesWithin(places, oldType) {
+	// The path may take a whole object or an item of a list, and the files do not show what becomes of that.
+	touched := k.changesWithin(places, oldType)
+	for _, place := range places {
+		touched = append(touched, k.changesAt[place]...)
+	}
+	for _, change := range touched {
 		if concernsUse(change, use.use) {
 			k.leaveOpen(change, finding.HandedOnWhole, use.Site)
 		}

@@ -14,6 +14,8 @@ import (
 // kubeMatcher is a matcher for Kubernetes files, which also remembers the places in them that left a change undecided.
 type kubeMatcher struct {
 	*matcher
+	// patches are those that kustomize applies to the manifests.
+	patches    []fragment
 	unrendered []unrenderedUse
 }
 
@@ -26,7 +28,7 @@ type unrenderedUse struct {
 // judgeManifests takes over from the matching that all formats share, and does what only Kubernetes needs.
 // It adds to the files' problems and gaps.
 func (m *matcher) judgeManifests(files *userFiles) {
-	k := &kubeMatcher{matcher: m}
+	k := &kubeMatcher{matcher: m, patches: files.kube.patches}
 
 	k.withdrawHitsOnUnknowns(files.kube.objects)
 	if m.hasFormat(schema.CRD) {

@@ -93,7 +93,7 @@ func (r kustomizeReader) readReplacements(m manifest.Manifest) {
 			kinds := patternOfSelector(target.Get("select"))
 			for _, field := range target.Get("fieldPaths").Open().Members {
 				site := siteInManifest(m, field.Value)
-				r.addPatchOfField(site, kinds, splitFieldPath(field.Text()), patchedValue(site))
+				r.addPatchValue(site, kinds, patchOfField(site, splitFieldPath(field.Text()), patchedValue(site)))
 			}
 		}
 	}
@@ -205,8 +205,15 @@ func (u *userFiles) addPatch(site usage.Site, target kindPattern, patch document
 		if target.Kind == wildcard {
 			markAsPartial(value)
 		}
-		u.addFragment(fragment{Site: site, why: finding.NotRendered, kinds: target, value: value})
+		u.addPatchValue(site, target, value)
 	}
+}
+
+// addPatchValue adds the fragment for what a kustomize patch or replacement sets.
+func (u *userFiles) addPatchValue(site usage.Site, target kindPattern, value *usage.Value) {
+	patch := fragment{Site: site, why: finding.NotRendered, kinds: target, value: value}
+	u.addFragment(patch)
+	u.kube.patches = append(u.kube.patches, patch)
 }
 
 // isPatchOperation reports whether a document is an operation of a JSON patch, such as {op: remove, path: /spec/size}.
@@ -220,11 +227,11 @@ func (u *userFiles) addPatchOperation(site usage.Site, target kindPattern, opera
 	if written := operation.Get("value"); written.Exists() || operation.Get("op").Text() == "remove" {
 		value = usage.FromDocument(written.Value, site.Address, overrideInManifest)
 	}
-	u.addPatchOfField(site, target, splitJSONPointer(operation.Get("path").Text()), value)
+	u.addPatchValue(site, target, patchOfField(site, splitJSONPointer(operation.Get("path").Text()), value))
 }
 
-// addPatchOfField adds a fragment that sets one field, or removes it if the value is null.
-func (u *userFiles) addPatchOfField(site usage.Site, target kindPattern, field fieldPath, value *usage.Value) {
+// patchOfField returns the partial object that sets one field, or removes it if the value is null.
+func patchOfField(site usage.Site, field fieldPath, value *usage.Value) *usage.Value {
 	for i, step := range slices.Backward(field) {
 		holder := &usage.Value{Site: site, Form: usage.Record, Members: map[string]*usage.Value{step: value}}
 		if isItemStep(step) {
@@ -235,5 +242,5 @@ func (u *userFiles) addPatchOfField(site usage.Site, target kindPattern, field f
 		holder.Partial = !removesMember
 		value = holder
 	}
-	u.addFragment(fragment{Site: site, why: finding.NotRendered, kinds: target, value: value})
+	return value
 }

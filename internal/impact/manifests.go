@@ -20,6 +20,8 @@ type kubeUsage struct {
 	fragments      []fragment
 	fieldUses      []fieldUse
 	storedVersions []storedVersions
+	// patches are those of the fragments that kustomize applies to other manifests.
+	patches []fragment
 }
 
 // kubeObject is one of the user's objects, with the manifest that it was read from.
@@ -28,6 +30,8 @@ type kubeObject struct {
 	manifest manifest.Manifest
 	// isReference says that the files only name the object's apiVersion and kind, as an entry of managedFields does.
 	isReference bool
+	// isPatch says that a kustomization applies the manifest to another.
+	isPatch bool
 	// incomplete says why the manifest is not yet what the API server gets: it has placeholders, or patches apply.
 	// Its Arguments then have unknown or partial values. It is 0 for a manifest that is complete.
 	incomplete finding.Indecision
@@ -58,7 +62,6 @@ func (u *userFiles) readManifests(files []source.File) {
 
 	contents := manifest.Read(documentFiles)
 	u.Problems = append(u.Problems, contents.Problems...)
-	u.NotFollowed = append(u.NotFollowed, contents.PassedOver()...)
 
 	// Only a kustomization tells that another file is a patch, so those are read first.
 	patchTargets := u.readKustomizations(contents, documentFiles)
@@ -71,6 +74,9 @@ func (u *userFiles) readManifests(files []source.File) {
 	for _, other := range contents.Others {
 		u.readOtherDocument(other, patchTargets[fileOfManifest(other)])
 	}
+
+	isOfKustomize := func(file string) bool { return isKustomizationFile(file) || len(patchTargets[path.Clean(file)]) > 0 }
+	u.NotFollowed = append(u.NotFollowed, contents.PassedOverExcept(isOfKustomize)...)
 }
 
 // readManifest adds all that one manifest holds. patchTargets is empty unless a kustomization applies it as a patch.
@@ -84,6 +90,7 @@ func (u *userFiles) readManifest(m manifest.Manifest, patchTargets []kindPattern
 
 	object := u.addManifest(m)
 	if len(patchTargets) > 0 {
+		object.isPatch = true
 		object.incomplete = finding.NotRendered
 		markAsPartial(object.Arguments())
 		u.addPatches(object.Site, patchTargets, m.Root)

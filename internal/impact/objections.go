@@ -22,7 +22,11 @@ func newObjections(after, before []schema.Objection) []schema.Objection {
 	after, before = cancelPairs(after, before, func(a, b schema.Objection) bool { return a == b })
 	after, before = cancelPairs(after, before, func(a, b schema.Objection) bool { return a.Path == b.Path && a.Kind == b.Kind })
 
-	return lists.Reject(after, func(objection schema.Objection) bool { return wasPrunedWithParent(objection, before) })
+	// If all of spec.tls was lost before the upgrade, the loss of spec.tls.key is nothing new.
+	// Nor does that loss matter if spec.tls is now refused for its type.
+	return lists.Reject(after, func(objection schema.Objection) bool {
+		return objection.Kind == schema.Pruned && (isInside(objection, before, schema.Pruned) || isInside(objection, after, schema.Mistyped))
+	})
 }
 
 // compareObjections orders the API server's objections by their place, and those at one place by their kind and their words.
@@ -47,14 +51,10 @@ func cancelPairs(
 	return restOfAfter, restOfBefore
 }
 
-// wasPrunedWithParent reports whether an objection is to a field that the API server drops, and that lies inside one
-// which it dropped before the upgrade. If all of spec.tls was lost then, the loss of spec.tls.key is nothing new.
-func wasPrunedWithParent(objection schema.Objection, before []schema.Objection) bool {
-	if objection.Kind != schema.Pruned {
-		return false
-	}
-	return slices.ContainsFunc(before, func(old schema.Objection) bool {
-		return old.Kind == schema.Pruned && strings.HasPrefix(objection.Path, old.Path+".")
+// isInside reports whether an objection is to a part of a value against which one of the others, of the given kind, is raised.
+func isInside(objection schema.Objection, others []schema.Objection, kind schema.ObjectionKind) bool {
+	return slices.ContainsFunc(others, func(outer schema.Objection) bool {
+		return outer.Kind == kind && (strings.HasPrefix(objection.Path, outer.Path+".") || strings.HasPrefix(objection.Path, outer.Path+"["))
 	})
 }
 

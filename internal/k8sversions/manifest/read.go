@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema/kube"
@@ -43,10 +44,16 @@ func Read(files []source.File) Contents {
 // such as a chart's values. A report lists it so that the user knows that they were not checked. It returns nil if
 // there are no such files.
 func (c Contents) PassedOver() []finding.Gap {
-	if len(c.passedOver) == 0 {
+	return c.PassedOverExcept(func(string) bool { return false })
+}
+
+// PassedOverExcept is PassedOver for a caller that has read some of those files itself, such as kustomizations.
+func (c Contents) PassedOverExcept(wasRead func(file string) bool) []finding.Gap {
+	files := lists.Reject(c.passedOver, wasRead)
+	if len(files) == 0 {
 		return nil
 	}
-	return []finding.Gap{finding.NoManifests{Files: c.passedOver}}
+	return []finding.Gap{finding.NoManifests{Files: files}}
 }
 
 // addFile reads one file, and adds its Kubernetes objects, its other documents and its errors to the contents. It
