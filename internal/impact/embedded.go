@@ -11,6 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
 )
 
@@ -91,11 +92,36 @@ func (u *userFiles) searchMember(m manifest.Manifest, member document.Node) {
 
 // templateExtensions end the names of files that another program renders into manifests.
 var templateExtensions = []string{
-	".tpl", ".tmpl", ".gotmpl", ".template", ".tftpl", ".j2", ".jinja", ".envsubst", ".jsonnet", ".libsonnet", ".cue", ".k",
+	".tpl", ".tmpl", ".gotmpl", ".template", ".tftpl", ".j2", ".jinja", ".jinja2", ".erb", ".envsubst", ".tf", ".tofu",
 }
 
+// programExtensions end the names of files in Jsonnet, CUE and KCL, which may also make manifests with a library's help.
+var programExtensions = []string{".jsonnet", ".libsonnet", ".cue", ".k"}
+
 // isTemplateFile reports whether a file's name is that of a template, or of a program that makes manifests.
-func isTemplateFile(name string) bool { return slices.Contains(templateExtensions, path.Ext(name)) }
+func isTemplateFile(name string) bool {
+	return slices.Contains(templateExtensions, path.Ext(name)) || isProgramFile(name)
+}
+
+// isProgramFile reports whether a file's name is that of a program that makes manifests.
+func isProgramFile(name string) bool { return slices.Contains(programExtensions, path.Ext(name)) }
+
+// importInProgram matches the keyword by which each of those languages takes in a library.
+var importInProgram = regexp.MustCompile(`\bimport\b`)
+
+// addTemplateFile adds the fragments for a template or a program. A library spares a program from writing any apiVersion
+// or kind, so one that imports something may make objects of every kind.
+func (u *userFiles) addTemplateFile(file source.File) {
+	site := usage.Site{File: file.Path, Line: 1}
+	if isProgramFile(file.Path) && importInProgram.Match(file.Data) {
+		u.addOpaqueFragment(site, anyKind)
+		return
+	}
+	u.addTemplate(site, string(file.Data))
+}
+
+// yttAnnotation matches a comment that ytt runs as code. YAML reads "size: #@ data.values.size" as a null.
+var yttAnnotation = regexp.MustCompile(`(?:^|\s)#@`)
 
 // These capture what a text in any language gives as an apiVersion or a kind: `kind: Queue`, or `"kind" = "Queue"`.
 var (

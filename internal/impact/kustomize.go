@@ -39,6 +39,8 @@ type kustomizeReader struct {
 	*userFiles
 	// isGiven has the clean path of each file that was read.
 	isGiven map[string]bool
+	// manifestsIn has the manifests in each of those files.
+	manifestsIn map[string][]manifest.Manifest
 	// patchTargets has the kinds that each patch file is applied to, by its clean path.
 	patchTargets map[string][]kindPattern
 }
@@ -47,6 +49,7 @@ type kustomizeReader struct {
 // among the files. It returns the targets of the patches that are in files of their own, by those files' clean paths.
 func (u *userFiles) readKustomizations(contents manifest.Contents, files []source.File) map[string][]kindPattern {
 	r := kustomizeReader{userFiles: u, isGiven: map[string]bool{}, patchTargets: map[string][]kindPattern{}}
+	r.manifestsIn = lists.ByKey(contents.Manifests, fileOfManifest)
 	for _, file := range files {
 		r.isGiven[path.Clean(file.Path)] = true
 	}
@@ -76,9 +79,20 @@ func (r kustomizeReader) readIncludes(m manifest.Manifest) {
 	}
 	for _, key := range programKeys {
 		for _, entry := range m.Root.Get(key).Open().Members {
-			r.addOpaqueFragment(siteInManifest(m, entry.Value), anyKind)
+			plugins := r.manifestsIn[path.Join(path.Dir(m.File()), entry.Text())]
+			if len(plugins) == 0 || !lists.All(plugins, editsOnlyMetadata) {
+				r.addOpaqueFragment(siteInManifest(m, entry.Value), anyKind)
+			}
 		}
 	}
+}
+
+// editsOnlyMetadata reports whether a manifest configures one of kustomize's own transformers, such as the one for
+// labels, to edit nothing but the metadata of objects.
+func editsOnlyMetadata(plugin manifest.Manifest) bool {
+	fields := plugin.Root.Get("fieldSpecs").Open().Members
+	isInMetadata := func(field document.Node) bool { return strings.HasPrefix(field.Open().Get("path").Text(), "metadata/") }
+	return plugin.Kind.APIVersion() == "builtin" && len(fields) > 0 && lists.All(fields, isInMetadata)
 }
 
 // readReplacements adds a fragment for each field that a kustomization copies a value into.
@@ -223,6 +237,14 @@ func isPatchOperation(part document.Node) bool {
 
 // addPatchOperation adds the fragment for one operation of a JSON patch.
 func (u *userFiles) addPatchOperation(site usage.Site, target kindPattern, operation document.Node) {
+	// A patch may turn its target into an object of another version or kind, whose fields are then not known.
+	switch newName := operation.Get("value").Text(); operation.Get("path").Text() {
+	case "/apiVersion":
+		u.addOpaqueFragment(site, patternOf(newName, target.Kind))
+	case "/kind":
+		u.addOpaqueFragment(site, patternOfParts(target.Group, target.Version, newName))
+	}
+
 	value := patchedValue(site)
 	if written := operation.Get("value"); written.Exists() || operation.Get("op").Text() == "remove" {
 		value = usage.FromDocument(written.Value, site.Address, overrideInManifest)

@@ -53,8 +53,11 @@ func (u *userFiles) readManifests(files []source.File) {
 	var documentFiles []source.File
 	for _, file := range files {
 		if !file.IsNamed && isTemplateFile(file.Path) {
-			u.addTemplate(usage.Site{File: file.Path, Line: 1}, string(file.Data))
+			u.addTemplateFile(file)
 			continue
+		}
+		if bytes.Contains(file.Data, []byte("#@")) && yttAnnotation.Match(file.Data) {
+			u.addTemplateFile(file)
 		}
 		u.accountedFor[file.Name] = true
 		documentFiles = append(documentFiles, file)

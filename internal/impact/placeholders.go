@@ -21,14 +21,20 @@ const (
 // and Flux, $(APP) for kustomize, and {{ .Values.app }} for a template. A bare name has to be in capitals.
 var placeholder = regexp.MustCompile(`\$\{[A-Za-z_]|\$\([A-Za-z_][\w.]*\)|\$[A-Z_][A-Z0-9_]+\b|\{\{`)
 
+// encryptedPrefix begins a value that SOPS has encrypted, and that is decrypted before the manifest is applied.
+const encryptedPrefix = "ENC["
+
 // hasPlaceholder reports whether a string has a placeholder. "$$" is the escape for a dollar, so $${APP} is none.
 func hasPlaceholder(written string) bool {
+	if strings.HasPrefix(written, encryptedPrefix) {
+		return true
+	}
 	return strings.ContainsAny(written, "${") && placeholder.MatchString(strings.ReplaceAll(written, "$$", ""))
 }
 
 // mayHavePlaceholder is a quick test of a manifest's JSON, which is false for nearly every one without a placeholder.
 func mayHavePlaceholder(raw []byte) bool {
-	return bytes.IndexByte(raw, '$') >= 0 || bytes.Contains(raw, []byte("{{"))
+	return bytes.IndexByte(raw, '$') >= 0 || bytes.Contains(raw, []byte("{{")) || bytes.Contains(raw, []byte(encryptedPrefix))
 }
 
 // overrideInManifest is the usage.Override for a manifest that is not yet rendered. A string with a placeholder is
