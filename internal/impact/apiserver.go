@@ -147,7 +147,7 @@ func (k *kubeMatcher) validate(object *kubeObject, oldVersion, newVersion *schem
 
 		switch {
 		case object.incomplete == 0 || !k.mayVanishWhenRendered(objection, part, change, unknowns):
-			k.addObjection(object, part.Site, path, objection, k.doubtAbout(objection, object))
+			k.addObjection(object, part.Site, path, objection, k.doubtAbout(objection, change, object))
 		case change != nil:
 			k.leaveOpen(change, object.incomplete, part.Site)
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -14,10 +15,11 @@ const doubtOverlay text.Rich = "a patch may change the field"
 
 // doubtAbout says why the API server's objection to an object may not hold once kustomize has run, if there is a reason.
 // Which overlays are deployed is not known, and one of them may lack the patch, so the objection remains a hit.
-func (k *kubeMatcher) doubtAbout(objection schema.Objection, object *kubeObject) text.Rich {
+// change is the one that explains it, or nil.
+func (k *kubeMatcher) doubtAbout(objection schema.Objection, change *finding.Finding, object *kubeObject) text.Rich {
 	isBase := !object.isPatch && object.Via == "" && !object.manifest.IsExported()
 	mayMendObject := func(patch fragment) bool {
-		return patch.kinds.matches(object.manifest.Kind) && mayMend(patch.value, objection)
+		return patch.kinds.matches(object.manifest.Kind) && k.mayMend(patch.value, objection, change)
 	}
 	if isBase && slices.ContainsFunc(k.patches, mayMendObject) {
 		return doubtOverlay
@@ -25,22 +27,37 @@ func (k *kubeMatcher) doubtAbout(objection schema.Objection, object *kubeObject)
 	return noDoubt
 }
 
-// mayMend reports whether a patch could do away with an objection, since it sets or removes the field in question.
-func mayMend(patch *usage.Value, objection schema.Objection) bool {
-	part := patch
-	for rest := objection.Path; rest != ""; {
-		// A patch that removes or replaces a value on the way, or edits a list there, may change anything inside.
-		if part.Form != usage.Record {
-			return true
-		}
-		key, member := memberAtStartOf(rest, part)
-		if member == nil {
-			return false
-		}
-		part = member
-		rest = strings.TrimLeft(rest[len(key):], pathPunctuation)
+// mayMend reports whether a patch could do away with an objection, since it sets or removes what that is about.
+func (k *kubeMatcher) mayMend(patch *usage.Value, objection schema.Objection, change *finding.Finding) bool {
+	part := patchAt(patch, objection.Path)
+	switch {
+	case part == nil:
+		return false
+	case objection.Kind == schema.Pruned:
+		// A field is dropped for its name, so it has to be removed, or the list that holds it has to be edited.
+		return part.Form == usage.Null || part.Form == usage.List
+	case part.Form != usage.Record || change == nil:
+		return true
 	}
 
-	// A field is dropped for its name, so no other value would help.
-	return objection.Kind != schema.Pruned || part.Form == usage.Null
+	// An object is refused as a whole by a CEL rule, which reads only some of its fields.
+	_, condition := k.conditionOf(change)
+	for name := range part.Members {
+		if condition == "" || mayRead(condition, []string{name}) || slices.Contains(change.Path.Names(), name) {
+			return true
+		}
+	}
+	return false
+}
+
+// patchAt returns what a patch has at a path from the API server, or nil if it leaves that field alone. It stops at a
+// value on the way that the patch removes or replaces, and at a list, whose items may be other ones than the base's.
+func patchAt(patch *usage.Value, serverPath string) *usage.Value {
+	part := patch
+	for serverPath != "" && part != nil && part.Form == usage.Record {
+		var key string
+		key, part = memberAtStartOf(serverPath, part)
+		serverPath = strings.TrimLeft(serverPath[len(key):], pathPunctuation)
+	}
+	return part
 }
