@@ -99,7 +99,9 @@ func (l linker) existingSuccessor(f *finding.Finding, name string) string {
 
 	other := f.Subject
 	other.Name = name
-	if other == f.Subject || l.new.Part(other, f.Role) == nil {
+	// A finding on a whole Pulumi resource has no role, and such a resource has no part without one.
+	exists := l.new.Part(other, f.Role) != nil || f.Path.IsEmpty() && l.new.Find(other) != nil
+	if other == f.Subject || !exists {
 		return ""
 	}
 	return name

@@ -28,7 +28,8 @@ func handoverOf(f *finding.Finding) handover {
 	switch {
 	case !isReplaced || f.Subject.Kind != schema.KindResource:
 		return noHandover
-	case f.HasRemark(finding.WithoutAlias):
+	case f.HasRemark(finding.WithoutAlias), f.Format() == schema.Pulumi && f.Change.IsReplacementStated:
+		// Maintainers state a successor where the schema does not show it, as an alias would.
 		return byAlias
 	case f.Format() != schema.Terraform:
 		return noHandover
