@@ -17,7 +17,7 @@ type setting struct {
 	// alternative is the innermost argument or branch around the operation whose failure is caught.
 	alternative hclsyntax.Expression
 	guard       guard
-	// isTest says that the operation is inside can, which only asks whether it works.
+	// isTest says that the operation is inside a call of can whose answer no choice around it takes up.
 	isTest bool
 }
 
@@ -124,7 +124,7 @@ func (e *evaluation) tryEach(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalCont
 func (e *evaluation) canEvaluate(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
 	defer e.restore(e.inChoice(call))
 
-	e.isTest = true
+	e.isTest = e.choice == call
 	result := e.try(caught, call.Args[0], ctx)
 	if result.hasFailed || result.isSure {
 		return cty.BoolVal(result.isSure)

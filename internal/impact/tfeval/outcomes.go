@@ -163,8 +163,12 @@ func (c *comparison) noteHalfMigrated(was, is *entry) {
 
 // noteSwitch adds a read for a conditional that the upgrade settles in another way, in favour of a branch for the new release.
 func (c *comparison) noteSwitch(was, is *entry) {
-	_, isConditional := is.id.(*hclsyntax.ConditionalExpr)
+	conditional, isConditional := is.id.(*hclsyntax.ConditionalExpr)
 	if !isConditional || !isCertain(is.values[0]) || is.values[0].RawEquals(was.values[0]) {
+		return
+	}
+	// A condition that asks the question itself says nothing of any other place that asks it.
+	if _, isCall := conditional.Condition.(*hclsyntax.FunctionCallExpr); isCall {
 		return
 	}
 	for key := range c.newWays {

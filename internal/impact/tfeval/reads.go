@@ -20,7 +20,8 @@ type Read struct {
 	// IsShared says that a step which names the field also names something else at times, as in a loop over
 	// values from several sources.
 	IsShared bool
-	// IsGuarded says that the read is in a branch or an alternative, and IsTest that it is inside can.
+	// IsGuarded says that the read is in a branch or an alternative, and IsTest that it is inside a call of can whose
+	// answer is used elsewhere.
 	IsGuarded, IsTest bool
 	// Namings are the steps that named a field on the way to the value. They are left out if the read just works.
 	Namings []Naming

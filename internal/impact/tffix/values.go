@@ -58,7 +58,10 @@ func (e *editor) reshape(expr hclsyntax.Expression, oldType, newType *schema.Typ
 	if object, isObject := expr.(*hclsyntax.ObjectConsExpr); isObject {
 		return e.reshapeObject(object, oldType, newType, inside)
 	}
-	return nil, takesAnyValue(oldType, newType, inside)
+
+	// A string or a number that is written out for a former list was written for the new release.
+	isNewScalar := isNeverNull(expr) && newType.IsScalar() && !oldType.IsScalar()
+	return nil, isNewScalar || takesAnyValue(oldType, newType, inside)
 }
 
 // reshapeEach is reshape for several expressions of the same type.
@@ -156,9 +159,9 @@ func withinParentheses(expr hclsyntax.Expression, text string) string {
 
 // reshapeObject is reshape for an object or a map that is written out.
 func (e *editor) reshapeObject(object *hclsyntax.ObjectConsExpr, oldType, newType *schema.Type, inside holder) ([]edit, bool) {
-	if newType.Shape == schema.Map && oldType.Shape == schema.Map {
+	if newType.Shape == schema.Map && oldType.Shape != schema.Object {
 		values := lists.Map(object.Items, func(item hclsyntax.ObjectConsItem) hclsyntax.Expression { return item.ValueExpr })
-		return e.reshapeEach(values, oldType.Elem, newType.Elem, inside)
+		return e.reshapeEach(values, oldType.Element(), newType.Elem, inside)
 	}
 
 	names, areKnown := keysOf(object)
