@@ -1,6 +1,8 @@
 package impact
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -137,30 +139,63 @@ func TestFixMakesExactlyTheEditsOfEachCase(t *testing.T) {
 	}
 }
 
-// Whatever a configuration holds, fixing it loses no comment, and fixing it again changes nothing.
+func TestFixKeepsACommentWhereverItStands(t *testing.T) {
+	const triesPerCase, commentsPerTry = 15, 8
+
+	for name, c := range readFixCases(t) {
+		random := rand.New(rand.NewPCG(1, 2))
+		t.Run(name, func(t *testing.T) {
+			for range triesPerCase {
+				code := c.files[0].Data
+				for i := range commentsPerTry {
+					code = withComment(code, fmt.Sprint("comment ", i), random)
+				}
+				checkHarmless(t, code)
+			}
+		})
+	}
+}
+
+// withComment puts a comment before a token that is picked at random. Before a line break it runs to the end of the line.
+func withComment(code []byte, text string, random *rand.Rand) []byte {
+	tokens, _ := hclsyntax.LexConfig(code, "", hcl.InitialPos)
+	tokens = slices.DeleteFunc(tokens, func(token hclsyntax.Token) bool {
+		return token.Type == hclsyntax.TokenQuotedLit || token.Type == hclsyntax.TokenCQuote // That would be inside a string.
+	})
+	token := tokens[random.IntN(len(tokens))]
+
+	comment := "/* " + text + " */"
+	if token.Type == hclsyntax.TokenNewline {
+		comment = " # " + text
+	}
+	return slices.Concat(code[:token.Range.Start.Byte], []byte(comment), code[token.Range.Start.Byte:])
+}
+
 func FuzzFix(f *testing.F) {
 	for _, c := range readFixCases(f) {
-		f.Add(string(c.files[0].Data))
+		f.Add(c.files[0].Data)
+	}
+	f.Fuzz(checkHarmless)
+}
+
+// checkHarmless fails the test if fixing some code loses a comment, or if fixing it again changes anything.
+func checkHarmless(t *testing.T, before []byte) {
+	// The empty file makes the folder a configuration, even if the other cannot be read.
+	dir := writeFiles(t, txtar.File{Name: "main.tf", Data: before}, txtar.File{Name: "empty.tf"})
+	if _, _, written := fixFolder(t, dir); written == 0 {
+		return
 	}
 
-	f.Fuzz(func(t *testing.T, before string) {
-		// The empty file makes the folder a configuration, even if the other cannot be read.
-		dir := writeFiles(t, txtar.File{Name: "main.tf", Data: []byte(before)}, txtar.File{Name: "empty.tf"})
-		if _, _, written := fixFolder(t, dir); written == 0 {
-			return
-		}
-
-		after, err := os.ReadFile(filepath.Join(dir, "main.tf"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if difference := cmp.Diff(commentsOf([]byte(before)), commentsOf(after)); difference != "" {
-			t.Errorf("comments (-before +after):\n%s\n%s", difference, after)
-		}
-		if _, _, written := fixFolder(t, dir); written > 0 {
-			t.Errorf("a second run changed:\n%s", after)
-		}
-	})
+	after, err := os.ReadFile(filepath.Join(dir, "main.tf"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if difference := cmp.Diff(commentsOf(before), commentsOf(after)); difference != "" {
+		t.Errorf("comments (-before +after):\n%s\nin:\n%s", difference, before)
+	}
+	if _, _, written := fixFolder(t, dir); written > 0 {
+		t.Errorf("a second run changed:\n%s", after)
+	}
 }
 
 // commentsOf lists the comments in some code, sorted.

@@ -53,6 +53,9 @@ func (e *editor) renameIterators(expr hclsyntax.Expression, at holder) ([]edit, 
 			edits = append(edits, edit{spanOf(reference[0].SourceRange()), it.becomes})
 			continue
 		}
+		if len(reference) > 1 && len(e.commentsIn(afterRoot(reference))) > 0 {
+			return nil, false
+		}
 		switch tfconfig.NameAt(reference, 1) {
 		case "value":
 			edits = append(edits, edit{span: afterRoot(reference)})

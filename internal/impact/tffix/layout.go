@@ -55,7 +55,7 @@ func (e *editor) putFormatted(s span, text string) edit {
 // putOnOwnLines is putFormatted for blocks. A block that is written on one line can hold none, so it is opened up.
 func (e *editor) putOnOwnLines(s span, blocks string) edit {
 	before := strings.TrimRight(e.source(span{e.lineStart(s.start), s.start}), " \t")
-	if !strings.HasSuffix(before, "{") {
+	if !strings.Contains(before, "{") {
 		return e.putFormatted(s, blocks)
 	}
 

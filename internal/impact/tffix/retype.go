@@ -183,7 +183,8 @@ func retypeReference(reference *hclsyntax.ScopeTraversalExpr, retyped map[string
 	// The type is the second name in data.acme_queue.jobs, and in resource.acme_queue.jobs.
 	labels := []string{tfconfig.NameAt(steps, 1), tfconfig.NameAt(steps, 2)}
 	if to, isRetyped := retyped[tfconfig.AddressOf(&hclsyntax.Block{Type: root, Labels: labels})]; isRetyped {
-		return []edit{{spanOf(steps[1].SourceRange()), "." + to.newName}}
+		end := steps[1].SourceRange().End.Byte
+		return []edit{{span{end - len(labels[0]), end}, to.newName}}
 	}
 	return nil
 }
