@@ -159,10 +159,14 @@ const (
 	InUnreadFile
 	// InUnreadModule is for a change that a Terraform module could touch which is not installed.
 	InUnreadModule
+	// InPartOfModule is for a change that files could touch through other files of their module, which were not given.
+	InPartOfModule
 	// AfterFailure is for a change that an expression would meet only after a step that fails for another change.
 	AfterFailure
 	// MoveNotTried is for a resource that a moved block takes to another type, where no provider was there to ask.
 	MoveNotTried
+	// PassedToArgument is for a value that has become sensitive, and makes the argument of another resource so.
+	PassedToArgument
 )
 
 // The gaps in a scan of manifests. Releases are written as people write them: "1.36", or "1.37 to 1.40".

@@ -13,6 +13,8 @@ const (
 	doubtValueUnchecked      text.Rich = "the value is not checked"
 	doubtTakenWhole          text.Rich = "it takes the whole value, whose type has changed"
 	doubtThroughFunction     text.Rich = "it takes that name from the result of a function that is not evaluated"
+	doubtNullNow             text.Rich = "it is now null where it is not set, and no longer empty"
+	doubtEmptyNow            text.Rich = "it is now empty where it is not set, and no longer null"
 	doubtInBranch            text.Rich = "it is in a branch or a fallback that may not be used"
 	doubtConfiguredElsewhere text.Rich = "the provider may be configured elsewhere"
 

@@ -3,7 +3,6 @@ package impact
 import (
 	"bytes"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,8 +18,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
 
-// Edits are the files that "impact --fix" changes, by their real paths.
-type Edits map[string]fileEdit
+// Edits are the files that "impact --fix" changes.
+type Edits []fileEdit
 
 // fileEdit is the new text of a file on disk.
 type fileEdit struct {
@@ -36,23 +35,9 @@ type diskFile struct {
 	byteOrderMark string
 }
 
-// of returns the edit of a file, which may be nil, and reports whether it has one.
-func (e Edits) of(file *diskFile) (fileEdit, bool) {
-	if file == nil {
-		return fileEdit{}, false
-	}
-	edit, isEdited := e[file.realPath]
-	return edit, isEdited
-}
-
-// sorted lists the edits in the order of the paths that the user knows the files by.
-func (e Edits) sorted() []fileEdit {
-	return slices.SortedFunc(maps.Values(e), func(a, b fileEdit) int { return strings.Compare(a.Path, b.Path) })
-}
-
 // Write replaces all the files, or none if one of them cannot be written.
 func (e Edits) Write() error {
-	changes := lists.Map(e.sorted(), func(edit fileEdit) atomicfile.Change {
+	changes := lists.Map(e, func(edit fileEdit) atomicfile.Change {
 		return atomicfile.Change{Path: edit.realPath, Data: append([]byte(edit.byteOrderMark), edit.After...)}
 	})
 	made, err := atomicfile.Apply(changes...)
@@ -65,7 +50,7 @@ func (e Edits) Write() error {
 // Diff returns the edits as a unified diff.
 func (e Edits) Diff() string {
 	var diff strings.Builder
-	for _, edit := range e.sorted() {
+	for _, edit := range e {
 		name := text.Visible(strings.TrimPrefix(edit.Path, "/"))
 		before, after := edit.byteOrderMark+string(edit.Before), edit.byteOrderMark+string(edit.After)
 		diff.WriteString(udiff.Unified("a/"+name, "b/"+name, before, after))
@@ -150,20 +135,38 @@ func isDownloaded(path string) bool {
 	return false
 }
 
-// editsOf pairs edited files with their places on disk. Links may lead several modules to one file, which is refused if
-// they would edit it in different ways.
-func (e *editableFiles) editsOf(edited []tffix.Edited) (Edits, error) {
-	edits := Edits{}
+// ruleOutDisputed looks for files that links lead several modules to, and that those would not edit in the same way.
+// They may not be edited from then on. It reports whether it found any.
+func (e *editableFiles) ruleOutDisputed(edited []tffix.Edited) bool {
+	newText := map[string]string{}
 	for _, file := range edited {
-		onDisk := e.byPath[file.Path]
-		other, isShared := edits.of(onDisk)
-		switch {
-		case !isShared:
-			edits[onDisk.realPath] = fileEdit{Edited: file, diskFile: onDisk}
-		case !bytes.Equal(other.After, file.After):
-			return nil, fmt.Errorf("%s and %s are one file, which their modules need edited in different ways; no file was edited",
-				other.Path, file.Path)
+		newText[file.Path] = string(file.After)
+	}
+
+	pathsOfFile := map[string][]string{}
+	for path, file := range e.byPath {
+		if file != nil {
+			pathsOfFile[file.realPath] = append(pathsOfFile[file.realPath], path)
 		}
 	}
-	return edits, nil
+
+	hasFound := false
+	for _, paths := range pathsOfFile {
+		if len(lists.Distinct(paths, func(path string) string { return newText[path] })) > 1 {
+			hasFound = true
+			for _, path := range paths {
+				e.byPath[path] = nil
+			}
+		}
+	}
+	return hasFound
+}
+
+// editsOf pairs edited files with their places on disk. One that several paths lead to is edited once.
+func (e *editableFiles) editsOf(edited []tffix.Edited) Edits {
+	var edits Edits
+	for _, same := range lists.Groups(edited, func(file tffix.Edited) string { return e.byPath[file.Path].realPath }) {
+		edits = append(edits, fileEdit{Edited: same[0], diskFile: e.byPath[same[0].Path]})
+	}
+	return edits
 }

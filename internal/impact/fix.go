@@ -1,10 +1,12 @@
 package impact
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
 	"github.com/schemarelease/schemarelease/internal/impact/tffix"
@@ -17,28 +19,52 @@ import (
 
 // fix works out the edits of the user's files, and sets a.Edits to them. It then assesses the edited text as if it were
 // on disk, so that a hit counts as fixed only if it is really gone. changes are all the upgrade's findings.
+//
+// Some edits turn out to be wrong only beside the others. Those are ruled out, and the rest are worked out anew.
 func (a *Assessment) fix(ctx context.Context, first assessed, changes []finding.Finding, options probe.Options) (assessed, error) {
 	disk := newEditableFiles(a.Sources, a.Paths)
-	edited := first.edit(first.files.terraform, tffix.Limits{
-		MayEdit:  func(file *tfconfig.File) bool { return disk.find(file.File) != nil },
-		IsWaived: a.waivedAmong(first.findings),
-	})
-	if len(edited) == 0 {
-		return first, nil
+	limits := tffix.Limits{
+		MayEdit:   func(file *tfconfig.File) bool { return disk.find(file.File) != nil },
+		IsWaived:  a.waivedAmong(first.findings),
+		KeepsName: map[finding.Place]bool{},
 	}
 
-	edits, err := disk.editsOf(edited)
-	if err != nil {
-		return assessed{}, err
-	}
-	a.Edits = edits
+	for {
+		edited := first.edit(first.files.terraform, limits)
+		if len(edited) == 0 {
+			return first, nil
+		}
+		if hasRuledOut := disk.ruleOutDisputed(edited); hasRuledOut {
+			continue
+		}
 
-	given := slices.Clone(first.files.given)
+		second, err := a.assessEdited(ctx, first, edited, changes, options)
+		if err != nil {
+			return assessed{}, err
+		}
+		halfDone := lists.Reject(second.halfRenamed(), func(place finding.Place) bool { return limits.KeepsName[place] })
+		if len(halfDone) == 0 {
+			a.Edits = disk.editsOf(edited)
+			return second, nil
+		}
+		for _, place := range halfDone {
+			limits.KeepsName[place] = true
+		}
+	}
+}
+
+// assessEdited finds the hits in the user's files with some of them edited, and marks those that the edits have fixed.
+func (a *Assessment) assessEdited(
+	ctx context.Context, first assessed, edited []tffix.Edited, changes []finding.Finding, options probe.Options,
+) (assessed, error) {
 	editedByPath := map[string]tffix.Edited{}
+	for _, file := range edited {
+		editedByPath[file.Path] = file
+	}
+	given := slices.Clone(first.files.given)
 	for i, file := range given {
-		if edit, isEdited := edits.of(disk.find(file)); isEdited {
+		if edit, isEdited := editedByPath[file.Path]; isEdited {
 			given[i].Data = edit.After
-			editedByPath[file.Path] = edit.Edited
 		}
 	}
 
@@ -52,6 +78,25 @@ func (a *Assessment) fix(ctx context.Context, first assessed, changes []finding.
 	}
 	second.findings = markFixed(first.findings, second.matcher.findings(), editedByPath, a.IsDryRun)
 	return second, nil
+}
+
+// halfRenamed lists the deprecated fields with a stated successor that edited files still use, or may. The old name goes
+// on working, so code that sets one name and reads the other would not fail, but get another value.
+func (s assessed) halfRenamed() []finding.Place {
+	isStillUsed := map[*finding.Finding]bool{}
+	for _, h := range s.hits {
+		isStillUsed[h.change] = true
+	}
+	isPartial := slices.ContainsFunc(s.files.terraform.Given, func(folder *tfconfig.Folder) bool { return folder.IsPartial })
+
+	var places []finding.Place
+	for _, change := range s.changes {
+		isOptionalRename := change.Rule.Is(finding.Deprecation) && change.Change.IsReplacementStated && !change.Path.IsEmpty()
+		if isOptionalRename && (isStillUsed[change] || s.undecided[change] == finding.HandedOnWhole || isPartial) {
+			places = append(places, change.Place)
+		}
+	}
+	return places
 }
 
 // waivedAmong returns the hits that the user has waived. They stay as they are, since the user knows better.
@@ -81,31 +126,30 @@ func (m *matcher) edit(config *tfconfig.Config, limits tffix.Limits) []tffix.Edi
 // markFixed joins the hits from before and after the edits. One that is gone afterwards is marked as fixed. All get their
 // lines in the files as the user will find them: the edited ones, or the old ones after a dry run.
 func markFixed(before, after []finding.Finding, edited map[string]tffix.Edited, isDryRun bool) []finding.Finding {
-	type lineOfChange struct {
+	type changeInFile struct {
 		rule  finding.RuleID
 		place finding.Place
 		file  string
-		line  int
 	}
-	unpaired := map[lineOfChange][]int{}
-	for i, hit := range after {
-		key := lineOfChange{rule: hit.Rule, place: hit.Place, file: hit.File, line: hit.Line}
-		unpaired[key] = append(unpaired[key], i)
+	keyOf := func(hit finding.Finding) changeInFile { return changeInFile{hit.Rule, hit.Place, hit.File} }
+	byLine := func(a, b finding.Finding) int { return cmp.Compare(a.Line, b.Line) }
+
+	hits := slices.SortedStableFunc(slices.Values(after), byLine)
+	unpaired := map[changeInFile][]*finding.Finding{}
+	for i := range hits {
+		unpaired[keyOf(hits[i])] = append(unpaired[keyOf(hits[i])], &hits[i])
 	}
 
-	hits := slices.Clone(after)
-	for _, hit := range before {
+	var gone []finding.Finding
+	for _, hit := range slices.SortedStableFunc(slices.Values(before), byLine) {
 		first, last := edited[hit.File].LinesAfter(hit.Line)
-		key := lineOfChange{rule: hit.Rule, place: hit.Place, file: hit.File, line: first}
-		for key.line < last && len(unpaired[key]) == 0 {
-			key.line++
-		}
-
-		if partners := unpaired[key]; len(partners) > 0 {
-			unpaired[key] = partners[1:]
+		candidates := unpaired[keyOf(hit)]
+		i, _ := slices.BinarySearchFunc(candidates, first, func(other *finding.Finding, line int) int { return cmp.Compare(other.Line, line) })
+		if i < len(candidates) && candidates[i].Line <= last {
 			if isDryRun {
-				hits[partners[0]].Line = hit.Line
+				candidates[i].Line = hit.Line // It leaves the list below, so the others stay sorted.
 			}
+			unpaired[keyOf(hit)] = withoutIndex(candidates, i)
 			continue
 		}
 
@@ -115,9 +159,15 @@ func markFixed(before, after []finding.Finding, edited map[string]tffix.Edited, 
 		if !isDryRun {
 			hit.Line = first
 		}
-		hits = append(hits, hit)
+		gone = append(gone, hit)
 	}
-	return hits
+	return append(hits, gone...)
+}
+
+// withoutIndex takes one item out of a list. That costs nothing for the first, which it mostly is.
+func withoutIndex[Item any](items []Item, i int) []Item {
+	copy(items[1:], items[:i])
+	return items[1:]
 }
 
 // FixCode returns what "impact --fix" makes of Terraform code that declares one subject, and the hits that it leaves

@@ -190,15 +190,18 @@ func checkHarmless(t *testing.T, before []byte) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if difference := cmp.Diff(commentsOf(before), commentsOf(after)); difference != "" {
-		t.Errorf("comments (-before +after):\n%s\nin:\n%s", difference, before)
+	// Two comments may end up on one line, so they are looked for as text.
+	for _, comment := range commentsOf(before) {
+		if want, got := strings.Count(string(before), comment), strings.Count(string(after), comment); got != want {
+			t.Errorf("%q is there %d times, and not %d, in:\n%s", comment, got, want, after)
+		}
 	}
 	if _, _, written := fixFolder(t, dir); written > 0 {
 		t.Errorf("a second run changed:\n%s", after)
 	}
 }
 
-// commentsOf lists the comments in some code, sorted.
+// commentsOf lists the comments in some code.
 func commentsOf(code []byte) []string {
 	tokens, _ := hclsyntax.LexConfig(code, "", hcl.InitialPos)
 	var comments []string
@@ -207,6 +210,5 @@ func commentsOf(code []byte) []string {
 			comments = append(comments, strings.TrimSpace(string(token.Bytes)))
 		}
 	}
-	slices.Sort(comments)
 	return comments
 }

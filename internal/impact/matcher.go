@@ -33,12 +33,12 @@ type matcher struct {
 	inOldShape []tffix.OldShapeRead
 	// isMigratedIn has the folders in which some former block is already written as an attribute.
 	isMigratedIn map[string]bool
-	// handedOnAt has, for a change inside a value that code hands on as a whole, the first place where it does.
-	handedOnAt map[*finding.Finding]usage.Site
 
 	hits []hit
 	// undecided says, of a change that may concern the user, why the files cannot tell. A hit elsewhere overrules it.
 	undecided map[*finding.Finding]finding.Indecision
+	// undecidedAt has the place in the user's code that gives such a reason, where one place does.
+	undecidedAt map[reasonForChange]usage.Site
 	// servers has one for each version of a CRD that an object has been tried on.
 	servers map[*schema.Version]schema.Server
 }
@@ -53,7 +53,7 @@ func newMatcher(before, after *schema.Schema, findings []finding.Finding) *match
 		changesReaching: map[string][]*finding.Finding{},
 		formerKeys:      map[schema.Key]schema.Key{},
 		isMigratedIn:    map[string]bool{},
-		handedOnAt:      map[*finding.Finding]usage.Site{},
+		undecidedAt:     map[reasonForChange]usage.Site{},
 		servers:         map[*schema.Version]schema.Server{},
 		undecided:       map[*finding.Finding]finding.Indecision{},
 	}

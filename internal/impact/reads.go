@@ -64,10 +64,7 @@ func (m *matcher) leaveUndecidedInside(whole finding.Place, at usage.Site) {
 // leaveHandedOn marks as undecided those of the changes inside a value that can matter to whoever gets it at a site.
 func (m *matcher) leaveHandedOn(inside []*finding.Finding, at usage.Site) {
 	for _, change := range lists.Filter(inside, m.concernsReaders) {
-		m.undecided[change] = finding.HandedOnWhole
-		if _, isKnown := m.handedOnAt[change]; !isKnown {
-			m.handedOnAt[change] = at
-		}
+		m.leaveUndecidedAt(change, finding.HandedOnWhole, at)
 	}
 }
 

@@ -56,7 +56,8 @@ func (m *matcher) belongsToProvider(object *usage.Object, provider string) bool 
 
 // judgeUnconfiguredProviders checks the changes to a provider's settings when the user's files have no block or resource
 // that declares that provider. The usual walk over an object's arguments would miss those, such as a setting that is now
-// required. Pulumi's config does not count as a declaration, since it may hold only some of the settings.
+// required. Pulumi's config does not count as a declaration, since it may hold only some of the settings,
+// and neither does a Terraform block with an alias.
 func (m *matcher) judgeUnconfiguredProviders(objects []*usage.Object) {
 	for _, change := range m.changes {
 		isToSetting := change.Subject.Kind == schema.KindProvider && !change.Path.IsEmpty()
@@ -65,7 +66,7 @@ func (m *matcher) judgeUnconfiguredProviders(objects []*usage.Object) {
 		}
 
 		isDeclared := slices.ContainsFunc(objects, func(object *usage.Object) bool {
-			return object.Key == change.Subject && object.Role != schema.Config
+			return object.Key == change.Subject && object.Role != schema.Config && object.Alias == ""
 		})
 		if !isDeclared {
 			m.judgeUnconfiguredSetting(change, objects)
@@ -78,7 +79,7 @@ func (m *matcher) judgeUnconfiguredProviders(objects []*usage.Object) {
 // uncertain, since the provider may be configured elsewhere, as in a calling module.
 func (m *matcher) judgeUnconfiguredSetting(change *finding.Finding, objects []*usage.Object) {
 	users := lists.Filter(objects, func(object *usage.Object) bool {
-		return m.belongsToProvider(object, change.Subject.Provider)
+		return m.belongsToProvider(object, change.Subject.Provider) && object.Alias == ""
 	})
 	// A setting that Pulumi's config holds has been judged with the config's other values.
 	isInConfig := slices.ContainsFunc(users, func(object *usage.Object) bool {

@@ -25,7 +25,14 @@ var unsupportedFile = regexp.MustCompile(`(?:\.(?:tf|tofu)(?:test|query|mock)|(?
 func mayBeTerraformFile(name string) bool {
 	extension := path.Ext(strings.TrimSuffix(name, ".gz"))
 	mayBeState := extension == ".tfstate" || extension == ".json"
-	return mayBeState || tfconfig.IsConfiguration(name) || unsupportedFile.MatchString(filepath.ToSlash(name))
+	return mayBeState || extension == ".hcl" || tfconfig.IsConfiguration(name)
+}
+
+// isUnsupported reports whether a file can use a provider, but is no part of a module. A file that Terragrunt includes
+// may have any name, and uses a provider through the code that it generates.
+func isUnsupported(file source.File) bool {
+	isIncluded := path.Ext(file.Path) == ".hcl" && bytes.Contains(file.Data, []byte("generate"))
+	return isIncluded || unsupportedFile.MatchString(filepath.ToSlash(file.Path))
 }
 
 // readTerraform sorts files into configuration and state, and reads both. paths are those that the user named,
@@ -35,11 +42,10 @@ func (u *userFiles) readTerraform(ctx context.Context, sources *source.Reader, p
 
 	var configuration, unsupported []source.File
 	for _, file := range files {
-		isUnsupported := unsupportedFile.MatchString(file.Path)
 		switch {
-		case isUnsupported && file.IsNamed:
+		case isUnsupported(file) && file.IsNamed:
 			u.addProblem("%s: test, query and Terragrunt files cannot be read; give the module's own files", file.Name)
-		case isUnsupported:
+		case isUnsupported(file):
 			unsupported = append(unsupported, file)
 		case looksLikeConfiguration(file):
 			configuration = append(configuration, file)
@@ -65,22 +71,43 @@ func (u *userFiles) readTerraform(ctx context.Context, sources *source.Reader, p
 	u.Objects = append(placeInProjects(u.Objects, u.terraform.Projects()), u.terraform.Objects...)
 	u.NotFollowed = append(u.NotFollowed, u.terraform.NotFollowed...)
 	u.BlindSpots = append(u.BlindSpots, u.terraform.BlindSpots...)
+	u.mindOtherFiles()
 }
 
-// passOver names test, query and Terragrunt files as not read. They can touch a change only if they have the name of
-// what has changed somewhere in them.
+// passOver names test, query and Terragrunt files as not read.
 func (u *userFiles) passOver(files []source.File) {
 	if len(files) == 0 {
 		return
 	}
+	paths := lists.Map(files, func(file source.File) string { return file.Path })
+	u.NotFollowed = append(u.NotFollowed, finding.FilesUnread{Files: paths})
+	u.BlindSpots = append(u.BlindSpots, usage.BlindSpot{Why: finding.InUnreadFile, CouldTouch: namedIn(files)})
+}
 
+// mindOtherFiles adds a blind spot for the files that the user picked from their modules. Their references may lead
+// through the modules' other files to any resource.
+func (u *userFiles) mindOtherFiles() {
+	var picked []source.File
+	for _, folder := range u.terraform.Given {
+		if folder.IsPartial {
+			picked = append(picked, lists.Map(folder.Files, func(file *tfconfig.File) source.File { return file.File })...)
+		}
+	}
+	if len(picked) > 0 {
+		u.BlindSpots = append(u.BlindSpots, usage.BlindSpot{Why: finding.InPartOfModule, CouldTouch: namedIn(picked)})
+	}
+}
+
+// namedIn returns the test of whether some files in HCL could touch a change. They have to name what has changed.
+func namedIn(files []source.File) func(*finding.Finding) bool {
 	hasWord := map[string]bool{}
 	for _, file := range files {
 		for _, word := range identifier.FindAll(file.Data, -1) {
 			hasWord[string(word)] = true
 		}
 	}
-	couldTouch := func(change *finding.Finding) bool {
+
+	return func(change *finding.Finding) bool {
 		// To leave a field out, they have to declare its subject. A field can be read through an output too.
 		isNamedByField := !change.Path.IsEmpty() && change.Audience() != finding.WhoLeavesItOut
 		if isNamedByField {
@@ -88,10 +115,6 @@ func (u *userFiles) passOver(files []source.File) {
 		}
 		return hasWord[change.Subject.Name]
 	}
-
-	paths := lists.Map(files, func(file source.File) string { return file.Path })
-	u.NotFollowed = append(u.NotFollowed, finding.FilesUnread{Files: paths})
-	u.BlindSpots = append(u.BlindSpots, usage.BlindSpot{Why: finding.InUnreadFile, CouldTouch: couldTouch})
 }
 
 // identifier matches a name in HCL.

@@ -69,22 +69,34 @@ func placeInProject(object *usage.Object, project *tfconfig.Project) {
 	}
 }
 
-// leaveMovesUndecided marks as undecided the removal of each resource type that a moved block leads from, in a project
-// whose state was not given. The provider may not take the move, and the state may still need it.
-func (m *matcher) leaveMovesUndecided(projects []*tfconfig.Project, objects []*usage.Object) {
+// leaveStoredTypesUndecided marks as undecided the removal of each resource type that a moved, a removed or an import
+// block names, in a project whose state was not given. The state may still have such a resource, and the provider may
+// not take a move.
+func (m *matcher) leaveStoredTypesUndecided(projects []*tfconfig.Project, objects []*usage.Object) {
 	hasState := map[string]bool{}
 	for _, object := range lists.Filter(objects, (*usage.Object).IsInState) {
 		hasState[object.Project] = true
 	}
 
 	for _, project := range lists.Reject(projects, func(project *tfconfig.Project) bool { return hasState[project.Dir] }) {
+		for _, typeName := range project.StoredTypes {
+			for _, removal := range m.removalsOfResource(typeName) {
+				m.undecided[removal] = finding.NeedsState
+			}
+		}
 		for _, move := range project.Retypings() {
-			for _, change := range m.changesReaching[move.From] {
-				isTaken := change.Change.Replacement == move.To && change.HasRemark(finding.StateMoves)
-				if change.Subject.Kind == schema.KindResource && change.Path.IsEmpty() && losesName(change) && !isTaken {
-					m.undecided[change] = finding.MoveNotTried
+			for _, removal := range m.removalsOfResource(move.From) {
+				if removal.Change.Replacement != move.To || !removal.HasRemark(finding.StateMoves) {
+					m.undecided[removal] = finding.MoveNotTried
 				}
 			}
 		}
 	}
+}
+
+// removalsOfResource lists the changes that remove or rename a resource type. A dump may have several providers with it.
+func (m *matcher) removalsOfResource(typeName string) []*finding.Finding {
+	return lists.Filter(m.changesReaching[typeName], func(change *finding.Finding) bool {
+		return change.Subject.Kind == schema.KindResource && change.Path.IsEmpty() && losesName(change)
+	})
 }

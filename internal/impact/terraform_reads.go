@@ -22,7 +22,7 @@ func (m *matcher) judgeConfiguration(config *tfconfig.Config, objects []*usage.O
 	for _, read := range m.evaluated {
 		m.judgeEvaluated(read)
 	}
-	m.leaveMovesUndecided(config.Projects(), objects)
+	m.leaveStoredTypesUndecided(config.Projects(), objects)
 }
 
 // typesToCompare returns a subject's type in each release, for the evaluator. The old one is nil if no change is near
@@ -60,8 +60,16 @@ func (m *matcher) judgeEvaluated(read tfconfig.Read) {
 		m.blameShape(read, read.Place)
 	case tfeval.HandsOn:
 		m.leaveUndecidedInside(read.Place, read.Site)
+	case tfeval.NeedsCollection, tfeval.ComparesWithNull:
+		m.judgeAbsence(read)
 	case tfeval.Exposes, tfeval.ExposesWhole:
-		m.judgeExposure(read)
+		for _, change := range m.newlySensitiveIn(read) {
+			m.addReadHit(change, read.Site, noDoubt)
+		}
+	case tfeval.SetsArgument:
+		for _, change := range m.newlySensitiveIn(read) {
+			m.leaveUndecidedAt(change, finding.PassedToArgument, read.Site)
+		}
 	}
 }
 
@@ -171,17 +179,37 @@ func (m *matcher) shapeChangeAt(place finding.Place) *finding.Finding {
 	return nil
 }
 
-// judgeExposure records a hit if a value that goes where Terraform takes nothing sensitive has become sensitive.
-func (m *matcher) judgeExposure(read tfconfig.Read) {
-	for _, change := range m.changesReaching[read.Place.Subject.Name] {
-		if change.Subject != read.Place.Subject || change.Audience() != finding.WhoExposesIt {
+// judgeAbsence records an uncertain hit on a read of a collection that has changed between blocks and an attribute.
+// Where a resource does not set it, blocks are empty and an attribute is null.
+func (m *matcher) judgeAbsence(read tfconfig.Read) {
+	for _, change := range m.changesAt[read.Place] {
+		if criterionOf(change) != finding.BySyntax && change.NewName() == "" {
+			continue
+		}
+		oldField, newField := m.Fields(read.Place, schema.Outputs)
+		if oldField == nil || newField == nil || newField.Type.Elem == nil || newField.Required.IsInput() {
 			continue
 		}
 
-		isAround := read.Place.Path.IsWithin(change.Path)
-		isInside := read.Use == tfeval.ExposesWhole && change.Path.IsWithin(read.Place.Path)
-		if isAround || isInside {
-			m.addReadHit(change, read.Site, noDoubt)
+		wereBlocks := oldField.Terraform.Syntax == schema.Block
+		areBlocks := newField.Terraform.Syntax == schema.Block
+		// Terraform keeps an attribute that still takes blocks empty too.
+		isNullNow := !newField.TakesBlocksIn(m.New.Part(m.Successor(read.Place).Subject, schema.Outputs))
+		switch {
+		case read.Use == tfeval.NeedsCollection && wereBlocks && isNullNow:
+			m.addReadHit(change, read.Site, doubtNullNow)
+			m.inOldShape = append(m.inOldShape, tffix.OldShapeRead{Read: read, Field: read.Place})
+		case read.Use == tfeval.ComparesWithNull && !wereBlocks && areBlocks:
+			m.addReadHit(change, read.Site, doubtEmptyNow)
 		}
 	}
+}
+
+// newlySensitiveIn lists the changes that make the value of a read sensitive.
+func (m *matcher) newlySensitiveIn(read tfconfig.Read) []*finding.Finding {
+	return lists.Filter(m.changesReaching[read.Place.Subject.Name], func(change *finding.Finding) bool {
+		isAround := read.Place.Path.IsWithin(change.Path)
+		isInside := read.Use != tfeval.Exposes && change.Path.IsWithin(read.Place.Path)
+		return change.Subject == read.Place.Subject && change.Audience() == finding.WhoExposesIt && (isAround || isInside)
+	})
 }

@@ -61,13 +61,24 @@ func (m *matcher) causesWithoutHits(hits []finding.Finding) (undecided []finding
 	return undecided, unrelated
 }
 
+// reasonForChange is one of the reasons for which a change is undecided.
+type reasonForChange struct {
+	change *finding.Finding
+	why    finding.Indecision
+}
+
+// leaveUndecidedAt marks a change as undecided because of one place in the user's code. The report names the first.
+func (m *matcher) leaveUndecidedAt(change *finding.Finding, why finding.Indecision, at usage.Site) {
+	m.undecided[change] = why
+	if _, isKnown := m.undecidedAt[reasonForChange{change, why}]; !isKnown {
+		m.undecidedAt[reasonForChange{change, why}] = at
+	}
+}
+
 // gapOf returns the gap that names an undecided change.
 func (m *matcher) gapOf(change *finding.Finding, why finding.Indecision) finding.Undecided {
-	gap := finding.Undecided{Why: why, Change: change}
-	if why == finding.HandedOnWhole {
-		gap.File, gap.Line = m.handedOnAt[change].File, m.handedOnAt[change].Line
-	}
-	return gap
+	at := m.undecidedAt[reasonForChange{change, why}]
+	return finding.Undecided{Why: why, Change: change, File: at.File, Line: at.Line}
 }
 
 // gapsAndDetails divides the undecided changes between a report's gaps, which are always shown, and its details.

@@ -147,6 +147,8 @@ var indecisions = map[finding.Indecision]string{
 	finding.InUnreadFile:        "A file that was not read may use it",
 	finding.InUnreadModule:      "A module that was not read may use it",
 	finding.AfterFailure:        "An expression fails before it comes to this",
+	finding.PassedToArgument:    "Another resource is given it, and what reads that is not followed",
+	finding.InPartOfModule:      "Only some of a module's files were given",
 	finding.MoveNotTried:        "Only the provider knows whether it takes the moved block",
 	finding.AudienceUnknown:     "No rule says whom this concerns",
 }

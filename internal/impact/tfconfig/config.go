@@ -51,10 +51,12 @@ func Load(ctx context.Context, request Request) *Config {
 	c := &Config{adopt: request.Adopt, isReported: map[string]bool{}}
 	l := newLoader(ctx, request.Sources, c)
 
-	byDir := lists.ByKey(request.Files, func(file source.File) string { return path.Dir(file.Path) })
-	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
-		folder := l.add(dir, byDir[dir])
-		folder.IsPartial = l.hasOtherFiles(dir, byDir[dir])
+	// The user may have written the path of one folder in several ways.
+	byDir := lists.ByKey(request.Files, func(file source.File) string { return l.absolute(path.Dir(file.Path)) })
+	for _, absolute := range slices.Sorted(maps.Keys(byDir)) {
+		dir := path.Dir(byDir[absolute][0].Path)
+		folder := l.add(dir, byDir[absolute])
+		folder.IsPartial = l.hasOtherFiles(dir, byDir[absolute])
 		c.Given = append(c.Given, folder)
 	}
 

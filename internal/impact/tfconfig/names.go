@@ -29,7 +29,7 @@ func (s *scope) inBlock(block *hclsyntax.Block) environment {
 	}
 	if each := Argument(block, "for_each"); each != nil {
 		element := s.symbolAt(env.address+".for_each", func() symbol { return &definition{expr: each, in: env, to: tfeval.ToForEach} })
-		env = env.binding("each", iterator{element: element})
+		env = env.binding("each", iterator{element: element.(*definition)})
 	}
 	return env
 }

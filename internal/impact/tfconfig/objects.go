@@ -1,6 +1,7 @@
 package tfconfig
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -39,6 +40,7 @@ func (s *scope) addObject(key schema.Key, at hcl.Range, address string) *usage.O
 // addDeclared adds the object that a resource's, a data source's or a provider's block declares.
 func (s *scope) addDeclared(key schema.Key, block *hclsyntax.Block) {
 	object := s.addObject(key, block.TypeRange, AddressOf(block))
+	object.Alias = s.aliasOf(block)
 	object.IsNeverMade = sync.OnceValue(func() bool { return s.isNeverMade() || s.inBlock(block).makesNone(block) })
 
 	object.Arguments = sync.OnceValue(func() *usage.Value {
@@ -49,6 +51,39 @@ func (s *scope) addDeclared(key schema.Key, block *hclsyntax.Block) {
 		}
 		return writer{environment: env, guards: []*hclsyntax.Block{block}}.block(argumentsOf(block))
 	})
+}
+
+// aliasOf returns the alias of a provider's block, or of the block that a resource gets from its module's callers.
+func (s *scope) aliasOf(block *hclsyntax.Block) string {
+	if block.Type == "provider" {
+		return TextOf(Argument(block, "alias"))
+	}
+
+	provider, _, _ := strings.Cut(block.Labels[0], "_")
+	provider = cmp.Or(addressIn(block, "provider"), provider)
+	for in := s; in.parent != nil; in = in.parent {
+		passed, _ := Argument(in.call, "providers").(*hclsyntax.ObjectConsExpr)
+		provider = cmp.Or(providerPassedAs(passed, provider), provider)
+	}
+	_, alias, _ := strings.Cut(provider, ".")
+	return alias
+}
+
+// providerPassedAs returns the caller's name for what the providers argument of a call passes under a name, or "".
+func providerPassedAs(providers *hclsyntax.ObjectConsExpr, name string) string {
+	if providers == nil {
+		return ""
+	}
+	for _, item := range providers.Items {
+		key := item.KeyExpr
+		if wrapper, isWrapped := key.(*hclsyntax.ObjectConsKeyExpr); isWrapped {
+			key = wrapper.Wrapped
+		}
+		if addressWithoutKeys(TraversalOf(key)) == name {
+			return addressWithoutKeys(TraversalOf(item.ValueExpr))
+		}
+	}
+	return ""
 }
 
 // addImportedIdentity adds the identity that an import block gives, if it gives one.

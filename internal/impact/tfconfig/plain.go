@@ -56,13 +56,30 @@ func (env environment) showsNull(expr hclsyntax.Expression) bool {
 		return expr.Name == "one" || hasFallback && env.showsNull(expr.Args[len(expr.Args)-1])
 	case *hclsyntax.ScopeTraversalExpr:
 		meaning, length := env.resolve(expr.Traversal)
-		if length < len(expr.Traversal) {
-			return env.declaredTypeOf(expr).mayBeNull
+		if length == len(expr.Traversal) {
+			named := meaning.plain()
+			return named.mayBeNull || named.value.IsNull()
 		}
-		named := meaning.plain()
-		return named.mayBeNull || named.value.IsNull()
+		if it, isIterator := meaning.(iterator); isIterator && NameAt(expr.Traversal, 1) == "value" {
+			if isNull, isKnown := isNullInAnyElement(it.element.plain().value, expr.Traversal[2:]); isKnown {
+				return isNull
+			}
+		}
 	}
-	return false
+	return env.declaredTypeOf(expr).mayBeNull
+}
+
+// isNullInAnyElement reports whether some steps lead to null from any element of a collection, and whether that is known.
+func isNullInAnyElement(collection cty.Value, steps hcl.Traversal) (isNull, isKnown bool) {
+	if _, hasCount := countOf(collection); !hasCount {
+		return false, false
+	}
+	for _, element := range collection.Elements() {
+		if value, diagnostics := steps.TraverseRel(element); !diagnostics.HasErrors() && value.IsNull() {
+			return true, true
+		}
+	}
+	return false, true
 }
 
 // branchShowsNull is showsNull for one branch of a conditional, which is not taken when the condition is skippedWhen.
@@ -98,19 +115,6 @@ func (env environment) whenValidating() environment {
 		env.scope = env.supposing(supposition{isValidating: true})
 	}
 	return env
-}
-
-// declaredTypeOf returns the type that the module declares for a variable or an attribute inside one.
-// For any other expression the type is dynamic.
-func (env environment) declaredTypeOf(expr hclsyntax.Expression) declaredType {
-	reference, isReference := unwrapped(expr).(*hclsyntax.ScopeTraversalExpr)
-	if isReference && reference.Traversal.RootName() == "var" {
-		names := NamesOf(reference.Traversal)
-		if len(names) == len(reference.Traversal) && len(names) > 1 {
-			return env.declaration(names[1]).at(names[2:])
-		}
-	}
-	return declaredType{Constraint: tfeval.Constraint{Type: cty.DynamicPseudoType}}
 }
 
 // unwrapped takes parentheses off an expression, and the quotes off "${…}".

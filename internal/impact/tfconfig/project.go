@@ -13,6 +13,8 @@ import (
 // Addresses are written without their instance keys here: module.app.acme_queue.jobs.
 type Project struct {
 	Dir string
+	// StoredTypes are the resource types that its removed and import blocks name, whose objects may be in state.
+	StoredTypes []string
 
 	isDeclared map[string]bool
 	// movedTo has the address that each moved block leads to, by the one that it leads from.
@@ -45,8 +47,12 @@ func (p *Project) add(s *scope) {
 		switch block.Type {
 		case "module":
 			p.isHidden[address+"."] = s.children[block.Labels[0]] == nil
+		case "removed":
+			p.StoredTypes = append(p.StoredTypes, TypeIn(addressIn(block, "from")))
+		case "import":
+			p.StoredTypes = append(p.StoredTypes, TypeIn(addressIn(block, "to")))
 		case "moved":
-			from, to := movedAddress(block, "from"), movedAddress(block, "to")
+			from, to := addressIn(block, "from"), addressIn(block, "to")
 			if from != to && from != "" && to != "" {
 				p.movedTo[s.prefix+from] = s.prefix + to
 			}
@@ -54,8 +60,8 @@ func (p *Project) add(s *scope) {
 	}
 }
 
-// movedAddress returns the address that an argument of a moved block gives, without its instance keys.
-func movedAddress(block *hclsyntax.Block, argument string) string {
+// addressIn returns the address that an argument gives, such as from in a moved block, without its instance keys.
+func addressIn(block *hclsyntax.Block, argument string) string {
 	return addressWithoutKeys(TraversalOf(Argument(block, argument)))
 }
 

@@ -149,9 +149,19 @@ func (env environment) compareTopLevelAttribute(block *hclsyntax.Block, attribut
 		compareIfWatched(env.children[block.Labels[0]].variable(name))
 	case block.Type == "output" && name == "value":
 		env.compareOutput(block)
+	case block.Type == "import" && name == "id":
+		env.compareEach(partsOf(attribute.Expr), tfeval.ToRootOutput)
 	default:
-		env.compareEach(partsOf(attribute.Expr), tfeval.ToUnknown)
+		env.compareEach(partsOf(attribute.Expr), env.destinationOfArguments())
 	}
+}
+
+// destinationOfArguments says where the arguments of the block in hand go.
+func (env environment) destinationOfArguments() tfeval.Destination {
+	if env.bound["self"] != nil {
+		return tfeval.ToArgument
+	}
+	return tfeval.ToUnknown
 }
 
 // compareOutput compares the value of an output block.
@@ -188,7 +198,7 @@ func (env environment) compareNestedBlocks(body *hclsyntax.Body) {
 			case block.Type == "lifecycle" && name == "replace_triggered_by":
 				env.compareEach(itemsOf(attribute.Expr), tfeval.ToName)
 			default:
-				inner.compareEach(partsOf(attribute.Expr), tfeval.ToUnknown)
+				inner.compareEach(partsOf(attribute.Expr), env.destinationOfArguments())
 			}
 		}
 		inner.compareNestedBlocks(block.Body)

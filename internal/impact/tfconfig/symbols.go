@@ -111,7 +111,7 @@ func (d *definition) compared() tfeval.Values {
 // iterator is "each" in a block with for_each, or the iterator of a dynamic block.
 type iterator struct {
 	// element is the for_each, whose compared values are those of one element.
-	element symbol
+	element *definition
 }
 
 func (i iterator) plain() plainValue { return plainValue{value: cty.DynamicVal} }

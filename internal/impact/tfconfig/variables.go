@@ -1,6 +1,9 @@
 package tfconfig
 
 import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -45,14 +48,43 @@ func (v *variable) given(argument plainValue) plainValue {
 	return argument
 }
 
-// at returns the declared type of the attribute that some names lead to inside the variable. It is dynamic if the type
-// does not say.
-func (v *variable) at(names []string) declaredType {
-	t := declaredType{Constraint: v.Constraint}
-	for _, name := range names {
-		t = t.attribute(name)
+// declaredTypeOf returns the type that the module declares for a variable, or for the part of one that an expression
+// picks. That may be through each.value or a dynamic block's iterator. For any other expression the type is dynamic.
+func (env environment) declaredTypeOf(expr hclsyntax.Expression) declaredType {
+	switch expr := unwrapped(expr).(type) {
+	case *hclsyntax.RelativeTraversalExpr:
+		return env.declaredTypeOf(expr.Source).after(expr.Traversal)
+	case *hclsyntax.IndexExpr:
+		return env.declaredTypeOf(expr.Collection).element()
+	case *hclsyntax.ScopeTraversalExpr:
+		name := NameAt(expr.Traversal, 1)
+		meaning, _ := env.resolve(expr.Traversal)
+		if it, isIterator := meaning.(iterator); isIterator && name == "value" {
+			return it.element.in.declaredTypeOfForEach(it.element.expr).element().after(expr.Traversal[2:])
+		}
+		if expr.Traversal.RootName() == "var" && name != "" {
+			return declaredType{Constraint: env.declaration(name).Constraint}.after(expr.Traversal[2:])
+		}
 	}
-	return t
+	return anyType
+}
+
+// declaredTypeOfForEach is declaredTypeOf for a for_each, which is often switched off as a whole:
+// "var.create ? var.queues : {}", or "{ for name, queue in var.queues : name => queue if var.create }".
+func (env environment) declaredTypeOfForEach(expr hclsyntax.Expression) declaredType {
+	switch expr := unwrapped(expr).(type) {
+	case *hclsyntax.ConditionalExpr:
+		if count, isKnown := countOf(constant(expr.FalseResult)); isKnown && count == 0 {
+			return env.declaredTypeOfForEach(expr.TrueResult)
+		}
+	case *hclsyntax.ForExpr:
+		isElement := func(reference hcl.Traversal) bool { return reference.RootName() == expr.ValVar }
+		picksByValue := expr.CondExpr != nil && slices.ContainsFunc(expr.CondExpr.Variables(), isElement)
+		if hcl.ExprAsKeyword(expr.ValExpr) == expr.ValVar && !picksByValue && !expr.Group {
+			return env.declaredTypeOf(expr.CollExpr)
+		}
+	}
+	return env.declaredTypeOf(expr)
 }
 
 // declaredType is a variable's type, or that of a part of it.
@@ -62,10 +94,25 @@ type declaredType struct {
 	mayBeNull bool
 }
 
+// anyType is the type of what no variable declares.
+var anyType = declaredType{Constraint: tfeval.Constraint{Type: cty.DynamicPseudoType}}
+
+// after returns the declared type of the part that some steps lead to.
+func (t declaredType) after(steps hcl.Traversal) declaredType {
+	for i := range steps {
+		if t.Type.IsObjectType() {
+			t = t.attribute(NameAt(steps, i))
+		} else {
+			t = t.element()
+		}
+	}
+	return t
+}
+
 // attribute returns the declared type of one of an object's attributes.
 func (t declaredType) attribute(name string) declaredType {
 	if !t.Type.IsObjectType() || !t.Type.HasAttribute(name) {
-		return declaredType{Constraint: tfeval.Constraint{Type: cty.DynamicPseudoType}}
+		return anyType
 	}
 
 	attribute := t.child(name, t.Type.AttributeType(name))
@@ -79,7 +126,12 @@ func (t declaredType) attribute(name string) declaredType {
 }
 
 // element returns the declared type of a collection's elements.
-func (t declaredType) element() declaredType { return t.child("", t.Type.ElementType()) }
+func (t declaredType) element() declaredType {
+	if !t.Type.IsCollectionType() {
+		return anyType
+	}
+	return t.child("", t.Type.ElementType())
+}
 
 // child returns a part of the type, whose defaults are kept under a key.
 func (t declaredType) child(key string, childType cty.Type) declaredType {

@@ -82,7 +82,11 @@ func (e *evaluation) follow(
 	name string, call *hclsyntax.FunctionCallExpr, treatment treatment, arguments []cty.Value, result cty.Value,
 ) cty.Value {
 	if candidates, isPick := candidatesOf(name, call, arguments); isPick {
-		return e.either(call, call.Range(), candidates)
+		picked := e.either(call, call.Range(), candidates)
+		if name == "coalesce" {
+			return picked.Mark(withFallback)
+		}
+		return picked
 	}
 
 	switch {

@@ -13,9 +13,11 @@ type Destination uint8
 const (
 	// ToName is a local, a module's variable or an output, whose uses are looked at in their turn.
 	ToName Destination = iota
-	// ToUnknown is any place that may use all of the value, such as a resource's argument.
+	// ToUnknown is any place that may use all of the value.
 	ToUnknown
-	// ToRootOutput is like ToUnknown, and takes nothing sensitive.
+	// ToArgument is like ToUnknown, and is a resource's argument.
+	ToArgument
+	// ToRootOutput is like ToUnknown, and takes nothing sensitive. Neither does the ID in an import block.
 	ToRootOutput
 	// ToForEach is the for_each of a resource or a module, whose keys must not be sensitive.
 	ToForEach
@@ -43,6 +45,11 @@ func (s *Shapes) Compare(q Question) (Values, []Read) {
 	switch q.To {
 	case ToRootOutput:
 		reads = append(reads, exposedByOutput(q.Expr.Range(), values.Old)...)
+	case ToArgument:
+		for _, read := range exposedByOutput(q.Expr.Range(), values.Old) {
+			read.Use = SetsArgument
+			reads = append(reads, read)
+		}
 	case ToForEach:
 		reads = append(reads, exposedByMarks(q.Expr.Range(), values.Old.Marks())...)
 	}
@@ -62,7 +69,7 @@ func (e *evaluation) answer(q Question) cty.Value {
 	if q.Variable != nil {
 		value = e.convertForVariable(q.Expr, value, *q.Variable)
 	}
-	if q.To == ToUnknown || q.To == ToRootOutput {
+	if q.To == ToUnknown || q.To == ToArgument || q.To == ToRootOutput {
 		e.log.handedOn(q.To, q.Expr.Range(), e.setting, value)
 	}
 	return value

@@ -51,6 +51,8 @@ const (
 	sampled flag = "sampled"
 	// mixed marks a provider's value that stands for alternatives of which some are not the provider's.
 	mixed flag = "mixed"
+	// withFallback marks a value that coalesce has given, which need not be null if the field is.
+	withFallback flag = "with a fallback"
 	// undeclared marks a resource whose block is in no file that was read, so that it may or may not have instances.
 	undeclared flag = "undeclared"
 )
@@ -180,7 +182,7 @@ func withoutOrigins(value cty.Value) cty.ValueMarks {
 	marks := value.Marks()
 	maps.DeleteFunc(marks, func(mark any, _ struct{}) bool {
 		_, isOrigin := mark.(origin)
-		return isOrigin || mark == undeclared
+		return isOrigin || mark == undeclared || mark == withFallback
 	})
 	return marks
 }

@@ -75,7 +75,7 @@ func (c *comparison) add(action *entry, use Use, outcome Outcome, places ...find
 	}
 
 	read := Read{At: action.at, Use: use, Outcome: outcome, IsGuarded: action.guard != unguarded, IsTest: action.isTest}
-	if outcome != Works || use == ExpectsNewShape {
+	if outcome != Works || use == ExpectsNewShape || use == NeedsCollection {
 		read.Namings = action.namingsOfValues()
 	}
 	if use == NamesField {
@@ -244,6 +244,38 @@ func (c *comparison) compareOperations(was, is *entry) {
 	if is != nil && is.hasFailed && !was.hasFailed {
 		c.add(was, TakesValue, outcomeOfFailure(was, is), c.unexcused(was, placesIn(was.values...))...)
 	}
+
+	switch operation := was.id.(type) {
+	case *hclsyntax.ConditionalExpr:
+	case *hclsyntax.BinaryOpExpr:
+		if slices.ContainsFunc(was.values, cty.Value.IsNull) {
+			c.addForCollections(was, ComparesWithNull)
+		}
+	case *hclsyntax.FunctionCallExpr:
+		if operation.Name != "coalesce" {
+			c.addForCollections(was, NeedsCollection)
+		}
+	default:
+		c.addForCollections(was, NeedsCollection)
+	}
+}
+
+// addForCollections adds a read for each of a provider's collections that an action takes as it is. The values here are
+// never null or empty, so what the action does with either has to be told from the schemas.
+func (c *comparison) addForCollections(was *entry, use Use) {
+	if was.guard != unguarded {
+		return
+	}
+
+	collections := placeSet{}
+	for _, value := range was.values {
+		if value.Type().IsCollectionType() && !value.HasMark(withFallback) {
+			for _, o := range originsOf(value) {
+				collections[o.place] = true
+			}
+		}
+	}
+	c.add(was, use, Works, collections.sorted()...)
 }
 
 // compareShapes adds the reads of values that are measured or handed on, and says which of them change their shape.
@@ -256,6 +288,9 @@ func (c *comparison) compareShapes(was, is *entry) {
 	}
 	if was.action == handingOn {
 		c.add(was, HandsOn, Works, placesIn(was.values...).sorted()...)
+		if _, isDestination := was.id.(Destination); isDestination {
+			c.addForCollections(was, NeedsCollection)
+		}
 	}
 
 	// What goes over a list in one release may be handed on as an object in the other.

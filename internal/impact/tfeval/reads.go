@@ -41,11 +41,17 @@ const (
 	MayNameField
 	// TakesValue is an index, an operation or a function that the field's value goes into.
 	TakesValue
+	// NeedsCollection takes the whole of a list, a set or a map, in a way that null would not do for.
+	NeedsCollection
+	// ComparesWithNull asks whether the field is null.
+	ComparesWithNull
 	// HandsOn passes the value to where it cannot be followed, so that anything inside it may be read.
 	HandsOn
 	// Exposes puts the value where Terraform takes nothing sensitive, and ExposesWhole all that is inside it too.
 	Exposes
 	ExposesWhole
+	// SetsArgument gives the value to a resource, from which it can be read again, and is sensitive if it was.
+	SetsArgument
 	// ExpectsNewShape is a step or an operation on the field that only the new release allows.
 	ExpectsNewShape
 	// SwitchesRelease is a conditional that turns to a branch which is written for the new release of the subject.

@@ -42,6 +42,8 @@ type Limits struct {
 	// MayEdit says which of the given files may be changed.
 	MayEdit  func(file *tfconfig.File) bool
 	IsWaived map[Hit]bool
+	// KeepsName has the fields whose renames are not to be followed.
+	KeepsName map[finding.Place]bool
 }
 
 // Hit is the change at a place in the schema, on a line of the user's.
@@ -93,7 +95,8 @@ func newFixer(request Request) *fixer {
 	}
 	for _, change := range request.Changes {
 		// Any other replacement is only a likely successor, which may work in another way.
-		if change.NewName() != "" || change.Change.IsReplacementStated {
+		isCertain := change.NewName() != "" || change.Change.IsReplacementStated
+		if isCertain && !request.KeepsName[change.Place] {
 			f.renames[change.Place] = change
 		}
 	}

@@ -93,6 +93,8 @@ func (e *editor) mendStep(naming tfeval.Naming, in *traversalStep) []edit {
 	// A step with the old name is written for the old release, whatever follows it.
 	isRenamed := old.Name != successor.Name
 	switch {
+	case old.Type.HasShapeOf(successor.Type) && e.needsOldShape[naming] && in != nil:
+		return e.readAsNeverNull(in, named, successor)
 	case old.Type.HasShapeOf(successor.Type):
 		return e.changed(named)
 	case in == nil, !isRenamed && !e.needsOldShape[naming]:
@@ -100,7 +102,7 @@ func (e *editor) mendStep(naming tfeval.Naming, in *traversalStep) []edit {
 	case old.Type.IsSequence() && old.Type.Elem.HasShapeOf(successor.Type):
 		return e.readAsList(in, named)
 	case successor.Type.IsSequence() && successor.Type.Elem.HasShapeOf(old.Type):
-		return e.readAsSingle(in, named, successor.Type)
+		return e.readAsSingle(in, named, successor)
 	case old.Type.Shape == schema.List && successor.Type.Shape == schema.Set && old.Terraform.MaxItems == 1:
 		return e.readSetOfOne(in, named)
 	}
@@ -164,9 +166,10 @@ func (e *editor) readAsList(in *traversalStep, named edit) []edit {
 //
 //	x.status.phase      x.status[0].phase, or one(x.status).phase for a set
 //	x.*.status.phase    x.*.status.0.phase
-//	x.status            one(x.status)
+//	x.status            one(x.status), or try(one(x.status), null) if the list may be null
 //	x.status[*].phase   as it is
-func (e *editor) readAsSingle(in *traversalStep, named edit, newType *schema.Type) []edit {
+func (e *editor) readAsSingle(in *traversalStep, named edit, successor *schema.Field) []edit {
+	newType := successor.Type
 	isNameNext := tfconfig.NameAt(in.rest, 0) != ""
 	switch {
 	case isNameNext && newType.Shape == schema.List && in.isInLegacySplat:
@@ -175,8 +178,26 @@ func (e *editor) readAsSingle(in *traversalStep, named edit, newType *schema.Typ
 		return []edit{{named.span, named.text + "[0]"}}
 	case len(in.rest) == 0 && (in.isSplatted || in.isAddress):
 		return e.changed(named)
+	case len(in.rest) == 0 && mayBeNull(successor):
+		return in.wrap("try(one(", named, "), null)")
 	}
 	return in.wrap("one(", named, ")")
+}
+
+// mayBeNull reports whether a collection may be null. One of blocks is empty instead.
+func mayBeNull(collection *schema.Field) bool {
+	return collection.Terraform.Syntax != schema.Block && !collection.Required.IsInput()
+}
+
+// readAsNeverNull mends a step to blocks that have become an attribute, which is null where they were empty.
+func (e *editor) readAsNeverNull(in *traversalStep, named edit, successor *schema.Field) []edit {
+	if len(in.rest) > 0 || in.isIndexed || in.isInSplat || !mayBeNull(successor) {
+		return e.changed(named)
+	}
+	if successor.Type.Shape == schema.Map {
+		return in.wrap("coalesce(", named, ", {})")
+	}
+	return in.wrap("coalesce(", named, ", [])")
 }
 
 // readSetOfOne mends a step to a field that was a list of at most one, and is now a set, which has no positions.

@@ -45,23 +45,33 @@ type Edited struct {
 	edits         []lineEdit
 }
 
-// lineEdit says which lines of the old text an edit touches, and which lines of the new text have become of them.
-type lineEdit struct{ firstOld, lastOld, firstNew, lastNew int }
+// lines is a range of lines, with both its ends.
+type lines struct{ first, last int }
+
+// lineEdit says which lines of the old text an edit touches, and which lines of the new text take their place.
+type lineEdit struct {
+	old, new lines
+	// movedTo, unless it is zero, has the text that the edit takes away. That begins after the first of its old lines.
+	movedTo lines
+}
 
 // LinesAfter returns the first and the last of the lines in the new text that a line of the old text may have become.
 func (e Edited) LinesAfter(line int) (first, last int) {
-	next, _ := slices.BinarySearchFunc(e.edits, line, func(edit lineEdit, line int) int { return cmp.Compare(edit.lastOld, line) })
+	next, _ := slices.BinarySearchFunc(e.edits, line, func(edit lineEdit, line int) int { return cmp.Compare(edit.old.last, line) })
 
 	shift := 0
 	if next > 0 {
-		shift = e.edits[next-1].lastNew - e.edits[next-1].lastOld
+		shift = e.edits[next-1].new.last - e.edits[next-1].old.last
 	}
 	first, last = line+shift, line+shift
 	for _, touching := range e.edits[next:] {
-		if touching.firstOld > line {
+		if touching.old.first > line {
 			break
 		}
-		first, last = min(first, touching.firstNew), touching.lastNew
+		if touching.movedTo != (lines{}) && touching.old.first < line {
+			return touching.movedTo.first, touching.movedTo.last
+		}
+		first, last = min(first, touching.new.first), touching.new.last
 	}
 	return first, last
 }
@@ -80,13 +90,15 @@ type editor struct {
 	isFormatted func() bool
 	// referenceEdits are sorted. They are made in whatever text is copied, wherever that ends up.
 	referenceEdits []edit
+	// movedTo has, for each span that is taken away, where the edit begins that has its text.
+	movedTo map[span]int
 	// comments has the spans of the file's comments, once they have been asked for.
 	comments []span
 }
 
 // newEditor returns the editor of a file.
 func newEditor(f *fixer, file *tfconfig.File, isDeclared map[string]bool) *editor {
-	e := &editor{fixer: f, file: file, isDeclared: isDeclared, newline: "\n", level: "  "}
+	e := &editor{fixer: f, file: file, isDeclared: isDeclared, newline: "\n", level: "  ", movedTo: map[span]int{}}
 	if bytes.Contains(file.Data, []byte("\r\n")) {
 		e.newline = "\r\n"
 	}
@@ -142,15 +154,24 @@ func (e *editor) result(edits []edit) Edited {
 	whole := span{end: len(e.file.Data)}
 	result := Edited{Path: e.file.Path, Before: e.file.Data, After: []byte(e.copy(whole, edits))}
 
+	newLinesAt := map[int]lines{}
 	oldLine, newLine, done := 1, 1, 0
 	for _, next := range e.withReferenceEdits(whole, edits) {
 		between := strings.Count(e.source(span{done, next.start}), "\n")
-		lines := lineEdit{firstOld: oldLine + between, firstNew: newLine + between}
-		lines.lastOld = lines.firstOld + strings.Count(e.source(next.span), "\n")
-		lines.lastNew = lines.firstNew + strings.Count(next.text, "\n")
+		oldLine += between
+		newLine += between
 
-		result.edits = append(result.edits, lines)
-		oldLine, newLine, done = lines.lastOld, lines.lastNew, next.end
+		touched := lineEdit{
+			old: lines{oldLine, oldLine + strings.Count(e.source(next.span), "\n")},
+			new: lines{newLine, newLine + strings.Count(next.text, "\n")},
+		}
+		if target, isMoved := e.movedTo[next.span]; isMoved {
+			touched.movedTo = newLinesAt[target]
+		} else {
+			newLinesAt[next.start] = touched.new
+		}
+		result.edits = append(result.edits, touched)
+		oldLine, newLine, done = touched.old.last, touched.new.last, next.end
 	}
 	return result
 }

@@ -70,6 +70,7 @@ func (e *editor) asAttribute(blocks []*hclsyntax.Block, f field) ([]edit, bool) 
 	edits[0] = e.putFormatted(edits[0].span, strings.Join(lines, e.newline))
 	for i := 1; i < len(edits); i++ {
 		edits[i] = e.removal(edits[i].span)
+		e.movedTo[edits[i].span] = edits[0].start
 	}
 	return edits, true
 }

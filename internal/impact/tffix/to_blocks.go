@@ -20,7 +20,7 @@ import (
 // madeBlock is a block that takes the place of a part of an attribute's value.
 type madeBlock struct {
 	text string
-	// copied are the spans of the file that the text holds. The last one is the object that became its body.
+	// copied are the spans of the file that the text holds, in their order.
 	copied []span
 }
 
@@ -143,7 +143,7 @@ func (e *editor) dynamicOfLoop(loop *hclsyntax.ForExpr, f field) ([]madeBlock, b
 	}
 	body, canConvert := e.bodyOf(object, inside)
 	collection, canLoop := e.expression(loop.CollExpr, f.inside)
-	copied := []span{spanOf(loop.CollExpr.Range())}
+	copied := []span{spanOf(loop.CollExpr.Range()), spanOf(object.Range())}
 
 	if loop.CondExpr == nil {
 		collection = withinParentheses(loop.CollExpr, collection)
@@ -156,7 +156,7 @@ func (e *editor) dynamicOfLoop(loop *hclsyntax.ForExpr, f field) ([]madeBlock, b
 	}
 
 	text := e.dynamicBlock(f.new.Name, collection, loop.ValVar, body)
-	return []madeBlock{{text: text, copied: append(copied, spanOf(object.Range()))}}, canConvert && canLoop
+	return []madeBlock{{text: text, copied: copied}}, canConvert && canLoop
 }
 
 // bindsName reports whether a for expression anywhere in an expression gives a name to its keys or its values.

@@ -48,6 +48,8 @@ type Object struct {
 	// Arguments works out what the object sets. It is a function because no change comes near most objects,
 	// whose values are then never needed. It is nil for the call of a Terraform function.
 	Arguments func() *Value
+	// Alias is that of a Terraform provider's block, or of the one that a resource uses. It is empty for the default one.
+	Alias string
 	// IsNeverMade reports whether a Terraform block is known to have no instance, as with a count of 0.
 	// It is nil for any other object.
 	IsNeverMade func() bool

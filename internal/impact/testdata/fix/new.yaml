@@ -17,6 +17,10 @@ provider_schemas:
             metadata: {type: [object, {revision: string}], computed: true}
             logging: {type: [list, [object, {sink: [list, [object, {name: string}]]}]], computed: true}
             setting: {optional: true, nested_type: {nesting_mode: list, attributes: {name: {type: string, optional: true}, value: {type: string, optional: true}}}}
+            ttl: {type: number, optional: true, deprecated: true}
+            lifetime: {type: number, optional: true}
+            weight: {type: number, optional: true, deprecated: true}
+            priority: {type: number, optional: true}
             status: {type: [list, [object, {phase: string}]], computed: true}
             backend: {optional: true, nested_type: {nesting_mode: single, attributes: {host: {type: string, optional: true}}}}
             rule:

@@ -17,6 +17,8 @@ provider_schemas:
             zone: {type: string, optional: true}
             metadata: {type: [list, [object, {revision: string}]], computed: true}
             logging: {type: [object, {sink: [object, {name: string, region: string}]}], computed: true}
+            ttl: {type: number, optional: true}
+            weight: {type: number, optional: true}
             status: {type: [object, {phase: string}], computed: true}
             backend: {optional: true, nested_type: {nesting_mode: list, attributes: {host: {type: string, optional: true}}}}
             owner: {optional: true, nested_type: {nesting_mode: single, attributes: {email: {type: string, optional: true}, team: {type: string, optional: true}}}}
