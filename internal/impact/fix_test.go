@@ -58,7 +58,7 @@ func readFixCases(t testing.TB) map[string]fixCase {
 }
 
 // writeFiles writes a user's files into a new folder, and returns that.
-func writeFiles(t *testing.T, files ...txtar.File) string {
+func writeFiles(t testing.TB, files ...txtar.File) string {
 	t.Helper()
 	dir := t.TempDir()
 	if err := txtar.Write(&txtar.Archive{Files: files}, dir); err != nil {
@@ -68,7 +68,7 @@ func writeFiles(t *testing.T, files ...txtar.File) string {
 }
 
 // fixFolder does what "schemadiff impact --fix" does to a folder. It returns the hits, and how many files it wrote.
-func fixFolder(t *testing.T, dir string) (fixed, left []finding.Finding, written int) {
+func fixFolder(t testing.TB, dir string) (fixed, left []finding.Finding, written int) {
 	t.Helper()
 	testdata, err := filepath.Abs("testdata/fix")
 	if err != nil {

@@ -4,21 +4,12 @@ import (
 	"bytes"
 	"context"
 	"path"
-	"path/filepath"
-	"regexp"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/base/lists"
-	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
-	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
-
-// unsupportedFile matches the files that can use a provider but are no part of a module, and so are not read:
-// Terraform's test, query and mock files, and Terragrunt's.
-var unsupportedFile = regexp.MustCompile(`(?:\.(?:tf|tofu)(?:test|query|mock)|(?:^|/)terragrunt)\.(?:hcl|json)$`)
 
 // mayBeTerraformFile reports whether a file in a folder is worth opening, by its name. Any JSON file is,
 // since people save state under names of their own. An unsupported file is too, so that the report can name it.
@@ -26,13 +17,6 @@ func mayBeTerraformFile(name string) bool {
 	extension := path.Ext(strings.TrimSuffix(name, ".gz"))
 	mayBeState := extension == ".tfstate" || extension == ".json"
 	return mayBeState || extension == ".hcl" || tfconfig.IsConfiguration(name)
-}
-
-// isUnsupported reports whether a file can use a provider, but is no part of a module. A file that Terragrunt includes
-// may have any name, and uses a provider through the code that it generates.
-func isUnsupported(file source.File) bool {
-	isIncluded := path.Ext(file.Path) == ".hcl" && bytes.Contains(file.Data, []byte("generate"))
-	return isIncluded || unsupportedFile.MatchString(filepath.ToSlash(file.Path))
 }
 
 // readTerraform sorts files into configuration and state, and reads both. paths are those that the user named,
@@ -73,52 +57,6 @@ func (u *userFiles) readTerraform(ctx context.Context, sources *source.Reader, p
 	u.BlindSpots = append(u.BlindSpots, u.terraform.BlindSpots...)
 	u.mindOtherFiles()
 }
-
-// passOver names test, query and Terragrunt files as not read.
-func (u *userFiles) passOver(files []source.File) {
-	if len(files) == 0 {
-		return
-	}
-	paths := lists.Map(files, func(file source.File) string { return file.Path })
-	u.NotFollowed = append(u.NotFollowed, finding.FilesUnread{Files: paths})
-	u.BlindSpots = append(u.BlindSpots, usage.BlindSpot{Why: finding.InUnreadFile, CouldTouch: namedIn(files)})
-}
-
-// mindOtherFiles adds a blind spot for the files that the user picked from their modules. Their references may lead
-// through the modules' other files to any resource.
-func (u *userFiles) mindOtherFiles() {
-	var picked []source.File
-	for _, folder := range u.terraform.Given {
-		if folder.IsPartial {
-			picked = append(picked, lists.Map(folder.Files, func(file *tfconfig.File) source.File { return file.File })...)
-		}
-	}
-	if len(picked) > 0 {
-		u.BlindSpots = append(u.BlindSpots, usage.BlindSpot{Why: finding.InPartOfModule, CouldTouch: namedIn(picked)})
-	}
-}
-
-// namedIn returns the test of whether some files in HCL could touch a change. They have to name what has changed.
-func namedIn(files []source.File) func(*finding.Finding) bool {
-	hasWord := map[string]bool{}
-	for _, file := range files {
-		for _, word := range identifier.FindAll(file.Data, -1) {
-			hasWord[string(word)] = true
-		}
-	}
-
-	return func(change *finding.Finding) bool {
-		// To leave a field out, they have to declare its subject. A field can be read through an output too.
-		isNamedByField := !change.Path.IsEmpty() && change.Audience() != finding.WhoLeavesItOut
-		if isNamedByField {
-			return hasWord[change.Path.Leaf()]
-		}
-		return hasWord[change.Subject.Name]
-	}
-}
-
-// identifier matches a name in HCL.
-var identifier = regexp.MustCompile(`[\w-]+`)
 
 // looksLikeConfiguration reports whether a file is to be read as Terraform code. Its extension usually tells.
 // One that the user named and that has none, such as standard input, is code unless it is empty or JSON.
