@@ -30,7 +30,7 @@ type plainValue struct {
 	mayBeNull bool
 }
 
-// unwatched gives a symbol that no provider has a part in the methods that follow from that.
+// unwatched is embedded in the symbols that depend on no resource, and gives them the two methods that say so.
 type unwatched struct{}
 
 func (unwatched) isWatched() bool         { return false }
