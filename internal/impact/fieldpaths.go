@@ -100,16 +100,11 @@ func (k *kubeMatcher) judgeFieldUse(use fieldUse) {
 // judgeStepOfPath checks a change to a field that a path names. rest is the part of the path after that field.
 func (k *kubeMatcher) judgeStepOfPath(change *finding.Finding, use fieldUse, rest fieldPath) {
 	switch {
-	case removesName(change), len(rest) > 0 && k.breaksStep(change, rest[0]):
+	case losesName(change), len(rest) > 0 && k.breaksStep(change, rest[0]):
 		k.addHit(change, use.object.Object, use.Site, use.use, noDoubt)
 	case len(rest) == 0 && concernsUse(change, use.use):
 		k.leaveOpen(change, finding.NotRendered, use.Site)
 	}
-}
-
-// removesName reports whether a change leaves no field under the old name.
-func removesName(change *finding.Finding) bool {
-	return change.Rule.Is(finding.Gone) || change.NewName() != ""
 }
 
 // breaksStep reports whether a change to a field's type rules out the next step of a path that worked before,

@@ -15,10 +15,14 @@ func (m *matcher) changesWithin(places []finding.Place, oldType *schema.Type) []
 	isTypeInside := m.namedTypesIn(oldType)
 
 	return lists.Filter(m.changesReaching[places[0].Subject.Name], func(change *finding.Finding) bool {
-		return isTypeInside[change.Subject] || slices.ContainsFunc(places, func(place finding.Place) bool {
-			return change.Subject == place.Subject && change.Path != place.Path && change.Path.IsWithin(place.Path)
-		})
+		holdsChange := func(place finding.Place) bool { return isChangeInside(change, place) }
+		return isTypeInside[change.Subject] || slices.ContainsFunc(places, holdsChange)
 	})
+}
+
+// isChangeInside reports whether a change is to something that the value at a place holds, and not to that value itself.
+func isChangeInside(change *finding.Finding, whole finding.Place) bool {
+	return change.Subject == whole.Subject && change.Path != whole.Path && change.Path.IsWithin(whole.Path)
 }
 
 // namedTypesIn returns the set of named types that a type of the old schema refers to, directly or through others.

@@ -55,13 +55,8 @@ func picksElement(step usage.Step, t *schema.Type) bool {
 	return step.Kind != usage.ByName || t.Shape == schema.Map
 }
 
-// leaveUndecidedInside handles an expression that passes a whole value on to where it cannot be followed. The files do not
-// show which of its fields are used there, so the changes to those fields are marked undecided.
-func (m *matcher) leaveUndecidedInside(whole finding.Place, at usage.Site) {
-	m.leaveHandedOn(m.changesInsideValue(whole), at)
-}
-
-// leaveHandedOn marks as undecided those of the changes inside a value that can matter to whoever gets it at a site.
+// leaveHandedOn handles an expression that passes a whole value on to where it cannot be followed. The files do not show
+// which of its fields are used there, so those of the changes inside it that can matter to a reader are marked undecided.
 func (m *matcher) leaveHandedOn(inside []*finding.Finding, at usage.Site) {
 	for _, change := range lists.Filter(inside, m.concernsReaders) {
 		m.leaveUndecidedAt(change, finding.HandedOnWhole, at)
@@ -80,11 +75,15 @@ func (m *matcher) concernsReaders(change *finding.Finding) bool {
 	return false
 }
 
+// losesName reports whether a change leaves nothing under the old name of its field.
+func losesName(change *finding.Finding) bool {
+	return change.Rule.Is(finding.Gone) || change.NewName() != ""
+}
+
 // changesInsideValue lists the changes to the fields that can be read from the value at a place, at any depth.
 func (m *matcher) changesInsideValue(whole finding.Place) []*finding.Finding {
 	return lists.Filter(m.changesReaching[whole.Subject.Name], func(change *finding.Finding) bool {
-		isInside := change.Subject == whole.Subject && change.Path != whole.Path && change.Path.IsWithin(whole.Path)
-		return isInside && m.isToReadableField(change)
+		return isChangeInside(change, whole) && m.isToReadableField(change)
 	})
 }
 

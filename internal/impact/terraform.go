@@ -52,7 +52,7 @@ func (u *userFiles) readTerraform(ctx context.Context, sources *source.Reader, p
 	}
 	u.terraform = tfconfig.Load(ctx, tfconfig.Request{Files: configuration, Sources: sources, Roots: paths, Adopt: adopt})
 
-	u.Objects = append(placeInProjects(u.Objects, u.terraform.Projects()), u.terraform.Objects...)
+	u.Objects = append(placeInProjects(u.Objects, u.terraform.Projects), u.terraform.Objects...)
 	u.NotFollowed = append(u.NotFollowed, u.terraform.NotFollowed...)
 	u.BlindSpots = append(u.BlindSpots, u.terraform.BlindSpots...)
 	u.mindOtherFiles()

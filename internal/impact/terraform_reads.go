@@ -22,7 +22,7 @@ func (m *matcher) judgeConfiguration(config *tfconfig.Config, objects []*usage.O
 	for _, read := range m.evaluated {
 		m.judgeEvaluated(read)
 	}
-	m.leaveStoredTypesUndecided(config.Projects(), objects)
+	m.leaveStoredTypesUndecided(config.Projects, objects)
 }
 
 // typesToCompare returns a subject's type in each release, for the evaluator. The old one is nil if no change is near
@@ -59,7 +59,7 @@ func (m *matcher) judgeEvaluated(read tfconfig.Read) {
 	case tfeval.TakesValue:
 		m.blameShape(read, read.Place)
 	case tfeval.HandsOn:
-		m.leaveUndecidedInside(read.Place, read.Site)
+		m.leaveHandedOn(m.changesInsideValue(read.Place), read.Site)
 	case tfeval.NeedsCollection, tfeval.ComparesWithNull:
 		m.judgeAbsence(read)
 	case tfeval.Exposes, tfeval.ExposesWhole:
@@ -112,11 +112,6 @@ func (m *matcher) judgeNamedField(read tfconfig.Read) (isGone bool) {
 		}
 	}
 	return isGone
-}
-
-// losesName reports whether a change leaves nothing under the old name of its field.
-func losesName(change *finding.Finding) bool {
-	return change.Rule.Is(finding.Gone) || change.NewName() != ""
 }
 
 // doubtOfOutcome says why a hit with an outcome is uncertain, and is empty if it is certain.

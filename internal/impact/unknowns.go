@@ -82,7 +82,7 @@ func (k *kubeMatcher) withdrawHitsOnUnknowns(objects []*kubeObject) {
 	for _, h := range k.hits {
 		object := incomplete[h.object]
 		turnsOnUnknown := object != nil && !h.isCertain() && !h.isUnchecked && h.change.Severity != finding.Safe
-		namesRemovedField := removesName(h.change) && isNamed[namedAt{h.Site, h.change.Path.Leaf()}]
+		namesRemovedField := losesName(h.change) && isNamed[namedAt{h.Site, h.change.Path.Leaf()}]
 		if turnsOnUnknown && !namesRemovedField {
 			k.leaveOpen(h.change, object.incomplete, h.Site)
 		} else {

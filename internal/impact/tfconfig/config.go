@@ -37,6 +37,8 @@ type Config struct {
 	usage.Usage
 	// Given are the folders of the files that the user gave.
 	Given []*Folder
+	// Projects are the root modules.
+	Projects []*Project
 
 	roots []*scope
 	adopt func(key schema.Key) schema.Key
@@ -68,6 +70,7 @@ func Load(ctx context.Context, request Request) *Config {
 	for _, root := range c.roots {
 		root.eachScope((*scope).addObjects)
 	}
+	c.Projects = projectsOf(c.roots)
 
 	for _, from := range slices.Sorted(maps.Keys(l.unread)) {
 		c.NotFollowed = append(c.NotFollowed, finding.ModuleUnread{Source: from, Calls: l.unread[from]})

@@ -23,10 +23,10 @@ type Project struct {
 	isHidden map[string]bool
 }
 
-// Projects lists the configuration's root modules.
-func (c *Config) Projects() []*Project {
+// projectsOf makes one project of each root module. A folder has two scopes if Terraform and OpenTofu read it differently.
+func projectsOf(rootScopes []*scope) []*Project {
 	var projects []*Project
-	for _, roots := range lists.Groups(c.roots, func(root *scope) string { return root.Dir }) {
+	for _, roots := range lists.Groups(rootScopes, func(root *scope) string { return root.Dir }) {
 		p := &Project{Dir: roots[0].Dir, isDeclared: map[string]bool{}, movedTo: map[string]string{}, isHidden: map[string]bool{}}
 		for _, root := range roots {
 			root.eachScope(p.add)

@@ -117,9 +117,14 @@ func (e *editor) source(s span) string { return string(e.file.Data[s.start:s.end
 
 // copy returns a span of the file, with some edits inside it and those of the references.
 func (e *editor) copy(s span, edits []edit) string {
+	return e.apply(s, e.withReferenceEdits(s, edits))
+}
+
+// apply returns a span of the file after some edits, which are in order and do not overlap.
+func (e *editor) apply(s span, edits []edit) string {
 	var copied strings.Builder
 	done := s.start
-	for _, next := range e.withReferenceEdits(s, edits) {
+	for _, next := range edits {
 		copied.Write(e.file.Data[done:next.start])
 		copied.WriteString(next.text)
 		done = next.end
@@ -152,11 +157,12 @@ func (e *editor) withReferenceEdits(s span, edits []edit) []edit {
 // result applies edits to the whole file.
 func (e *editor) result(edits []edit) Edited {
 	whole := span{end: len(e.file.Data)}
-	result := Edited{Path: e.file.Path, Before: e.file.Data, After: []byte(e.copy(whole, edits))}
+	allEdits := e.withReferenceEdits(whole, edits)
+	result := Edited{Path: e.file.Path, Before: e.file.Data, After: []byte(e.apply(whole, allEdits))}
 
 	newLinesAt := map[int]lines{}
 	oldLine, newLine, done := 1, 1, 0
-	for _, next := range e.withReferenceEdits(whole, edits) {
+	for _, next := range allEdits {
 		between := strings.Count(e.source(span{done, next.start}), "\n")
 		oldLine += between
 		newLine += between
