@@ -12,9 +12,17 @@ E2E_TOOLS := tofu terraform-1.15.5 terraform-0.12.31 $(E2E_PROVIDERS:%=terraform
 build:
 	go build -o bin/ ./cmd/...
 
+# Both commands have to refuse the example. They run without the environment, where a CI job names its own branch.
 demo:
 	@go build -o bin/ ./cmd/schemadiff ./cmd/relbot
-	@PATH="$(CURDIR)/bin:$$PATH" examples/demo/run
+	@scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
+	examples/start pulumi "$$scratch/acme" && cd "$$scratch/acme" && \
+	for command in 'schemadiff check --version v1.5.0' 'relbot changelog check'; do \
+		echo "\$$ $$command"; \
+		env -i PATH="$(CURDIR)/bin:$$PATH" $$command 2>&1; \
+		[ $$? = 1 ] || exit; \
+		echo; \
+	done
 
 test:
 	go test ./...

@@ -1,4 +1,4 @@
-# Runs the action on the demo schemas. Using it from ./ also has actionlint check action.yml.
+# Runs the action on the Pulumi example's schemas. Using it from ./ also has actionlint check action.yml.
 name: Action
 
 on:
@@ -17,8 +17,8 @@ jobs:
       - id: schema
         uses: ./
         with:
-          old: examples/demo/old.json
-          new: examples/demo/new.json
+          old: examples/pulumi/released/schema.json
+          new: examples/pulumi/changed/schema.json
           fail-on: never
           dry-run: true
       - run: test "$BUMP" = major

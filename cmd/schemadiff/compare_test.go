@@ -14,9 +14,9 @@ const schemaToolsAllClear = "Looking good! No breaking changes found."
 func TestCompareTakesTheCommandLinesOfWorkflows(t *testing.T) {
 	const path = "provider/cmd/pulumi-resource-acme/schema.json"
 	repo := gittest.New(t)
-	repo.Write(path, demoSchema(t, "old"))
+	repo.Write(path, demoSchema(t, "released"))
 	repo.Commit("Add the schema")
-	repo.Write(path, demoSchema(t, "new"))
+	repo.Write(path, demoSchema(t, "changed"))
 	call := commandtest.Call{Dir: repo.Dir}
 	for _, args := range [][]string{
 		{"compare", "-r", "file:.", "-p", "acme", "-o", "HEAD", "-n", "--local-path=" + path},
@@ -33,7 +33,7 @@ func TestCompareTakesTheCommandLinesOfWorkflows(t *testing.T) {
 }
 
 func TestCompareOutputsAndStatuses(t *testing.T) {
-	call := besideTheDemo(t, map[string]string{"more.json": strings.Replace(demoSchema(t, "old"), `"resources": {`, `"resources": {"acme:mq/topic:Topic": {},`, 1)})
+	call := besideTheDemo(t, map[string]string{"more.json": strings.Replace(demoSchema(t, "released"), `"resources": {`, `"resources": {"acme:mq/topic:Topic": {},`, 1)})
 	run := func(after string, flags ...string) commandtest.Outcome {
 		return call.Run(t, newApp, append([]string{"compare", "-p", "acme", "--old-path", "old.json", "--new-path", after}, flags...)...)
 	}

@@ -15,9 +15,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 )
 
+// demoSchema returns the Pulumi example's schema, on the side "released" or "changed".
 func demoSchema(t *testing.T, side string) string {
 	t.Helper()
-	data, err := os.ReadFile("../../examples/demo/" + side + ".json")
+	data, err := os.ReadFile("../../examples/pulumi/" + side + "/schema.json")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,13 +28,13 @@ func demoSchema(t *testing.T, side string) string {
 // besideTheDemo is a call in a new folder that holds old.json, new.json and the given files.
 func besideTheDemo(t *testing.T, files map[string]string) commandtest.Call {
 	t.Helper()
-	all := map[string]string{"old.json": demoSchema(t, "old"), "new.json": demoSchema(t, "new")}
+	all := map[string]string{"old.json": demoSchema(t, "released"), "new.json": demoSchema(t, "changed")}
 	maps.Copy(all, files)
 	return commandtest.Call{Dir: filetest.Folder(t, all)}
 }
 
 func TestDiffExitsByTheWorstFinding(t *testing.T) {
-	call := besideTheDemo(t, map[string]string{"risky.json": strings.Replace(demoSchema(t, "old"), `"default": 4`, `"default": 5`, 1)})
+	call := besideTheDemo(t, map[string]string{"risky.json": strings.Replace(demoSchema(t, "released"), `"default": 4`, `"default": 5`, 1)})
 	call.Run(t, newApp, "diff", "old.json", "new.json").Expect(t, 1, "2 breaking changes, 1 risky, 2 safe", "[new.json:25]")
 	call.Run(t, newApp, "diff", "old.json", "new.json", "--fail-on", "never").Expect(t, 0)
 	call.Run(t, newApp, "diff", "old.json", "risky.json").Expect(t, 0, "minor")
@@ -42,13 +43,13 @@ func TestDiffExitsByTheWorstFinding(t *testing.T) {
 	call.Run(t, newApp, "diff", "old.json").Expect(t, 2, "two sources")
 	call.Run(t, newApp, "diff", "old.json", "new.json", "--format", "xml").Expect(t, 2, `not "xml"`)
 	call.Run(t, newApp, "dif").Expect(t, 2, `"diff"`)
-	call.Stdin = demoSchema(t, "new")
+	call.Stdin = demoSchema(t, "changed")
 	call.Run(t, newApp, "diff", "old.json", "-").Expect(t, 1, "2 breaking changes")
 	call.Run(t, newApp, "diff", "-", "-").Expect(t, 2, "once")
 }
 
 func TestDiffReadsFilesAsPeopleSaveThem(t *testing.T) {
-	clean := demoSchema(t, "new")
+	clean := demoSchema(t, "changed")
 	windows := strings.ReplaceAll(clean, "\n", "\r\n")
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
 	var zipped bytes.Buffer
@@ -67,7 +68,7 @@ func TestDiffReadsFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestDiffNeverPassesWhatItCannotRead(t *testing.T) {
-	old := demoSchema(t, "old")
+	old := demoSchema(t, "released")
 	const crd = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  group: a.io\n  names: {kind: A, plural: as}\n"
 	for content, want := range map[string]string{
 		"":                                    "bad:1: it is empty",
