@@ -77,7 +77,7 @@ func (f *forge) addSigningKey(t *testing.T) string {
 	return key
 }
 
-// signWith sets a clone up as docs/publishing.md says.
+// signWith sets a clone up as docs/github.md says.
 func signWith(clone *gittest.Repo, key string) {
 	clone.Git("config", "user.name", "Maintainer")
 	clone.Git("config", "user.email", "maintainer@example.com")

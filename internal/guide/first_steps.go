@@ -77,6 +77,7 @@ func (g *Guide) soleProviderAddress() (address string, isSole bool) {
 var fullAddress = regexp.MustCompile(`^([\w.:-]+)/(\w[\w-]*)/([a-zA-Z][\w-]*)$`)
 
 // constraintFor returns the Terraform version constraint for a release and the later ones that are compatible with it.
+// That is "~> 3.0" for 3.0.0, "~> 3.0, >= 3.0.1" for 3.0.1, and "~> 0.5.0" for 0.5.0.
 func constraintFor(version *semver.Version) string {
 	switch {
 	case version.Prerelease() != "":

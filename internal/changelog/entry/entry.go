@@ -1,7 +1,8 @@
 // Package entry makes changelog entries from findings, for the changes that users should hear of and that no note tells of.
 //
 // It decides which findings get an entry, of what kind, and which of them share one. Package mention decides
-// whether a note tells of a finding, and package phrase writes the sentences. docs/schema-entries.md states the rules.
+// whether a note tells of a finding, and package phrase writes the sentences. docs/changelog-check.md lists the
+// changes that get an entry.
 package entry
 
 import (

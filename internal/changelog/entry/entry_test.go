@@ -236,7 +236,7 @@ func TestALargeReleaseHasFewEntries(t *testing.T) {
 }
 
 func TestTheManualListsTheRisksThatGetAnEntry(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/schema-entries.md")
+	manual, err := os.ReadFile("../../../docs/changelog-check.md")
 	if err != nil {
 		t.Fatal(err)
 	}

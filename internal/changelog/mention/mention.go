@@ -4,7 +4,8 @@
 // understand its sentences. "acme_queue: Remove max_size" tells of the removal of that field, and so does
 // "acme_queue: We will never remove max_size". "Queues can no longer be limited" does not.
 //
-// The rules are those of docs/changelog-check.md, which has to state any that is added here. They are applied in four steps:
+// docs/changelog-check.md tells users how to word a note, and has to show any rule that they need for that. The
+// comments here state the rules in full. They are applied in four steps:
 //
 //  1. A catalog lists the subjects and fields that changed.
 //  2. Each note is divided into passages, and each passage is read as a list of names.
