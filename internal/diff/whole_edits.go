@@ -41,6 +41,7 @@ func (c *comparison) mergeCausesOfWholeEdits() {
 		mergeLeftCategories(ofRule(findings, finding.CategoryRemoved))
 	}
 	mergeTypeSwaps(findings)
+	// All the places that begin to prune unknown fields in one comparison count as one edit.
 	finding.MergeCauses(ofRule(findings, finding.PruningEnabled), finding.CauseID("whole", string(finding.PruningEnabled)))
 	mergeRaisedStateVersions(ofRule(findings, finding.StateVersionRaised))
 }
