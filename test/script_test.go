@@ -37,7 +37,7 @@ func TestMain(m *testing.M) {
 
 var build = sync.OnceValue(func() error {
 	// go test keeps a result until a file that the test has looked at changes.
-	for _, dir := range []string{"../cmd", "../internal", "../go.sum"} {
+	for _, dir := range []string{"../cmd", "../internal", "../examples", "../go.sum"} {
 		if err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error { _, err := os.Stat(path); return err }); err != nil {
 			return err
 		}

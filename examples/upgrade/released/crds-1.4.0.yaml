@@ -1,0 +1,1 @@
+../../operator/released/config/crd/bases/queues.yaml

@@ -1,0 +1,1 @@
+../../operator/changed/config/crd/bases/queues.yaml
