@@ -3,6 +3,7 @@ package discover
 import (
 	"bytes"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -134,11 +135,15 @@ func contentOf(raw []byte) content {
 	return found
 }
 
+// apiVersionWithValue matches a manifest's apiVersion, in YAML or JSON. A Pulumi package may have a property of that
+// name, but an object follows it there.
+var apiVersionWithValue = regexp.MustCompile(`apiVersion"?: *["']?\w`)
+
 // mayBePulumiPackage is a quick test of a file's text, which spares parsing most files. It passes those that
 // speak of resources or functions, unless they open like a Kubernetes manifest.
 func mayBePulumiPackage(data []byte) bool {
 	opening := data[:min(len(data), 2048)]
-	if bytes.Contains(opening, []byte("apiVersion")) {
+	if apiVersionWithValue.Match(opening) {
 		return false
 	}
 	return bytes.Contains(data, []byte("resources")) || bytes.Contains(data, []byte("functions"))
