@@ -1,6 +1,9 @@
 version: 2
 project_name: schemarelease
 
+before:
+  hooks: [scripts/write-completions]
+
 builds:
   - &program
     id: schemadiff
@@ -22,7 +25,7 @@ builds:
     binary: pulumi-resource-refkube
 
 archives:
-  # The action looks for its programs under this name.
+  # The action, mise and aqua look for the programs under this name.
   - id: tools
     ids: [schemadiff, relbot]
     name_template: "schemarelease_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
@@ -35,6 +38,27 @@ archives:
     ids: [refkube]
     name_template: "pulumi-resource-refkube-v{{ .Version }}-{{ .Os }}-{{ .Arch }}"
     files: [LICENSE]
+
+nfpms:
+  - ids: [schemadiff, relbot]
+    formats: [deb]
+    # Without the system's name, the package does not match the pattern by which mise finds the archive.
+    file_name_template: "schemarelease_{{ .Version }}_{{ .Arch }}"
+    section: devel
+    maintainer: The schemarelease project
+    homepage: https://github.com/schemarelease/schemarelease
+    license: Apache-2.0
+    description: |-
+      release tools for Pulumi, Terraform and Kubernetes providers
+      schemadiff finds the schema changes that break users, and gates releases.
+      relbot writes changelogs, comments on pull requests and publishes releases.
+    # Comparing two files needs no git.
+    recommends: [git]
+    contents:
+      - {src: LICENSE, dst: /usr/share/doc/schemarelease/copyright}
+      - {src: bin/completions/bash/*, dst: /usr/share/bash-completion/completions/}
+      - {src: bin/completions/fish/*, dst: /usr/share/fish/vendor_completions.d/}
+      - {src: bin/completions/zsh/*, dst: /usr/share/zsh/vendor-completions/}
 
 checksum:
   name_template: checksums.txt

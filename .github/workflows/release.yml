@@ -59,7 +59,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
-      # GoReleaser adds the archives and their checksums to the draft.
+      # GoReleaser adds the archives, the Debian packages and their checksums to the draft.
       - uses: goreleaser/goreleaser-action@v6
         with:
           args: release --clean
