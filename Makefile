@@ -5,9 +5,9 @@ export PATH := $(PATH):$(TOOLS_DIR)/bin
 E2E_PROVIDERS := helm-2.17.0 helm-3.0.0 helm-3.0.1 kubernetes-2.24.0 kubernetes-2.25.1 kubernetes-2.25.2 kubernetes-2.38.0 kubernetes-3.0.0 \
 	tls-3.1.0 tls-4.0.4 random-3.1.0 random-3.4.1 local-2.9.0
 E2E_TOOLS := tofu terraform-1.15.5 terraform-0.12.31 $(E2E_PROVIDERS:%=terraform-provider-%) act gitea gh goreleaser ssh-keygen chromium helm kustomize \
-	git-lfs changie chloggen etcd kube-apiserver-1.24.3 kube-apiserver-1.34.3 kube-controller-manager-1.34.3 kubectl-1.34.3 pulumi pulumi-language-yaml
+	pre-commit mise git-lfs changie chloggen etcd kube-apiserver-1.24.3 kube-apiserver-1.34.3 kube-controller-manager-1.34.3 kubectl-1.34.3 pulumi pulumi-language-yaml
 
-.PHONY: build demo test lint e2e docs fuzz sdkproof bench bench-probe package provision schema
+.PHONY: build demo test lint e2e docs fuzz sdkproof bench bench-probe package picture provision schema
 
 build:
 	go build -o bin/ ./cmd/...
@@ -81,7 +81,10 @@ bench-probe:
 package:
 	scripts/install-tools goreleaser
 	goreleaser release --snapshot --clean
-	scripts/check-install
+
+picture:
+	scripts/install-tools chromium
+	go test -tags e2e -count 1 ./e2e/picture -update
 
 provision:
 	scripts/install-tools etcd kube-apiserver-1.34.3 kube-controller-manager-1.34.3 kubectl-1.34.3 pulumi pulumi-language-yaml
