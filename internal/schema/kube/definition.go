@@ -3,7 +3,6 @@ package kube
 import (
 	"strings"
 
-	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/go-json-experiment/json/jsontext"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
@@ -11,8 +10,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// decodeV2Definition reads one definition of an OpenAPI v2 spec into the model.
-func decodeV2Definition(entry *schema.Entry) (*schema.Subject, error) {
+// decodeDefinition reads one definition of an OpenAPI spec into the model.
+func decodeDefinition(entry *schema.Entry) (*schema.Subject, error) {
 	definition, err := decodeSchema(entry.Value)
 	if err != nil {
 		return nil, err
@@ -20,16 +19,8 @@ func decodeV2Definition(entry *schema.Entry) (*schema.Subject, error) {
 	return convertDefinition(entry, definition)
 }
 
-// decodeV3Definition reads one definition of an OpenAPI v3 spec into the model.
-func decodeV3Definition(entry *schema.Entry) (*schema.Subject, error) {
-	var definition openapi3.SchemaRef
-	if err := definition.UnmarshalJSON(entry.Value.Raw); err != nil {
-		return nil, invalidSchemaError(entry.Value, err)
-	}
-	return convertDefinition(entry, fromV3(&definition))
-}
-
-// decodeSchema parses an OpenAPI v2 definition, or a CRD's schema, with kube-openapi.
+// decodeSchema parses a definition of an OpenAPI spec, or a CRD's schema, with kube-openapi. Kubernetes writes its v2
+// and its v3 definitions from that library's one type, so it reads both.
 func decodeSchema(value document.Value) (*spec.Schema, error) {
 	var decoded spec.Schema
 	if err := decoded.UnmarshalJSON(value.Raw); err != nil {
@@ -55,8 +46,8 @@ type commonKeywords struct {
 	MaxItems   int64                     `json:"maxItems"`
 }
 
-// invalidSchemaError returns an error with a file and line for a schema that an OpenAPI library refused. The libraries
-// do not say where the problem is, so this decodes the commonly mistyped keywords again to find the line. If those are
+// invalidSchemaError returns an error with a file and line for a schema that kube-openapi refused. The library
+// does not say where the problem is, so this decodes the commonly mistyped keywords again to find the line. If those are
 // fine, it quotes the library's error, cause.
 func invalidSchemaError(value document.Value, cause error) error {
 	if err := document.Decode(value, &commonKeywords{}); err != nil {

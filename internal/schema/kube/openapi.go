@@ -82,18 +82,13 @@ func LoadSpec(documents []document.Node) (*schema.Schema, error) {
 // addDefinitions adds an entry for each definition in an OpenAPI document.
 // The documents of a v3 spec repeat the definitions that they share, and the first copy is kept.
 func addDefinitions(loaded *schema.Schema, root document.Node) error {
-	decode := decodeV2Definition
-	if isV3(root) {
-		decode = decodeV3Definition
-	}
-
 	for _, definition := range definitionsOf(root) {
 		if !definition.IsObject() {
 			return definition.Errorf("%s must be an object", definition.Name)
 		}
 		key := schema.TypeKey(definition.Name)
 		if loaded.Entries[key] == nil {
-			loaded.Entries[key] = &schema.Entry{Key: key, Value: definition.Value, Decode: decode}
+			loaded.Entries[key] = &schema.Entry{Key: key, Value: definition.Value, Decode: decodeDefinition}
 		}
 	}
 	return nil
