@@ -1,10 +1,10 @@
 package changelog
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/entry"
@@ -80,7 +80,7 @@ func announcementsIn(sections []string, seen map[string]bool) (announcements []A
 
 // openingScope matches a name and a colon at the start of a note, in bold type or a code span or neither.
 // It captures a first word that a slash follows, and the rest of the name.
-var openingScope = regexp.MustCompile("^(?:\\*\\*)?`?(?:([a-z_-]+)/)?([\\w./:-]*\\w)`?(?::\\*\\*|\\*\\*:|:) ")
+var openingScope = lazyregexp.New("^(?:\\*\\*)?`?(?:([a-z_-]+)/)?([\\w./:-]*\\w)`?(?::\\*\\*|\\*\\*:|:) ")
 
 // subjectOpening returns the subject that a note's text starts with, so that a guide can quote the note beside that
 // subject's changes. "data-source/acme_queue: …" gives the data source acme_queue, and "acme_queue: …" gives that name

@@ -1,10 +1,10 @@
 package changelog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/config"
@@ -50,7 +50,7 @@ func (c Change) touchesOnly(rules config.Exclusions) bool {
 	return len(c.Files) > 0 && lists.All(c.Files, rules.HasPath)
 }
 
-var botName = regexp.MustCompile(`(?i)(^|[ \[_-])bot\]?($|@)|^(renovate|dependabot)`)
+var botName = lazyregexp.New(`(?i)(^|[ \[_-])bot\]?($|@)|^(renovate|dependabot)`)
 
 // IsBot guesses whether a login, a name or an address is a bot's: "github-actions[bot]", "Acme Bot" or "renovate", say.
 // It helps to recognise automated dependency updates.

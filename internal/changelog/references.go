@@ -1,10 +1,10 @@
 package changelog
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
@@ -28,13 +28,13 @@ const (
 var (
 	// references matches the links that styles put after a note: "in #12", "[GH-12]", "#12, @someone",
 	// "(0123abc)" and "by @someone".
-	references = regexp.MustCompile(`(?:\bin )?\[?(?:` + NumberLink + `)\]?(?:, @[\w-]+)*` +
+	references = lazyregexp.New(`(?:\bin )?\[?(?:` + NumberLink + `)\]?(?:, @[\w-]+)*` +
 		`|\[[0-9a-f]{7,40}\]` + linkTarget + `|\([0-9a-f]{7}(?:, [0-9a-f]{7})*\)` +
 		`|\bby @\S+(?: and @\S+|, @\S+)* ?`)
 	// numberOrHash captures the number of a pull request in its first group, or a commit's short hash in its second.
-	numberOrHash = regexp.MustCompile(`(?:GH-|#|!|` + pullPages + `)(\d+)|\b([0-9a-f]{7})[0-9a-f]*\b`)
+	numberOrHash = lazyregexp.New(`(?:GH-|#|!|` + pullPages + `)(\d+)|\b([0-9a-f]{7})[0-9a-f]*\b`)
 	// decoration matches, in lower-case text, the mark of a break, an HTML entity, and all that is no letter or digit.
-	decoration = regexp.MustCompile(`\*\*breaking:\*\*|&[a-z]+;|[^\pL\pN]+`)
+	decoration = lazyregexp.New(`\*\*breaking:\*\*|&[a-z]+;|[^\pL\pN]+`)
 )
 
 // BareText reduces an entry to its letters and digits in lower case, without the links and marks that a style adds.

@@ -2,10 +2,10 @@ package changelog
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
@@ -17,15 +17,15 @@ const versionOrHash = `\bv?\d+(?:\.\d+)+[\w.+-]*\b|\bv\d+\b|\b[0-9a-f]{7,40}\b`
 var (
 	// versionStep matches "from 1.0 to 1.1", "(1.0 → 1.1)" or "to 1.1" in the title of an update.
 	// It captures the old version of the first form in its first group, and that of the second in its second.
-	versionStep = regexp.MustCompile(
+	versionStep = lazyregexp.New(
 		"(?:\\bfrom `?(\\S+?)`? to|\\(?`?(" + versionOrHash + ")`? (?:→|->)|\\bto) `?(?:" + versionOrHash + "|\\d+\\b)`?\\)?")
 	// notTheDependency matches what may differ between the titles of one dependency's updates:
 	// the verb, words such as "module" and "[security]", versions and punctuation.
-	notTheDependency = regexp.MustCompile(
+	notTheDependency = lazyregexp.New(
 		`(?i)^(bump|update|upgrade)\w* |\b(module|dependency|digest)\b|[\[(](security|major)[\])]|` + versionOrHash + `|[^\pL\d]`)
 	// simpleUpdate matches a whole title such as "Bump acme from 1.0 to 1.1 in /sdk".
 	// It captures the dependency, the new version, and " in /sdk" if that is there.
-	simpleUpdate = regexp.MustCompile(
+	simpleUpdate = lazyregexp.New(
 		`(?i)^(?:bump|update|upgrade) (?:module |dependency )?(\S+)(?: digest| action)?(?: from \S+)? to (\S+?)\.?( in \S+)?$`)
 )
 

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // Exclusions say which changes get no entry in the changelog.
@@ -26,7 +28,7 @@ type TitlePattern string
 
 // loneCharacterClass matches a pattern such as "[skip ci]" or "^[docs]". It was
 // meant as literal text, but as a regular expression it is a class of letters.
-var loneCharacterClass = regexp.MustCompile(`^\^?\[[\w ]{3,}\]$`)
+var loneCharacterClass = lazyregexp.New(`^\^?\[[\w ]{3,}\]$`)
 
 // Validate checks one pattern of changelog.exclude.titles. It refuses a malformed regular expression, and two mistakes
 // that would exclude nearly every change: an empty pattern, and one such as "[skip ci]", whose brackets make a

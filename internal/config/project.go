@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
@@ -31,7 +31,7 @@ type Project struct {
 
 // PlainName matches a name that can stand in a comment's marker and in a file's name, such as
 // "sdk-v2.go". It has up to 50 letters, digits, underscores, dots and dashes, and begins with no dot or dash.
-var PlainName = regexp.MustCompile(`^\w[\w.-]{0,49}$`)
+var PlainName = lazyregexp.New(`^\w[\w.-]{0,49}$`)
 
 // Validate checks one entry under "projects" in the config, and cleans its paths.
 func (p *Project) Validate() error {

@@ -2,11 +2,11 @@ package config
 
 import (
 	"fmt"
-	"regexp"
 	"time"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -28,7 +28,7 @@ func (u Until) Validate() error {
 }
 
 // dateWithYearLast matches a date such as 31.12.2030, which would pass for a version that never comes.
-var dateWithYearLast = regexp.MustCompile(`^\d\d?\.\d\d?\.20\d\d$`)
+var dateWithYearLast = lazyregexp.New(`^\d\d?\.\d\d?\.20\d\d$`)
 
 // parseDate parses a waiver's "until" value as a date in the given layout of package time. It reports false if the
 // value is something else, such as a version.

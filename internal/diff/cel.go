@@ -2,10 +2,10 @@ package diff
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/diff/decide"
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -112,7 +112,7 @@ func pairEditedRules(gained, lost []schema.CELRule) map[schema.CELRule]schema.CE
 }
 
 // ruleWord matches a name or a number in a CEL rule.
-var ruleWord = regexp.MustCompile(`\w+`)
+var ruleWord = lazyregexp.New(`\w+`)
 
 // wordsOfRule returns the set of names and numbers in a rule.
 func wordsOfRule(rule schema.CELRule) map[string]bool {

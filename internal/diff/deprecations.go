@@ -1,10 +1,10 @@
 package diff
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -57,12 +57,12 @@ func (w *walker) couldHaveDeprecated(removal finding.RuleID) bool {
 
 var (
 	// recommendation matches the words that introduce a replacement in a deprecation message.
-	recommendation = regexp.MustCompile(
+	recommendation = lazyregexp.New(
 		`(?i)\b(?:use|using|favou?r of|(?:replaced|super[sc]eded|deprecated) (?:by|with)|(?:renamed|migrate|moved?|switch) to|rename\b[^.]*? to)\b`)
 	// warningAgainst matches the end of a text after which such words say the opposite, as in "Do not use".
-	warningAgainst = regexp.MustCompile(`(?i)(?:\bnot|n't|\bnever|\bno longer|\bstop|\bavoid) $`)
+	warningAgainst = lazyregexp.New(`(?i)(?:\bnot|n't|\bnever|\bno longer|\bstop|\bavoid) $`)
 	// nameInProse matches a word or a token, without the full stop that may follow it.
-	nameInProse = regexp.MustCompile(`[\w:/.-]*\w`)
+	nameInProse = lazyregexp.New(`[\w:/.-]*\w`)
 )
 
 // recommendedWords lists the words of a deprecation message that may name a replacement: the first few after each phrase
@@ -100,7 +100,7 @@ func (w *walker) replacementSubject(key schema.Key, deprecation schema.Deprecati
 	return ""
 }
 
-var versionSuffix = regexp.MustCompile(`_v\d+$`)
+var versionSuffix = lazyregexp.New(`_v\d+$`)
 
 // versionedTwin returns the name of the Terraform subject that has the given one's name plus a version suffix, such as
 // kubernetes_service_v1 for kubernetes_service. Providers name replacements that way. It returns "" if the new side has

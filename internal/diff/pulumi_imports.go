@@ -2,11 +2,11 @@ package diff
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/schema/pulumi"
@@ -106,7 +106,7 @@ func appliesToAny(setting schema.Import, packageName string, modules []string) b
 }
 
 // goMajor matches the major version in a Go import path.
-var goMajor = regexp.MustCompile(`/v\d+/`)
+var goMajor = lazyregexp.New(`/v\d+/`)
 
 // mayDifferOnlyInGoMajor reports whether two Go import paths should be treated as equal although their major versions,
 // such as /v4/, differ. That is so if one side uses the default path and a schema has no version: the default contains

@@ -3,10 +3,10 @@ package guide
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 )
@@ -88,7 +88,7 @@ func blockID(content string, repeats int) string {
 }
 
 var (
-	otherBullets      = regexp.MustCompile(`(?m)^ *[*+] `)
+	otherBullets      = lazyregexp.New(`(?m)^ *[*+] `)
 	emphasisAndEscape = strings.NewReplacer("_", "*", `\`, "")
 )
 

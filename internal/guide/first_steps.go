@@ -2,10 +2,10 @@ package guide
 
 import (
 	"fmt"
-	"regexp"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -74,7 +74,7 @@ func (g *Guide) soleProviderAddress() (address string, isSole bool) {
 
 // fullAddress matches a provider's address, and captures its host, its namespace and its name. A binary does not know
 // its address, so the key in its dump has no host and does not match.
-var fullAddress = regexp.MustCompile(`^([\w.:-]+)/(\w[\w-]*)/([a-zA-Z][\w-]*)$`)
+var fullAddress = lazyregexp.New(`^([\w.:-]+)/(\w[\w-]*)/([a-zA-Z][\w-]*)$`)
 
 // constraintFor returns the Terraform version constraint for a release and the later ones that are compatible with it.
 // That is "~> 3.0" for 3.0.0, "~> 3.0, >= 3.0.1" for 3.0.1, and "~> 0.5.0" for 0.5.0.

@@ -2,8 +2,9 @@ package guide
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // The levels of the headings below the title.
@@ -38,7 +39,7 @@ func (p *page) addHeading(level int, title string) (link string) {
 }
 
 // notInAnchors matches what GitHub leaves out of a heading's anchor: entities and punctuation.
-var notInAnchors = regexp.MustCompile(`&#?\w+;|[^\pL\pN _-]`)
+var notInAnchors = lazyregexp.New(`&#?\w+;|[^\pL\pN _-]`)
 
 // anchorOf returns the anchor that GitHub gives a heading, for links within the guide: "bug-fixes" for "Bug fixes". It
 // does not add the number that a repeated heading gets.

@@ -2,8 +2,9 @@ package guide
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // record is the comment at the end of a guide's file, which lists the blocks that were generated.
@@ -19,8 +20,8 @@ type record struct {
 const recordStart = "<!-- schemarelease:guide "
 
 var (
-	recordedIDs  = regexp.MustCompile(`^` + recordStart + `[^>]*?:((?: [0-9a-f]+)*) *-->`)
-	recordedSpan = regexp.MustCompile(`^` + recordStart + `from=(\S+) to=(\S*) `)
+	recordedIDs  = lazyregexp.New(`^` + recordStart + `[^>]*?:((?: [0-9a-f]+)*) *-->`)
+	recordedSpan = lazyregexp.New(`^` + recordStart + `from=(\S+) to=(\S*) `)
 )
 
 // recordLine returns the HTML comment that ends a guide's file. It records the range of releases that the guide is for,

@@ -2,9 +2,9 @@ package guide
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -37,7 +37,7 @@ func (g *Guide) frontMatter() string {
 
 // frontMatterAtStart matches the front matter of a file. Its first line that is no comment has to be a key, since a
 // text may open with a horizontal rule too. It need not be valid YAML, as a template's may not be.
-var frontMatterAtStart = regexp.MustCompile(`\A---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*["']?[\w-]+["']?:(?:.*\n)+?---[ \t]*(?m:$)`)
+var frontMatterAtStart = lazyregexp.New(`\A---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*["']?[\w-]+["']?:(?:.*\n)+?---[ \t]*(?m:$)`)
 
 // cutFrontMatter divides a file's text into its front matter, which may be empty, and the rest. Front matter is no
 // Markdown, so an update keeps it out of the merge and puts it back as it was.

@@ -2,11 +2,11 @@ package guide
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/base/text"
@@ -130,7 +130,7 @@ func (r *rewording) matchByWords(b *block) {
 
 // maybeCode matches the parts of an item that an earlier release may have set otherwise: a code span, or a
 // proper name that looks like code. In Markdown, a "#" may be followed by a zero-width space that keeps it from being a link.
-var maybeCode = regexp.MustCompile("`[^`]+`" + `|C#(&#8203;)?|Node\.js|OpenAPI|OpenTofu`)
+var maybeCode = lazyregexp.New("`[^`]+`" + `|C#(&#8203;)?|Node\.js|OpenAPI|OpenTofu`)
 
 // withOtherCodeSpans returns a list item's text, and its variants with backticks added or removed around each part that
 // may be code. Older versions of relbot chose differently what to put in backticks, as in "changed type from Handler to
@@ -205,7 +205,7 @@ func isItemOfSharedTopic(b *block) bool {
 }
 
 // linkInPage matches the target of a link to a heading of the same page, and captures the anchor.
-var linkInPage = regexp.MustCompile(`\]\(#([^)]*)\)`)
+var linkInPage = lazyregexp.New(`\]\(#([^)]*)\)`)
 
 // anchorsLinkedByPeople returns the anchors of the guide's headings that hand-written text links to, so that the user
 // can be told when an update renames such a heading.

@@ -2,9 +2,9 @@ package guide
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
@@ -169,7 +169,7 @@ func exampleMarkdown(language, before, after string) string {
 }
 
 // startOfItem matches the bullet of a note that is a list item.
-var startOfItem = regexp.MustCompile(`^[-*+] `)
+var startOfItem = lazyregexp.New(`^[-*+] `)
 
 // addNotes writes the maintainers' notes as they are, except that neighbouring items get the same bullet, to form one list.
 func (p *page) addNotes(notes []changelog.Announcement) {

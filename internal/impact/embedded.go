@@ -3,10 +3,10 @@ package impact
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
@@ -107,7 +107,7 @@ func isTemplateFile(name string) bool {
 func isProgramFile(name string) bool { return slices.Contains(programExtensions, path.Ext(name)) }
 
 // importInProgram matches the keyword by which each of those languages takes in a library.
-var importInProgram = regexp.MustCompile(`\bimport\b`)
+var importInProgram = lazyregexp.New(`\bimport\b`)
 
 // addTemplateFile adds the fragments for a template or a program. A library spares a program from writing any apiVersion
 // or kind, so one that imports something may make objects of every kind.
@@ -121,12 +121,12 @@ func (u *userFiles) addTemplateFile(file source.File) {
 }
 
 // yttAnnotation matches a comment that ytt runs as code. YAML reads "size: #@ data.values.size" as a null.
-var yttAnnotation = regexp.MustCompile(`(?:^|\s)#@`)
+var yttAnnotation = lazyregexp.New(`(?:^|\s)#@`)
 
 // These capture what a text in any language gives as an apiVersion or a kind: `kind: Queue`, or `"kind" = "Queue"`.
 var (
-	apiVersionInText = regexp.MustCompile(`(?:^|[^\w$.])apiVersion["']?[ \t]*[:=][ \t]*["']?([^\s"',}]+)`)
-	kindInText       = regexp.MustCompile(`(?:^|[^\w$.])kind["']?[ \t]*[:=][ \t]*["']?([^\s"',}]+)`)
+	apiVersionInText = lazyregexp.New(`(?:^|[^\w$.])apiVersion["']?[ \t]*[:=][ \t]*["']?([^\s"',}]+)`)
+	kindInText       = lazyregexp.New(`(?:^|[^\w$.])kind["']?[ \t]*[:=][ \t]*["']?([^\s"',}]+)`)
 )
 
 // mostAPIVersionsPaired keeps the number of pairs in a text linear in its size. Past it, a kind counts in any apiVersion.

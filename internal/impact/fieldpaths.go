@@ -1,11 +1,11 @@
 package impact
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
@@ -17,7 +17,7 @@ import (
 type fieldPath []string
 
 // fieldPathStep matches one step of "metadata.labels[example.com/team]", and captures it with or without brackets.
-var fieldPathStep = regexp.MustCompile(`\[([^\]]*)\]|([^.\[]+)`)
+var fieldPathStep = lazyregexp.New(`\[([^\]]*)\]|([^.\[]+)`)
 
 // splitFieldPath reads a path as Crossplane writes it, spec.ports[0].name, or as kustomize does, spec.ports.[name=web].port.
 func splitFieldPath(written string) fieldPath {

@@ -3,10 +3,10 @@ package impact
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
@@ -40,9 +40,9 @@ var anyKind = kindPattern{Group: wildcard, Version: wildcard, Kind: wildcard}
 
 // These match the three parts of a kind where they are written out, and are neither a placeholder nor a variable.
 var (
-	literalGroup   = regexp.MustCompile(`^[a-z0-9.-]+$`)
-	literalVersion = regexp.MustCompile(`^v\d\w*$`)
-	literalKind    = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`)
+	literalGroup   = lazyregexp.New(`^[a-z0-9.-]+$`)
+	literalVersion = lazyregexp.New(`^v\d\w*$`)
+	literalKind    = lazyregexp.New(`^[A-Z][A-Za-z0-9]*$`)
 )
 
 // patternOf returns the kinds that an apiVersion and a kind may stand for. Either may be empty, or hold a placeholder.

@@ -2,9 +2,9 @@ package impact
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -88,7 +88,7 @@ func (m *matcher) findings() []finding.Finding {
 }
 
 // moduleCalls matches the calls that lead to a Terraform object: "module.app.module.db." in its address.
-var moduleCalls = regexp.MustCompile(`^(?:module\.[^.]+\.)+`)
+var moduleCalls = lazyregexp.New(`^(?:module\.[^.]+\.)+`)
 
 // compareAsRepresentative orders hits so that the best of several duplicates comes first and is the one reported.
 // Duplicates arise when a Terraform module is reached through several calls. The best has an address without

@@ -2,10 +2,10 @@ package impact
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/document"
@@ -19,7 +19,7 @@ const (
 
 // placeholder matches what another program fills in before a manifest is applied: ${APP} or $APP for envsubst
 // and Flux, $(APP) for kustomize, and {{ .Values.app }} for a template. A bare name has to be in capitals.
-var placeholder = regexp.MustCompile(`\$\{[A-Za-z_]|\$\([A-Za-z_][\w.]*\)|\$[A-Z_][A-Z0-9_]+\b|\{\{`)
+var placeholder = lazyregexp.New(`\$\{[A-Za-z_]|\$\([A-Za-z_][\w.]*\)|\$[A-Z_][A-Z0-9_]+\b|\{\{`)
 
 // encryptedPrefix begins a value that SOPS has encrypted, and that is decrypted before the manifest is applied.
 const encryptedPrefix = "ENC["

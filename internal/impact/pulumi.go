@@ -3,10 +3,10 @@ package impact
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/document"
@@ -17,9 +17,9 @@ import (
 
 var (
 	// pulumiFileName matches the files that Pulumi itself reads in a project's folder.
-	pulumiFileName = regexp.MustCompile(`^(?:Pulumi(?:\..+)?|Main|PulumiPlugin)\.(?:ya?ml|json)$`)
+	pulumiFileName = lazyregexp.New(`^(?:Pulumi(?:\..+)?|Main|PulumiPlugin)\.(?:ya?ml|json)$`)
 	// stackConfigName matches those of them that hold a stack's config, such as Pulumi.dev.yaml.
-	stackConfigName = regexp.MustCompile(`^Pulumi\..+\.(?:ya?ml|json)$`)
+	stackConfigName = lazyregexp.New(`^Pulumi\..+\.(?:ya?ml|json)$`)
 )
 
 // pluginFileName is the file that makes its folder a plugin, whose components other programs use.
@@ -166,7 +166,7 @@ func (r pulumiReader) readConfig(config document.Node) {
 }
 
 // numberOrBoolean matches the text of a whole number or a boolean.
-var numberOrBoolean = regexp.MustCompile(`^(?:true|false|\d+)$`)
+var numberOrBoolean = lazyregexp.New(`^(?:true|false|\d+)$`)
 
 // overrideInConfig is the usage.Override for Pulumi's config. An encrypted value is unknown.
 // A string such as "3" or "true" is read as a number or a boolean, since "pulumi config set" stores those as text.

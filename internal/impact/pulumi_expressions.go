@@ -1,15 +1,15 @@
 package impact
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 )
 
 // interpolation matches ${…} and captures what is inside. It also matches the escape $$, so that $${…} is not taken for one.
-var interpolation = regexp.MustCompile(`\$\$|\$\{([^}]+)\}`)
+var interpolation = lazyregexp.New(`\$\$|\$\{([^}]+)\}`)
 
 // expressionsIn lists the expressions in a string of a Pulumi YAML program: "jobs.host" in "https://${jobs.host}/".
 func expressionsIn(text string) []string {
@@ -23,7 +23,7 @@ func expressionsIn(text string) []string {
 }
 
 // accessor matches one step of an expression: ["a name"], [0] or a bare name. It captures the two sorts of name.
-var accessor = regexp.MustCompile(`\["((?:[^"\\]|\\.)*)"\]|\[\d+\]|([^.\[\]]+)`)
+var accessor = lazyregexp.New(`\["((?:[^"\\]|\\.)*)"\]|\[\d+\]|([^.\[\]]+)`)
 
 // stepsIn splits a Pulumi YAML expression into steps, which all get the given site.
 // Those of "jobs.retry[0]" are the name jobs, the name retry, and a position.

@@ -3,9 +3,9 @@ package impact
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
@@ -17,10 +17,10 @@ import (
 
 // unsupportedFile matches the files that can use a provider but are no part of a module, and so are not read:
 // Terraform's test, query and mock files, and Terragrunt's.
-var unsupportedFile = regexp.MustCompile(`(?:\.(?:tf|tofu)(?:test|query|mock)|(?:^|/)terragrunt)\.(?:hcl|json)$`)
+var unsupportedFile = lazyregexp.New(`(?:\.(?:tf|tofu)(?:test|query|mock)|(?:^|/)terragrunt)\.(?:hcl|json)$`)
 
 // generateBlock matches the start of a block or an attribute by which Terragrunt writes code into a module.
-var generateBlock = regexp.MustCompile(`(?m)^\s*generate\s*["=]`)
+var generateBlock = lazyregexp.New(`(?m)^\s*generate\s*["=]`)
 
 // isUnsupported reports whether a file can use a provider, but is no part of a module. A file that Terragrunt includes
 // may have any name, and uses a provider through the code that it generates.
@@ -84,4 +84,4 @@ func (w wordSet) name(change *finding.Finding) bool {
 }
 
 // identifier matches a name in HCL.
-var identifier = regexp.MustCompile(`[\w-]+`)
+var identifier = lazyregexp.New(`[\w-]+`)

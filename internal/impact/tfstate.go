@@ -1,11 +1,11 @@
 package impact
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -57,7 +57,7 @@ func (u *userFiles) readStateDocument(file source.File, root document.Node) {
 }
 
 // instanceKey matches the [0] or ["eu"] that count and for_each add to an address.
-var instanceKey = regexp.MustCompile(`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`)
+var instanceKey = lazyregexp.New(`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`)
 
 // readStateResource adds an object for each instance of a resource in Terraform state. An instance's
 // identity becomes an object of its own, since it is a subject of its own, with its own state version.
@@ -87,7 +87,7 @@ func (u *userFiles) readStateResource(resource document.Node) {
 }
 
 // providerType captures "acme" in provider["registry.terraform.io/example/acme"].
-var providerType = regexp.MustCompile(`([^/"]+)"\]`)
+var providerType = lazyregexp.New(`([^/"]+)"\]`)
 
 // keyInState returns the subject of a resource in Terraform state. Its provider is the one that
 // the state names or, failing that, the first word of its type, which is Terraform's own default.

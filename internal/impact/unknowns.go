@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
@@ -140,9 +140,9 @@ func (m *matcher) demandOf(change *finding.Finding) *schema.Demand {
 
 var (
 	// selection matches a chain of names in CEL, such as self.tls.key. If the last is a function's, it takes the "(" too.
-	selection = regexp.MustCompile(`\w+(?:\.\??\w+)*\(?`)
+	selection = lazyregexp.New(`\w+(?:\.\??\w+)*\(?`)
 	// plainName matches a field's name that CEL writes without escapes.
-	plainName = regexp.MustCompile(`^[A-Za-z0-9]+$`)
+	plainName = lazyregexp.New(`^[A-Za-z0-9]+$`)
 )
 
 // mayRead reports whether a condition on an object may read the field that some names lead to from there. It may if it

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/finding"
 )
@@ -139,7 +140,7 @@ func schemaOf(schemas config.Schemas, f *finding.Finding) string {
 }
 
 // globToken matches one character of a glob, together with the backslash that escapes it, if there is one.
-var globToken = regexp.MustCompile(`(?s)\\.|.`)
+var globToken = lazyregexp.New(`(?s)\\.|.`)
 
 // compileGlob returns a function that reports whether a whole text matches a waiver's glob. "*" matches any text, "?"
 // matches one character, and "\" escapes the next. Unlike in a file glob, "/" is not special, since names such as

@@ -1,12 +1,12 @@
 package probe
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/probe/hook"
 )
@@ -261,4 +261,4 @@ func choiceInOtherCase(oldError, newError string) []string {
 }
 
 // hasLetter matches a text that can be written in another case.
-var hasLetter = regexp.MustCompile(`[A-Za-z]`)
+var hasLetter = lazyregexp.New(`[A-Za-z]`)

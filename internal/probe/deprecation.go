@@ -2,9 +2,9 @@ package probe
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -67,7 +67,7 @@ func (r *release) standaloneSide(ctx context.Context, key schema.Key) (side, err
 }
 
 // deprecationSummary matches what the libraries put before a provider's own deprecation message.
-var deprecationSummary = regexp.MustCompile(`^(?:[\w ]*[dD]eprecated[\w ]*:|"[\w.]+": \[DEPRECATED\]) `)
+var deprecationSummary = lazyregexp.New(`^(?:[\w ]*[dD]eprecated[\w ]*:|"[\w.]+": \[DEPRECATED\]) `)
 
 // deprecationMessage returns the provider's own words in the warning that setting a field brings on.
 // For the root, that is the warning about the subject itself. It returns "" if there is none.

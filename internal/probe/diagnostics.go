@@ -2,11 +2,11 @@ package probe
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -17,28 +17,28 @@ import (
 
 var (
 	// setSubscript matches the plugin framework's step into an item of a set, as in `rule[Value({"port":1})]`.
-	setSubscript = regexp.MustCompile(`\[Value\(.*?\)\]`)
+	setSubscript = lazyregexp.New(`\[Value\(.*?\)\]`)
 	// subscript matches any step into a collection, such as that one, [0], [*], ["key"] or SDKv2's ".0".
-	subscript = regexp.MustCompile(setSubscript.String() + `|\[(?:\d+|\*|"[^"]*")\]|\.\d+\b`)
+	subscript = lazyregexp.New(setSubscript.String() + `|\[(?:\d+|\*|"[^"]*")\]|\.\d+\b`)
 	// dottedName matches what could be a name or a path. In the framework's paths, the step "<" goes up to the parent.
-	dottedName = regexp.MustCompile(`[a-z][a-z0-9_]*(?:\.(?:[a-z][a-z0-9_]*|<))*`)
+	dottedName = lazyregexp.New(`[a-z][a-z0-9_]*(?:\.(?:[a-z][a-z0-9_]*|<))*`)
 	// stepDownAndUp matches a name and the "<" that undoes it, such as the start of "mode.<.size".
-	stepDownAndUp = regexp.MustCompile(`[a-z0-9_]+\.<\.`)
+	stepDownAndUp = lazyregexp.New(`[a-z0-9_]+\.<\.`)
 	// quotedText captures a text in any of the three kinds of quotes.
-	quotedText = regexp.MustCompile("\"([^\"]*)\"|`([^`]*)`|'([^']*)'")
+	quotedText = lazyregexp.New("\"([^\"]*)\"|`([^`]*)`|'([^']*)'")
 	// unquotedChoices captures a list of choices, as in "one of [A B]", "must be A, B or C" and the pattern "^(A|B)$".
-	unquotedChoices = regexp.MustCompile(`(?i)(?:one of|values are|values|must be)(?: the following)?:? *` +
+	unquotedChoices = lazyregexp.New(`(?i)(?:one of|values are|values|must be)(?: the following)?:? *` +
 		`(?:\[([^"\]]+)\]|([\w./-]+(?:(?:,| or|, or) [\w./-]+)+))` +
 		`|[(^]([\w-]+(?:\|[\w-]+)+)[)$]`)
 	// choiceSeparators turns what parts the choices in such a list into spaces.
 	choiceSeparators = strings.NewReplacer(",", " ", " or ", " ", "|", " ")
 	// wholeNumber captures an integer that stands by itself, and so is no index in a path.
-	wholeNumber = regexp.MustCompile(`(?:^|[\s(]|\s\[)(-?\d+)\b`)
+	wholeNumber = lazyregexp.New(`(?:^|[\s(]|\s\[)(-?\d+)\b`)
 	// aboutLimits matches the words of an error about a limit on a number, a length or a size.
-	aboutLimits = regexp.MustCompile(`(?i)\b(?:at least|at most|between|range|length|characters|m(?:ax|in)imum|` +
+	aboutLimits = lazyregexp.New(`(?i)\b(?:at least|at most|between|range|length|characters|m(?:ax|in)imum|` +
 		`(?:greater|less|more|longer|shorter) than|exceed)\b`)
 	// variableText matches the addresses and numbers by which two errors with the same cause can differ.
-	variableText = regexp.MustCompile(`0x[0-9a-f]+|\d+`)
+	variableText = lazyregexp.New(`0x[0-9a-f]+|\d+`)
 )
 
 // namePrefixes are what may come just before a field's name in an error.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // This file tells a broken state upgrader from one that only fails because the probe has no real state, no provider
@@ -13,19 +15,19 @@ import (
 
 var (
 	// aboutShape matches what the SDKs and Go say of a state that has another form than the code expects.
-	aboutShape = regexp.MustCompile(`(?i)unsupported (?:type|attribute)|invalid JSON, expected|missing expected [\[{]|` +
+	aboutShape = lazyregexp.New(`(?i)unsupported (?:type|attribute)|invalid JSON, expected|missing expected [\[{]|` +
 		`cannot unmarshal \w+ into|interface conversion|UpgradeState\(\)|UpgradeResourceState\(\)|UpgradeIdentity\(\)|` +
 		`Value Conversion Error|Missing Upgraded Resource State|nil pointer dereference|\[0\] with length 0|` +
 		`assignment to entry in nil map|` + invalidStateMessage)
 	// aboutValue matches the words with which code refuses a value that it cannot parse.
-	aboutValue = regexp.MustCompile(`(?i)\b(?:pars(?:e|ing)|decod\w+|(?:in)?valid|malformed|format|unmarshal\w*|expected|` +
+	aboutValue = lazyregexp.New(`(?i)\b(?:pars(?:e|ing)|decod\w+|(?:in)?valid|malformed|format|unmarshal\w*|expected|` +
 		`unknown|unrecogni[sz]ed|out of range|must|not an?)\b`)
 	// aboutNilClient matches the panics of a provider that uses its API client without having been configured.
-	aboutNilClient = regexp.MustCompile(`is nil, not (?:\*|\w+\.[A-Z])|interface is nil|nil pointer`)
+	aboutNilClient = lazyregexp.New(`is nil, not (?:\*|\w+\.[A-Z])|interface is nil|nil pointer`)
 	// aboutConfiguration matches the words of a provider that notices that it has not been configured.
-	aboutConfiguration = regexp.MustCompile(`(?i)\b(?:(?:un)?configured|meta|client|credentials?)\b`)
+	aboutConfiguration = lazyregexp.New(`(?i)\b(?:(?:un)?configured|meta|client|credentials?)\b`)
 	// aboutNetwork matches Go's errors for a connection that cannot be made.
-	aboutNetwork = regexp.MustCompile(`(?i)dial (?:tcp|udp)|unreachable|connection refused|no such host`)
+	aboutNetwork = lazyregexp.New(`(?i)dial (?:tcp|udp)|unreachable|connection refused|no such host`)
 )
 
 // doubtAboutUpgrade takes the answer to a second try of a failed upgrade, and says why the failure may be the probe's own

@@ -3,13 +3,13 @@ package probe
 import (
 	"context"
 	"debug/buildinfo"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -47,7 +47,7 @@ func addRemark(f *finding.Finding, remark finding.Form) {
 }
 
 // moveUnsupported matches the errors with which the libraries refuse to move any state from some type of resource.
-var moveUnsupported = regexp.MustCompile(
+var moveUnsupported = lazyregexp.New(
 	`(?i)does not include (?:move resource state )?support|Move Resource State Not Supported|not (?:been )?implemented`)
 
 // tryMoves asks the new release to move the state of each resource that has a successor, as a moved block would,
@@ -101,7 +101,7 @@ func (s side) moveStateFrom(from side) stateAnswer {
 }
 
 // providerModule matches the path of a provider's Go module, and captures the account that has its repository.
-var providerModule = regexp.MustCompile(`^[^/]+/([^/]+)/terraform-provider-`)
+var providerModule = lazyregexp.New(`^[^/]+/([^/]+)/terraform-provider-`)
 
 // registryAddress guesses the provider's address in the registry, which a state mover may check.
 // The registry's namespace is the account that has the provider's repository.

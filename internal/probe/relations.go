@@ -1,10 +1,10 @@
 package probe
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 )
@@ -31,7 +31,7 @@ var relationPhrases = []string{
 }
 
 // demandsAllFields matches an error which says that all the fields that it names have to be set, and not just one.
-var demandsAllFields = regexp.MustCompile(`all of |must be specified when|must be configured together`)
+var demandsAllFields = lazyregexp.New(`all of |must be specified when|must be configured together`)
 
 // isAboutRelations reports whether an error is about which fields go together, and not about a value.
 func isAboutRelations(diagnostic tfplugin.Error) bool {

@@ -1,12 +1,12 @@
 package probe
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
@@ -163,11 +163,11 @@ func (t *trial) repairForUpgrade(state sample, failure stateAnswer, retry func()
 
 var (
 	// idTemplate matches the form of an id in an error, such as "{objectId}/{type}/{subId}".
-	idTemplate = regexp.MustCompile(`(?:[\w/]*/)?\{\w+\}(?:[\w/:|,]+\{\w+\})+`)
+	idTemplate = lazyregexp.New(`(?:[\w/]*/)?\{\w+\}(?:[\w/:|,]+\{\w+\})+`)
 	// idPart matches one of the parts that such a form leaves open.
-	idPart = regexp.MustCompile(`\{\w+\}`)
+	idPart = lazyregexp.New(`\{\w+\}`)
 	// plainWord matches a word of an error that could be one of those parts.
-	plainWord = regexp.MustCompile(`[A-Za-z]{3,}`)
+	plainWord = lazyregexp.New(`[A-Za-z]{3,}`)
 )
 
 // repairIDByTemplate looks for an id of the form that a failing upgrade names, keeps it, and reports whether it found one.

@@ -1,11 +1,11 @@
 package probe
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/probe/hook"
@@ -49,9 +49,9 @@ func (r refusal) acceptsText(s side) func(text string) bool {
 }
 
 // demandPatterns match the usual forms of a validator's error, and capture what it asks for, such as "be a valid UUID".
-var demandPatterns = []*regexp.Regexp{
-	regexp.MustCompile(`expected (?:value of )?\S+ to ((?:be|match|contain|not) .{3,100}?)(?:, got\b|$)`),
-	regexp.MustCompile(`\bmust ((?:be|match|contain|start|begin|end|not|only) .{3,100}?)(?:,? got\b|\.?$|\. )`),
+var demandPatterns = []*lazyregexp.Regexp{
+	lazyregexp.New(`expected (?:value of )?\S+ to ((?:be|match|contain|not) .{3,100}?)(?:, got\b|$)`),
+	lazyregexp.New(`\bmust ((?:be|match|contain|start|begin|end|not|only) .{3,100}?)(?:,? got\b|\.?$|\. )`),
 }
 
 // demandIn returns what an error asks of a value, in the provider's own words. It is empty if the error has no usual form.

@@ -2,8 +2,9 @@ package schema
 
 import (
 	"math"
-	"regexp"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // Validation is what the API server checks and how it merges, beyond a type's shape.
@@ -44,7 +45,7 @@ type CELRule struct {
 }
 
 // celToken matches a string literal of CEL, or any other character that is not white space.
-var celToken = regexp.MustCompile(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\S`)
+var celToken = lazyregexp.New(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\S`)
 
 // Key is equal for two rules that differ only in their layout or their messages.
 // The setting optionalOldSelf is part of it, since that changes when a rule runs.

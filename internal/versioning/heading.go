@@ -1,9 +1,9 @@
 package versioning
 
 import (
-	"regexp"
-
 	"github.com/Masterminds/semver/v3"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 const (
@@ -16,15 +16,15 @@ const (
 
 // versionHeadings match a release's heading, and capture its version.
 // A third-level heading, or one that starts with another word, needs more than a version in it to be a release.
-var versionHeadings = []*regexp.Regexp{
+var versionHeadings = []*lazyregexp.Regexp{
 	// "## 1.2.0", "# Release [v1.2.0]", or an underlined "1.2.0", with anything after it
-	regexp.MustCompile(`^#{0,2}\s*(?i:version |release )?[\[*` + "`" + `]*[vV]?` + versionPattern),
+	lazyregexp.New(`^#{0,2}\s*(?i:version |release )?[\[*` + "`" + `]*[vV]?` + versionPattern),
 	// "### 1.2.0 (2026-01-02)", but not "### 1.2.0 users"
-	regexp.MustCompile(`^###\s*\[?[vV]?` + versionPattern + afterVersion),
+	lazyregexp.New(`^###\s*\[?[vV]?` + versionPattern + afterVersion),
 	// "## acme v1.2.0" or "## acme@1.2.0", but not "## Upgrading from 1.2.0"
-	regexp.MustCompile(`^##? +\S+(?: +[–—-])?[ /@_-]\[?[vV]?` + versionPattern + afterVersion),
+	lazyregexp.New(`^##? +\S+(?: +[–—-])?[ /@_-]\[?[vV]?` + versionPattern + afterVersion),
 	// "## 1.2"
-	regexp.MustCompile(`^##? +\[?[vV]?(\d+\.\d+)` + afterVersion),
+	lazyregexp.New(`^##? +\[?[vV]?(\d+\.\d+)` + afterVersion),
 }
 
 // InHeading is the version that a release's heading in a changelog names: 1.2.0 for "## [1.2.0] - 2026-01-02".

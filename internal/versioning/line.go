@@ -2,11 +2,12 @@ package versioning
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // Line is the versions that a release branch ships: 3.9.x, or 3.x.
@@ -21,10 +22,10 @@ type Line struct {
 var (
 	// keywordBranch matches a branch name that ends in a word such as "release" and a
 	// version: release-3.9, origin/releases/v3.9.x, hotfix/3.9.2 or support/3.x.
-	keywordBranch = regexp.MustCompile(
+	keywordBranch = lazyregexp.New(
 		`(?i)(?:^|/)(?:releases?|rel|stable|maint|maintenance|support|hotfix)[/_-]v?(\d{1,4})(?:\.(\d+|x)(?:\.(?:\d+|x))?)?$`)
 	// versionBranch matches a branch name that begins with a version: v3.9, 3.9.x, 3.x or 3.9-stable.
-	versionBranch = regexp.MustCompile(`(?i)^v?(\d{1,4})\.(\d+|x)(?:\.x)?(?:[/_-](?:release|stable|maintenance))?$`)
+	versionBranch = lazyregexp.New(`(?i)^v?(\d{1,4})\.(\d+|x)(?:\.x)?(?:[/_-](?:release|stable|maintenance))?$`)
 )
 
 // ParseLine returns the versions that a release branch ships, going by a name such as

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
@@ -60,7 +60,7 @@ func (t Tag) MatchesPrefix(written string) bool {
 }
 
 // versionLike matches the start of a name that was probably meant as a version: v1.2, V.1_2, 2026-01-15 or 20260115.
-var versionLike = regexp.MustCompile(`^(?i:v\.?)?(\d+[._-]\d|\d{6})`)
+var versionLike = lazyregexp.New(`^(?i:v\.?)?(\d+[._-]\d|\d{6})`)
 
 // Releases lists the repository's version tags that have the given prefix, such as "sdk/" for sdk/v4.1.0, lowest first.
 // An empty prefix selects tags such as v4.1.0. If there are none of those and guess is set, it uses the one prefix that

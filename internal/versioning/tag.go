@@ -3,10 +3,11 @@ package versioning
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // Tag is a name that ends in a version: v4.1.0, 4.1.0-rc.1, sdk/v4.1.0 or v2026.01.0.
@@ -19,7 +20,7 @@ type Tag struct {
 
 // tagPattern matches a name that ends in a version of three numbers. It captures the prefix with
 // its separator, and the version without its "v": "sdk/" and "4.1.0-rc.1" in "sdk/v4.1.0-rc.1".
-var tagPattern = regexp.MustCompile(`^(|.*?[/_@-])v?(\d+\.\d+\.\d+(?:[-+][^/]*)?)$`)
+var tagPattern = lazyregexp.New(`^(|.*?[/_@-])v?(\d+\.\d+\.\d+(?:[-+][^/]*)?)$`)
 
 // ParseTag reads a name such as "sdk/v4.1.0" or "4.1.0", and reports whether it ends in a version.
 func ParseTag(name string) (Tag, bool) {
@@ -77,7 +78,7 @@ func (t Tag) SharesLine(other Tag) bool {
 }
 
 // numberParts captures the three numbers of a version, and what follows: "1", "2", "3" and "-rc.1" in "1.2.3-rc.1".
-var numberParts = regexp.MustCompile(`^(\d+)\.(\d+)\.(\d+)(.*)$`)
+var numberParts = lazyregexp.New(`^(\d+)\.(\d+)\.(\d+)(.*)$`)
 
 // With returns the tag for another version, written as t is: with its prefix, its "v" or lack of one,
 // and its leading zeros. So sdk/v2026.01.0 with 2026.2.0 gives sdk/v2026.02.0. The zero Tag gives a "v".

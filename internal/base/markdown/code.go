@@ -1,10 +1,11 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // byteRange is the bytes [start, end) of a text.
@@ -50,7 +51,7 @@ func (d document) codeSpanRange(node ast.Node) byteRange {
 }
 
 // tagAtMargin matches a line break before what looks like an HTML tag, as in "\n  <div" or "\n> </p".
-var tagAtMargin = regexp.MustCompile(`\n[ >]*(<[A-Za-z/!?])`)
+var tagAtMargin = lazyregexp.New(`\n[ >]*(<[A-Za-z/!?])`)
 
 // SealSpans rewrites code spans that run over several lines, so that they still render as code. A renderer takes a tag
 // such as <div> at the start of a line for HTML, even inside a span, so such a line is joined to the one above.

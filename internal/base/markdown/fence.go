@@ -1,10 +1,11 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // Fence is a fenced code block on the lines [Start, End), at any depth.
@@ -32,7 +33,7 @@ func Fences(source string) []Fence {
 }
 
 // openingFence splits the first line of a code block, such as "~~~yaml", into its marker and its info string.
-var openingFence = regexp.MustCompile("(`{3,}|~{3,})(.*)")
+var openingFence = lazyregexp.New("(`{3,}|~{3,})(.*)")
 
 // fence describes the fenced code block at node. goldmark keeps only the lines between the fences,
 // so the marker and the closing fence are read from the text.

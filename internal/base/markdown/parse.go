@@ -4,7 +4,6 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
@@ -136,7 +136,7 @@ func (d document) walk(visit func(ast.Node)) {
 }
 
 // bulletWithNoBreakSpace matches a list marker such as "-" or "1." that is followed by a no-break space.
-var bulletWithNoBreakSpace = regexp.MustCompile(`(?m)^([ \t]*(?:[*+-]|\d{1,9}[.)]))[\x{a0}\x{202f}]`)
+var bulletWithNoBreakSpace = lazyregexp.New(`(?m)^([ \t]*(?:[*+-]|\d{1,9}[.)]))[\x{a0}\x{202f}]`)
 
 // Respaced replaces a no-break space after a bullet with the plain space that was meant.
 // Markdown would not take the line for a list item.

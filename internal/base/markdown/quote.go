@@ -1,11 +1,12 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // Unquoted returns a Markdown text without its HTML comments, blockquotes and <details> elements. A pull request's
@@ -41,7 +42,7 @@ func (d document) blockquoteLines() []byteRange {
 
 // commentOrQuoteTag matches a whole comment, or a tag such as <details open> or </blockquote>.
 // Its group is the slash of a closing tag, is empty for an opening one, and takes no part in a comment.
-var commentOrQuoteTag = regexp.MustCompile(`(?is)<!--.*?-->|<(/?)(?:details|blockquote)\b[^<>]*>`)
+var commentOrQuoteTag = lazyregexp.New(`(?is)<!--.*?-->|<(/?)(?:details|blockquote)\b[^<>]*>`)
 
 // htmlQuotes returns the byte ranges of a text's HTML comments, and of its <details> and <blockquote> elements. Bots
 // put other projects' release notes in those, which must not be read as this project's. A tag that is never closed is

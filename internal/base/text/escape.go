@@ -4,10 +4,11 @@ package text
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // Line makes untrusted text safe to print as one line of a terminal or a GitHub Actions log. Control and bidirectional
@@ -66,7 +67,7 @@ func isHidden(r rune) bool {
 }
 
 // plainPath matches a path that a shell needs no quotes for, and that does not begin with a dash.
-var plainPath = regexp.MustCompile(`^[\w.][\w./-]*$`)
+var plainPath = lazyregexp.New(`^[\w.][\w./-]*$`)
 
 // ShellPath quotes a relative path for use in a shell command. A plain path such as charts/app is returned as it is.
 // Any other is single-quoted and gets "./" in front, so that a name such as "-x" is not taken for an option.

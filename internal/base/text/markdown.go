@@ -1,9 +1,10 @@
 package text
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // Code is s as a Markdown code span. It is not fit for a table cell: see CodeCell.
@@ -60,10 +61,10 @@ var (
 		// A zero-width space stops mentions, issue references and autolinks; a backslash does not.
 		"@", "@&#8203;", "#", `\#&#8203;`, "://", ":&#8203;//", "::", ":&#8203;:",
 	)
-	markdownAutolink = regexp.MustCompile(`(?i)\b(?:(www)(\.\w)|(gh)(-\d))`)
+	markdownAutolink = lazyregexp.New(`(?i)\b(?:(www)(\.\w)|(gh)(-\d))`)
 	// A # that ends a word, as in C#, means nothing to Markdown, and reads better in a changelog without its escape.
-	escapedSharp       = regexp.MustCompile(`(\pL)\\#&#8203;([ ,.]|$)`)
-	markdownBlockStart = regexp.MustCompile(`^(\d*)([-+=.)])`)
+	escapedSharp       = lazyregexp.New(`(\pL)\\#&#8203;([ ,.]|$)`)
+	markdownBlockStart = lazyregexp.New(`^(\d*)([-+=.)])`)
 )
 
 // Markdown escapes s so that it renders literally, on one line of Markdown or in a table cell.

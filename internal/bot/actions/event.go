@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	gh "github.com/google/go-github/v66/github"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/client/github"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
@@ -84,7 +84,7 @@ type eventPayload = struct {
 }
 
 // commitHash matches a commit's hash of any length, such as "0123abc".
-var commitHash = regexp.MustCompile(`^[0-9a-f]+$`)
+var commitHash = lazyregexp.New(`^[0-9a-f]+$`)
 
 // parseEvent extracts the pull request from the JSON payload of a workflow's event. A workflow_run event gives only the
 // head, and a merge_group event the merge queue's commits. It fails if the payload has no head commit or, under
@@ -131,7 +131,7 @@ func decodePayload(raw []byte) (eventPayload, error) {
 
 // mergeQueueRef matches the end of a merge queue's branch, such as "gh-readonly-queue/main/pr-12-0123abc", and captures
 // the pull request's number.
-var mergeQueueRef = regexp.MustCompile(`/pr-(\d{1,9})-[0-9a-f]+$`)
+var mergeQueueRef = lazyregexp.New(`/pr-(\d{1,9})-[0-9a-f]+$`)
 
 // pullOfMergeGroup converts a group in GitHub's merge queue to a Pull, so that it can be reviewed like a pull request.
 // The pull request's number is read from the group's branch, such as "gh-readonly-queue/main/pr-12-0123abc", and is 0

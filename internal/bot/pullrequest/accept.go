@@ -3,10 +3,10 @@ package pullrequest
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -83,7 +83,7 @@ func digestLine(digest string) string { return "<!-- breaks:" + digest + " -->" 
 
 // digestLinePattern matches a comment whose second line is a digestLine, such as
 // "<!-- breaks:9f86d0 -->", and captures the digest. The first line is the comment's marker.
-var digestLinePattern = regexp.MustCompile(`\A.*\n<!-- breaks:([0-9a-f]+) -->`)
+var digestLinePattern = lazyregexp.New(`\A.*\n<!-- breaks:([0-9a-f]+) -->`)
 
 // recordedDigest extracts the hash of the breaking changes that an earlier run hid in relbot's pull request comment, or
 // returns "" if there is none. It shows which changes a maintainer saw when they accepted them with a label.

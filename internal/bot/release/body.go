@@ -1,9 +1,9 @@
 package release
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
@@ -120,7 +120,7 @@ func (o *openBlocks) isEmpty() bool { return o.fence == "" && !o.inComment && o.
 
 // fenceLine matches a line that may open or close a code block, such as "```yaml" or "- ~~~".
 // It captures the fence, and what follows it.
-var fenceLine = regexp.MustCompile("^\\s*(?:[-*+] +)?(`{3,}|~{3,})(.*)")
+var fenceLine = lazyregexp.New("^\\s*(?:[-*+] +)?(`{3,}|~{3,})(.*)")
 
 // read updates o with the next line of some Markdown, tracking whether a code block, an HTML comment or a <details>
 // element is open after it. shorten uses this to avoid cutting release notes inside one of those.

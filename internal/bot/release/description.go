@@ -2,8 +2,8 @@ package release
 
 import (
 	"fmt"
-	"regexp"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/github"
@@ -21,7 +21,7 @@ type record struct {
 
 // recordComment matches a comment such as "<!-- schemarelease:release v1.2.0 0123abc… -->", and captures the tag and
 // the commit.
-var recordComment = regexp.MustCompile(`<!-- schemarelease:release (\S+) ([0-9a-f]*) -->`)
+var recordComment = lazyregexp.New(`<!-- schemarelease:release (\S+) ([0-9a-f]*) -->`)
 
 // recordIn reads the hidden HTML comment in which a release pull request's description records the tag to be made, and
 // the last commit of the base branch that its notes cover. "relbot release" needs both after the merge. It returns the

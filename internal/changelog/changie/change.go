@@ -3,7 +3,6 @@ package changie
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -82,7 +82,7 @@ func (c *Config) Bump(f Fragment) (versioning.Bump, error) {
 }
 
 // numberKey matches the key of a custom value that holds a pull request or an issue: "PR", "Issues" or "pull_request".
-var numberKey = regexp.MustCompile(`(?i)^(pr|mr|issue|pull|github|gh)[-_ ]?(s|request|issue|number|id)?$`)
+var numberKey = lazyregexp.New(`(?i)^(pr|mr|issue|pull|github|gh)[-_ ]?(s|request|issue|number|id)?$`)
 
 // Numbers returns the pull request or issue numbers among a fragment's custom values, so that its note can link them: 12
 // and 13 for {Issue: "#12, #13"}. others holds the remaining custom values, each as "key: value".

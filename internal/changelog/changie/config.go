@@ -8,12 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/input/document"
@@ -123,7 +123,7 @@ func Parse(file string, raw []byte, getenv func(string) string) (*Config, error)
 }
 
 // envReference matches a template's `.Env.NAME` or `index .Env "NAME"`, and captures the name.
-var envReference = regexp.MustCompile(`\.Env(?:\.| +\\?")(\w+)`)
+var envReference = lazyregexp.New(`\.Env(?:\.| +\\?")(\w+)`)
 
 // addReferencedEnv fills the .Env of changie's templates, in which .Env.NAME is the environment variable envPrefix+NAME.
 // The variables cannot be listed, so each is asked for that a template's text mentions. Without a prefix, .Env is empty.

@@ -3,9 +3,9 @@ package changie
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
@@ -181,7 +181,7 @@ func showsMissingValue(entry string) bool {
 }
 
 // listMarker matches the bullet that opens a list item, with its indentation: "* " or "  - ".
-var listMarker = regexp.MustCompile(`(?m)^ *[*+-] `)
+var listMarker = lazyregexp.New(`(?m)^ *[*+-] `)
 
 // bareEntry returns a change as a plain list item, for when changie's template (format) cannot render it properly. It
 // uses the template's bullet, so that the item matches the others in its list.

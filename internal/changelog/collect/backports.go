@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -137,7 +137,7 @@ var numberSign = sign{
 func numberKey(number int) string { return strconv.Itoa(number) }
 
 // pickedHash matches the line that "git cherry-pick -x" adds, and captures the original's hash.
-var pickedHash = regexp.MustCompile(`\(cherry picked from commit ([0-9a-f]{40,64})\)`)
+var pickedHash = lazyregexp.New(`\(cherry picked from commit ([0-9a-f]{40,64})\)`)
 
 // pickedFrom lists the hashes of the commits that this one says it was cherry-picked from.
 func (c *commit) pickedFrom() []string {

@@ -2,11 +2,11 @@ package collect
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/client/git"
@@ -54,7 +54,7 @@ func newCommit(raw git.Commit, age int) *commit {
 }
 
 // squashSuffix matches the " (#12)" that GitHub puts at the end of a squash's subject, and captures the number.
-var squashSuffix = regexp.MustCompile(`\s*\(#([1-9]\d{0,8})\)\s*$`)
+var squashSuffix = lazyregexp.New(`\s*\(#([1-9]\d{0,8})\)\s*$`)
 
 // cutPullNumbers takes the pull requests' numbers off the end of a subject:
 // "Fix it (#12) (#34)" gives "Fix it", and 12 and 34.
@@ -98,7 +98,7 @@ func (c *commit) whole() *commit { return cmp.Or(c.mergedBy, c) }
 func (c *commit) isChange() bool { return c.mergedBy == nil && (!c.isMerge() || c.number() > 0) }
 
 // noReplyEmail matches an address such as "123+octocat@users.noreply.github.com", and captures the login.
-var noReplyEmail = regexp.MustCompile(`^(?:\d+\+)?([\w-]+(?:\[bot\])?)@users\.noreply\.github\.com$`)
+var noReplyEmail = lazyregexp.New(`^(?:\d+\+)?([\w-]+(?:\[bot\])?)@users\.noreply\.github\.com$`)
 
 // authorLogin returns the GitHub login of the commit's author if the email address contains it, as
 // 123+octocat@users.noreply.github.com does, and otherwise "". The author of a merge commit is whoever merged it, so for

@@ -3,10 +3,10 @@ package collect
 import (
 	"bytes"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/client/git"
@@ -52,7 +52,7 @@ func (c *collector) readHandWrittenEntries(ctx context.Context) error {
 }
 
 // placeholder matches a list item that only keeps an empty group's place, such as "TODO", "None." or "Nothing yet".
-var placeholder = regexp.MustCompile(`(?i)^\W*(todo|tbd|none|n/a|nothing( yet)?)\b\W*($|[\[(#])`)
+var placeholder = lazyregexp.New(`(?i)^\W*(todo|tbd|none|n/a|nothing( yet)?)\b\W*($|[\[(#])`)
 
 // addedItems returns the first line of each list item that an edit added to the changelog, given the file before and
 // after. These are the entries that a change wrote by hand. Placeholders such as "TODO" do not count. If the edit also

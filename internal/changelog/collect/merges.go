@@ -1,10 +1,10 @@
 package collect
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 )
 
@@ -26,36 +26,36 @@ const (
 type mergeForm struct {
 	forge changelog.Forge
 	// pattern matches a subject, a line end and a body. Its groups are "number", and any of "title" and "branch".
-	pattern *regexp.Regexp
+	pattern *lazyregexp.Regexp
 }
 
 // mergeForms are tried in order.
 var mergeForms = []mergeForm{
 	// "Merge pull request #12 in ACME/repo from topic to main"
-	{changelog.Bitbucket, regexp.MustCompile(
+	{changelog.Bitbucket, lazyregexp.New(
 		`^Merge pull request #` + numberPart + ` in \S+ from (?P<branch>\S+) to `)},
 	// "Merge pull request #12 from user/topic", and then the title
-	{changelog.GitHub, regexp.MustCompile(
+	{changelog.GitHub, lazyregexp.New(
 		`^Merge pull request #` + numberPart + `(?: from (?:[^/\s]+/)?(?P<branch>\S+))?.*\n\s*(?P<title>.*)`)},
 	// "Merge pull request 12 from topic into main", and then the title
-	{changelog.Azure, regexp.MustCompile(
+	{changelog.Azure, lazyregexp.New(
 		`^Merge pull request ` + numberPart + ` from (?P<branch>\S+) into .*\n\s*(?P<title>.*)`)},
 	// Gitea's "Merge pull request 'Title' (#12) from topic into main"
-	{changelog.GitHub, regexp.MustCompile(
+	{changelog.GitHub, lazyregexp.New(
 		`^Merge pull request '(?P<title>.*)' \(#` + numberPart + `\) from `)},
 	// "Merge branch 'topic' into 'main'", any title, and then "See merge request acme/repo!12"
-	{changelog.GitLab, regexp.MustCompile(
+	{changelog.GitLab, lazyregexp.New(
 		`^Merge branch '(?P<branch>.*)' into .*\n\s*(?:(?P<title>.*)\n(?s:.*))??See merge request \S*!` + numberPart + `\b`)},
 	// The title, and then "See merge request acme/repo!12"
-	{changelog.GitLab, regexp.MustCompile(
+	{changelog.GitLab, lazyregexp.New(
 		`^(?P<title>.*)(?s:.*)\nSee merge request \S*!` + numberPart + `\b`)},
 	// "Merged in topic (pull request #12)", and then the title
-	{changelog.Bitbucket, regexp.MustCompile(
+	{changelog.Bitbucket, lazyregexp.New(
 		`^Merged in (?P<branch>\S+) \(pull request #` + numberPart + `\)` + titleInBody)},
 	// "Pull request #12: Title"
-	{changelog.Bitbucket, regexp.MustCompile(`^Pull request #` + numberPart + `: (?P<title>.*)`)},
+	{changelog.Bitbucket, lazyregexp.New(`^Pull request #` + numberPart + `: (?P<title>.*)`)},
 	// "Merged PR 12: Title"
-	{changelog.Azure, regexp.MustCompile(`^Merged PR ` + numberPart + `: (?P<title>.*)`)},
+	{changelog.Azure, lazyregexp.New(`^Merged PR ` + numberPart + `: (?P<title>.*)`)},
 }
 
 // parseMergeMessage finds the pull request's number, title and branch in a message that a host such as GitHub or

@@ -1,11 +1,11 @@
 package collect
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
@@ -13,13 +13,13 @@ import (
 var (
 	// revertTitle matches a title such as `Revert "Add x"`, "revert: add x" or `fix: Reapply "Add x"`,
 	// and captures what follows the verb.
-	revertTitle = regexp.MustCompile(`(?i)^(?:\w+(?:\([^)]*\))?: )?(?:revert|reapply)\b(?:\([^)]*\))?!?:? *(.*)$`)
+	revertTitle = lazyregexp.New(`(?i)^(?:\w+(?:\([^)]*\))?: )?(?:revert|reapply)\b(?:\([^)]*\))?!?:? *(.*)$`)
 	// partialTitle matches a title such as `Revert parts of "Add x"`, by the words before any quotation.
-	partialTitle = regexp.MustCompile(`(?i)^[^"]*\b(partial|partly|parts? of|some of)`)
+	partialTitle = lazyregexp.New(`(?i)^[^"]*\b(partial|partly|parts? of|some of)`)
 	// revertedHash matches git's "This reverts commit 1a2b3c4" or Conventional Commits' "Refs: 1a2b3c4".
-	revertedHash = regexp.MustCompile(`(?i)(?:this reverts commit|^refs:)\s+([0-9a-f]{7,64})\b`)
+	revertedHash = lazyregexp.New(`(?i)(?:this reverts commit|^refs:)\s+([0-9a-f]{7,64})\b`)
 	// revertedPull matches the line "Reverts acme/repo#12" that GitHub's Revert button writes.
-	revertedPull = regexp.MustCompile(`(?m)^Reverts (?:[\w.-]+/[\w.-]+)?#(\d+)\s*$`)
+	revertedPull = lazyregexp.New(`(?m)^Reverts (?:[\w.-]+/[\w.-]+)?#(\d+)\s*$`)
 )
 
 // cancellingRevert returns the revert, within the range being released, that undoes this commit or the whole pull

@@ -1,10 +1,10 @@
 package edit
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
@@ -31,18 +31,18 @@ type block struct {
 
 var (
 	// tightHeading matches a release's heading that lacks the space after its marks: "##1.2.0" or "##[Unreleased]".
-	tightHeading = regexp.MustCompile(`^#{1,6}(\[|v?\d+\.\d)`)
+	tightHeading = lazyregexp.New(`^#{1,6}(\[|v?\d+\.\d)`)
 	// capitalLabel matches a label in capitals that serves as a heading, such as "BUG FIXES:".
-	capitalLabel = regexp.MustCompile(`^[A-Z][A-Z /&-]+:\s*$`)
+	capitalLabel = lazyregexp.New(`^[A-Z][A-Z /&-]+:\s*$`)
 	// otherLabel matches a few words that may serve as a heading: "**Bug fixes**", "Bug fixes:" or "BUG FIXES".
-	otherLabel = regexp.MustCompile(
+	otherLabel = lazyregexp.New(
 		`^(\*\*(\pL+[ /&-]*){1,4}(:\*\*|\*\*:?)|\p{Lu}(\pL+[ /&-]*){1,3}:|[A-Z][A-Z ]+)\s*$`)
 	// itemMarker matches a list item's bullet, with the spaces around it. Those after it may be no-break spaces.
-	itemMarker = regexp.MustCompile(`^ {0,3}[*+-]([\s\x{a0}\x{202f}]+|$)`)
+	itemMarker = lazyregexp.New(`^ {0,3}[*+-]([\s\x{a0}\x{202f}]+|$)`)
 	// anchorLine matches a line that is only an anchor, such as <a name="1.2.0"></a>.
-	anchorLine = regexp.MustCompile(`^<a (name|id)=[^<>]*>(</a>)?\s*$`)
+	anchorLine = lazyregexp.New(`^<a (name|id)=[^<>]*>(</a>)?\s*$`)
 	// linkDefinition matches a line such as "[1.2.0]: https://a.example", and captures the label and the address.
-	linkDefinition = regexp.MustCompile(`^\[([^\]]+)\]:\s*(\S+)`)
+	linkDefinition = lazyregexp.New(`^\[([^\]]+)\]:\s*(\S+)`)
 )
 
 // standaloneKind reports whether the line at an index counts as a block by itself in a changelog, and which kind: an

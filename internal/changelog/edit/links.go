@@ -1,11 +1,11 @@
 package edit
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -89,7 +89,7 @@ func (f *File) Definition(label string) string {
 }
 
 // compareBase matches the end of an address such as ".../compare/v1.1.0...HEAD", and captures the "v1.1.0".
-var compareBase = regexp.MustCompile(`/compare/(\S+?)\.{2,3}[^.\s]\S*`)
+var compareBase = lazyregexp.New(`/compare/(\S+?)\.{2,3}[^.\s]\S*`)
 
 // MoveUnreleasedLink makes the Unreleased link show the changes since a new release's tag:
 // "[Unreleased]: .../compare/v1.1.0...HEAD" becomes "[Unreleased]: .../compare/v1.2.0...HEAD".

@@ -1,12 +1,12 @@
 package edit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -51,17 +51,17 @@ func (s Section) hasVersion() bool { return s.Version != nil }
 
 var (
 	// unreleasedHeading matches "## Unreleased", "## [Unreleased]" or "## acme (unreleased)".
-	unreleasedHeading = regexp.MustCompile(`(?i)^#{0,3}\s*(\w+ )?[\[(]?unreleased\b`)
+	unreleasedHeading = lazyregexp.New(`(?i)^#{0,3}\s*(\w+ )?[\[(]?unreleased\b`)
 	// pendingHeading matches the other names of the unreleased section, which count only above the releases:
 	// "## Next", "## Upcoming changes", "## main" or "## [X.Y.Z] - YYYY-MM-DD".
-	pendingHeading = regexp.MustCompile(`(?i)^#{2,3}\s*[\[(*_]*(` +
+	pendingHeading = lazyregexp.New(`(?i)^#{2,3}\s*[\[(*_]*(` +
 		`(v?next|upcoming|pending|future)( release| version| changes)?|(in )?development|head|main|master|tbd|` +
 		`v?(x|major|\d+)\.(x|y|minor|\d+)\.(x|z|patch)` +
 		`)[\])*_]*(\(\S*\))?([ (/–—-]+(y{4}-mm-dd|tbd|unreleased)\)?)?:?\s*$`)
 	// noDate matches the word that stands in a heading where the date will, as in "1.2.0 (Unreleased)" or "1.2.0 - TBD".
-	noDate = regexp.MustCompile(`(?i)\b(unreleased|upcoming|tbd|y{4}-mm-dd)\b`)
+	noDate = lazyregexp.New(`(?i)\b(unreleased|upcoming|tbd|y{4}-mm-dd)\b`)
 	// htmlTag matches an opening or a closing tag, such as the <small> around a heading's words.
-	htmlTag = regexp.MustCompile(`</?[a-z][^<>]*>`)
+	htmlTag = lazyregexp.New(`</?[a-z][^<>]*>`)
 )
 
 // Sections lists the releases, and any unreleased section, in the order of the file.

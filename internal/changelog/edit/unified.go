@@ -1,19 +1,20 @@
 package edit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // These match a hunk's header up to a range of lines that has no count, as both have in "@@ -1 +1 @@".
 var (
-	oldRangeWithoutCount = regexp.MustCompile(`(?m)^(@@ -\d+) `)
-	newRangeWithoutCount = regexp.MustCompile(`(?m)^(@@ -\d+,\d+ \+\d+) `)
+	oldRangeWithoutCount = lazyregexp.New(`(?m)^(@@ -\d+) `)
+	newRangeWithoutCount = lazyregexp.New(`(?m)^(@@ -\d+,\d+ \+\d+) `)
 )
 
 // Unified is the change from before to after as a unified diff, or "" when there is none.

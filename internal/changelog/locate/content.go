@@ -1,12 +1,12 @@
 package locate
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -72,7 +72,7 @@ func isInUse(raw []byte) bool {
 // pointsElsewhere matches what sends a reader on: words such as "moved to", the inclusion of another file, and a link to
 // a Markdown file, to releases or to a changelog. It does not match the address of a site about changelogs, which the
 // opening of a new changelog often has.
-var pointsElsewhere = regexp.MustCompile(`(?i)\bmoved to\b|\bsee <?https?:|\{%-? *include|\{include\}|--8<--|\.md\)|` +
+var pointsElsewhere = lazyregexp.New(`(?i)\bmoved to\b|\bsee <?https?:|\{%-? *include|\{include\}|--8<--|\.md\)|` +
 	`(\]\(|\]: +|[^/]/)(releases|release[-_]?notes|changelogs?)([^\pL]|$)`)
 
 // IsIndex reports whether a file that is named like a changelog only tells where the notes are. It has no entries, points

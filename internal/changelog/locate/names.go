@@ -2,12 +2,12 @@ package locate
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
@@ -76,7 +76,7 @@ func singleFiles(project string, paths []string) []candidate {
 
 // versionInName matches "1.4", "1.4.2" or "1.4.2-rc.1", and captures what follows the second number.
 // It also matches a lone major version, as in "v1" or "1.x", and captures its number.
-var versionInName = regexp.MustCompile(`\d+\.\d+(\.\d+(?:-(?:alpha|beta|rc|pre)[.\d]*)?)?|\bv(\d+)(?:\.x)?$|\b(\d+)\.x`)
+var versionInName = lazyregexp.New(`\d+\.\d+(\.\d+(?:-(?:alpha|beta|rc|pre)[.\d]*)?)?|\bv(\d+)(?:\.x)?$|\b(\d+)\.x`)
 
 // seriesIn lists the sets of a project's files whose names differ only in a version, and that are named like a
 // changelog or are in a folder that is.

@@ -1,9 +1,10 @@
 package mention
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // span is a stretch of a text, by the offsets of its bytes.
@@ -20,7 +21,7 @@ func (s span) exists() bool { return s.start >= 0 }
 func (s span) in(text string) string { return text[s.start:s.end] }
 
 // possibleAside matches text in brackets, or a comma, a word in lower case and the rest of the sentence. It captures that word.
-var possibleAside = regexp.MustCompile(` \([^()]*\)|, (\p{Ll}+) (?:[^.;\n]|[.;]\S)*`)
+var possibleAside = lazyregexp.New(` \([^()]*\)|, (\p{Ll}+) (?:[^.;\n]|[.;]\S)*`)
 
 // asidesIn guesses which parts of a note are asides, meaning side remarks and not what the note announces: text in
 // brackets, and the rest of a sentence after a comma. Names in an aside count for less when a note is matched with
@@ -38,7 +39,7 @@ func asidesIn(text string) []span {
 }
 
 // openingPhrase matches a text that ends in a sentence's opening "In …", "On …" or "For …", before any comma.
-var openingPhrase = regexp.MustCompile(`(?i)(?:^|[.;:\n])\W*(?:in|on|for) [^,]*$`)
+var openingPhrase = lazyregexp.New(`(?i)(?:^|[.;:\n])\W*(?:in|on|for) [^,]*$`)
 
 // commaOpensAside reports whether a comma in a note starts a side remark, as in "Remove acme_old, replaced by acme_new".
 // It is given the text before the comma and the word after it. The comma starts none if it continues a list, as in

@@ -1,10 +1,11 @@
 package mention
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // name is one word of a note, or several that are joined by dots, colons or slashes: resource/acme_queue.retry.max_count.
@@ -36,12 +37,12 @@ func (n name) hasSubject() bool { return n.subjectParts > 0 }
 // isSubject reports whether a name in a note is just a subject, such as acme_queue, with no field's path after it.
 func (n name) isSubject() bool { return n.subjectParts == len(n.parts) }
 
-var apiVersion = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
+var apiVersion = lazyregexp.New(`^v\d+((alpha|beta)\d+)?$`)
 
 // isVersion reports whether the name is a Kubernetes API version, such as v1 or batch/v1beta1.
 func (n name) isVersion() bool { return !n.hasSubject() && apiVersion.MatchString(n.last()) }
 
-var lowerCamelCase = regexp.MustCompile(`^\p{Ll}.*\p{Lu}`)
+var lowerCamelCase = lazyregexp.New(`^\p{Ll}.*\p{Lu}`)
 
 // isPlain reports whether a name in a note could be an ordinary English word: it is not in a code span, and not spelt
 // like max_size or maxSize. Such a word is weak evidence that the note means a field.
@@ -61,11 +62,11 @@ func (n name) isField() bool {
 
 var (
 	// namePattern matches a name: words of letters, digits, "_" and "-", which dots, colons or slashes may join.
-	namePattern = regexp.MustCompile(`[\pL\pN_-]*[\pL\pN_](?:[.:/]+[\pL\pN_-]*[\pL\pN_])*`)
+	namePattern = lazyregexp.New(`[\pL\pN_-]*[\pL\pN_](?:[.:/]+[\pL\pN_-]*[\pL\pN_])*`)
 	// nameOrSentenceEnd matches the end of a sentence, or else captures the backticks that open a name, and the name.
-	nameOrSentenceEnd = regexp.MustCompile("[.;]\\**(?:\\s|$)|(\\B`+)?(" + namePattern.String() + ")")
+	nameOrSentenceEnd = lazyregexp.New("[.;]\\**(?:\\s|$)|(\\B`+)?(" + namePattern.String() + ")")
 	// listIndex matches [0], [*] and the .0 of retry.0.count. It captures what follows the last, so that this can be put back.
-	listIndex = regexp.MustCompile(`\[[\d*]*\]|\.[\d*]+(\.\pL)`)
+	listIndex = lazyregexp.New(`\[[\d*]*\]|\.[\d*]+(\.\pL)`)
 )
 
 // namesIn splits a note's text into names, for matching with findings. Every word is a name, and so is a joined one such

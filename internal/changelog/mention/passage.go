@@ -1,11 +1,11 @@
 package mention
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
@@ -52,7 +52,7 @@ var (
 	markdownEscapes = strings.NewReplacer(`\_`, "_", "&#8203;", "", "\u200b", "")
 	// addressOrAdvice matches a web address, or advice such as "; use name" to the end of its sentence, which it captures.
 	// The names in either are not what the note announces.
-	addressOrAdvice = regexp.MustCompile("https?://[^\\s`]+|(?im:[,;.] +use\\b.*?(\\. |$))")
+	addressOrAdvice = lazyregexp.New("https?://[^\\s`]+|(?im:[,;.] +use\\b.*?(\\. |$))")
 )
 
 // withoutAddressesAndAdvice drops the parts of a text that addressOrAdvice matches.
@@ -118,7 +118,7 @@ func (p *passage) setNames(names []name, wanted wantedWords) {
 }
 
 // kindWords captures the words for a kind of Terraform subject, where they are prose and no prefix such as "resource/".
-var kindWords = regexp.MustCompile(`(?i)(?:^|[\s*])(ephemeral resource|list resource|data source|resource)s?(?:$|[^\w/-])`)
+var kindWords = lazyregexp.New(`(?i)(?:^|[\s*])(ephemeral resource|list resource|data source|resource)s?(?:$|[^\w/-])`)
 
 // kindsIn lists the kinds of Terraform subject that a note mentions in words: a data source for
 // "Remove the acme_old data source". They tell apart a resource and a data source that have the same name.
@@ -129,7 +129,7 @@ func kindsIn(text string) []schema.SubjectKind {
 }
 
 // countOfUnlisted captures the number in "12 more places", "12 more inputs" and their like.
-var countOfUnlisted = regexp.MustCompile(`\b(\d+) (?:` + strings.Join(phrase.RestNouns(), "|") + `)`)
+var countOfUnlisted = lazyregexp.New(`\b(\d+) (?:` + strings.Join(phrase.RestNouns(), "|") + `)`)
 
 // unlistedIn adds up the places that a note counts without naming them: 12 for "acme_queue and 12 more places". relbot
 // shortens its own entries like that, and such an entry has to count as covering all of those places.

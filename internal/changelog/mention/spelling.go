@@ -2,9 +2,9 @@ package mention
 
 import (
 	"iter"
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
@@ -13,7 +13,7 @@ import (
 type spelling []string
 
 // wordPattern matches a word, which ends where a capital follows, or else a single letter, or a number.
-var wordPattern = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\pL|\pN+`)
+var wordPattern = lazyregexp.New(`\p{Lu}?\p{Ll}+|\pL|\pN+`)
 
 // spellingOf splits a text or an identifier into lower-case words, so that names can be compared however they are
 // written: keep_days, KeepDays and "keep days" all give {"keep", "days"}.

@@ -1,9 +1,9 @@
 package mention
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -92,7 +92,7 @@ func (t Topic) quotedWords() map[string]bool {
 }
 
 // longTerraformName captures a subject's name of two words or more, without the provider before it or a version after it.
-var longTerraformName = regexp.MustCompile(`^[a-z0-9]+_(\w+?_\w+?)(?:_v\d+(?:(?:alpha|beta)\d+)?)?$`)
+var longTerraformName = lazyregexp.New(`^[a-z0-9]+_(\w+?_\w+?)(?:_v\d+(?:(?:alpha|beta)\d+)?)?$`)
 
 // lettersOfAddition returns the name of the input or subject that a finding adds, as lower-case letters and digits, so
 // that it can be found in a note in any spelling: "keepdays" for keep_days, and "endpointslice" for

@@ -1,10 +1,10 @@
 package note
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 )
@@ -33,7 +33,7 @@ type blockOpener struct {
 
 // releaseNoteInfo matches what follows a block's opening backticks, such as "release-note:bug",
 // "release-notes" or "releasenote: Bug", and captures all that follows the colon.
-var releaseNoteInfo = regexp.MustCompile(`(?i)^\s*release-?notes?(?:\s*:(.*))?\s*$`)
+var releaseNoteInfo = lazyregexp.New(`(?i)^\s*release-?notes?(?:\s*:(.*))?\s*$`)
 
 // parseBlockOpener reads a line such as "```release-note:bug". It reports false for one that opens no such block.
 func parseBlockOpener(line string) (blockOpener, bool) {

@@ -2,8 +2,9 @@ package note
 
 import (
 	"maps"
-	"regexp"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // conventionalTypes gives the kind of each type of Conventional Commit that needs no configuration.
@@ -76,7 +77,7 @@ type conventionalSubject struct {
 }
 
 // conventionalForm matches "type(scope)!: description". The scope is optional, and the "!" may also precede it.
-var conventionalForm = regexp.MustCompile(`^(\pL[\pL\d-]*)(!)?(?:\(([^()]*)\))?(!)?: +(\S.*)$`)
+var conventionalForm = lazyregexp.New(`^(\pL[\pL\d-]*)(!)?(?:\(([^()]*)\))?(!)?: +(\S.*)$`)
 
 // parseConventionalSubject takes apart a subject such as "feat(api)!: drop x". Any word will do for its type.
 func parseConventionalSubject(subject string) (conventionalSubject, bool) {

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/input/document"
@@ -131,7 +131,7 @@ func unreadableYAML(file string, err error) Problem {
 }
 
 // listMarker matches the "* ", "+ " or "- " that opens a list item at the margin.
-var listMarker = regexp.MustCompile(`(?m)^[*+-][ \t]+`)
+var listMarker = lazyregexp.New(`(?m)^[*+-][ \t]+`)
 
 // tidied returns the text of a note as an author wrote it, without the space around it. A note that is a single list item
 // loses its marker and indentation, since the changelog's style adds its own. A list of several items stays as it is.
@@ -148,7 +148,7 @@ func tidied(written string) string {
 
 // numberedName matches a fragment's name, without its extension, and captures the number in it: "123", "pr-123",
 // "123-fix", or "123-2" for a pull request's second fragment. It does not match a date, such as "2026-01-15".
-var numberedName = regexp.MustCompile(`^(?i:pr-?|gh-)?([1-9]\d{0,6})(?:[-_.](?:\d|\D.*|\d+\pL.*))?$`)
+var numberedName = lazyregexp.New(`^(?i:pr-?|gh-)?([1-9]\d{0,6})(?:[-_.](?:\d|\D.*|\d+\pL.*))?$`)
 
 // NumberOf is the pull request or issue that a fragment is named after, or 0.
 func NumberOf(file string) int {

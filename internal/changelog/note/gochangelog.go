@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 )
@@ -108,7 +108,7 @@ func (r Reader) goChangelogRecords(file, content string) ([]record, []Problem) {
 	return records, nil
 }
 
-var htmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
+var htmlComment = lazyregexp.New(`(?s)<!--.*?-->`)
 
 // textOutsideBlocks returns the text of a fragment that is outside its release-note blocks, so that it can be rescued as
 // a note. stray holds the numbers of those lines, counted from 1. What cannot be meant as a note is left out: HTML
@@ -175,10 +175,10 @@ func (r Reader) recordsOfBlocks(blocks []Block, from Source) []record {
 
 var (
 	// saysNone matches a text that is only "NONE", "No" or "N/A", with any punctuation.
-	saysNone = regexp.MustCompile(`(?i)^\W*(none|no|n/?a)\W*$`)
+	saysNone = lazyregexp.New(`(?i)^\W*(none|no|n/?a)\W*$`)
 	// actionRequiredPrefix matches the words with which Kubernetes projects mark a break, where they open a note:
 	// "ACTION REQUIRED: " or "[action required] ".
-	actionRequiredPrefix = regexp.MustCompile(`(?i)^[\[*(]*action required[\])*:!.\s-]*`)
+	actionRequiredPrefix = lazyregexp.New(`(?i)^[\[*(]*action required[\])*:!.\s-]*`)
 )
 
 // noteOfBlock works out the kind and the text of a release-note block. A text such as "NONE" means that no entry is

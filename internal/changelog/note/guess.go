@@ -1,20 +1,21 @@
 package note
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // clue says that a text which matches a pattern is of a kind.
 type clue struct {
-	pattern *regexp.Regexp
+	pattern *lazyregexp.Regexp
 	kind    Kind
 }
 
 // newClue makes a rule for guessing a note's kind: a text that matches the regular expression, ignoring case, is of that
 // kind.
 func newClue(kind Kind, pattern string) clue {
-	return clue{pattern: regexp.MustCompile(`(?i)` + pattern), kind: kind}
+	return clue{pattern: lazyregexp.New(`(?i)` + pattern), kind: kind}
 }
 
 // kindByClues guesses a note's kind from a title, a label or a heading. Each clue pairs a regular expression with a

@@ -1,9 +1,9 @@
 package note
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 )
@@ -46,9 +46,9 @@ func withFencesClosed(lines []string) []string {
 
 var (
 	// topHeading matches a heading of the first or second level, and captures its indentation and its title.
-	topHeading = regexp.MustCompile(`^( {0,3})#{1,2} +(.*?)[ #]*$`)
+	topHeading = lazyregexp.New(`^( {0,3})#{1,2} +(.*?)[ #]*$`)
 	// releaseLinkDefinition matches the start of a line such as "[1.2.0]: https://…" or "[Unreleased]: https://…".
-	releaseLinkDefinition = regexp.MustCompile(`(?i)^( {0,3})(\[(v?\d+\.\d[^\]]*|unreleased)\]:)`)
+	releaseLinkDefinition = lazyregexp.New(`(?i)^( {0,3})(\[(v?\d+\.\d[^\]]*|unreleased)\]:)`)
 )
 
 // escapeReleaseMarkup keeps a line of a note from acting on the changelog around it. A large heading, which would
@@ -61,9 +61,9 @@ func escapeReleaseMarkup(line string) string {
 
 var (
 	// teamMention matches the start of "@org/team", and captures what stands on each side of the "@".
-	teamMention = regexp.MustCompile(`(^|[^\w/])@([\w-]+/)`)
+	teamMention = lazyregexp.New(`(^|[^\w/])@([\w-]+/)`)
 	// anyMention does the same for "@person" too. It matches neither an email address nor part of a URL.
-	anyMention = regexp.MustCompile(`(^|[^\w/])@(\w)`)
+	anyMention = lazyregexp.New(`(^|[^\w/])@(\w)`)
 )
 
 // escapeHTMLAndMentions makes the prose of a note harmless on GitHub. It escapes HTML, and breaks mentions with
@@ -79,7 +79,7 @@ func (n Note) escapeHTMLAndMentions(prose string) string {
 }
 
 // autolinkOrTag matches a whole autolink, such as "<https://a.example>", or the first two characters of an HTML tag.
-var autolinkOrTag = regexp.MustCompile(`<(https?://[^\s<>]+>|[A-Za-z/!?])`)
+var autolinkOrTag = lazyregexp.New(`<(https?://[^\s<>]+>|[A-Za-z/!?])`)
 
 // escapeHTML makes the HTML tags and comments in Markdown show as text. It keeps links such as <https://a.example>.
 func escapeHTML(prose string) string {
@@ -112,11 +112,11 @@ func Plain(line string) string {
 // These match the escapes of text.Markdown that a changelog is better without.
 var (
 	// escapedInnerUnderscore matches the `a\_b` of a name.
-	escapedInnerUnderscore = regexp.MustCompile(`([\pL\d])\\_([\pL\d])`)
+	escapedInnerUnderscore = lazyregexp.New(`([\pL\d])\\_([\pL\d])`)
 	// escapedIssueNumber matches what "#1" became.
-	escapedIssueNumber = regexp.MustCompile(`\\#&#8203;(\d)`)
+	escapedIssueNumber = lazyregexp.New(`\\#&#8203;(\d)`)
 	// escapedTag matches `\[queue\] `, which the space keeps from being a link.
-	escapedTag = regexp.MustCompile(`\\\[(\pL[\w ./-]+)\\\] `)
+	escapedTag = lazyregexp.New(`\\\[(\pL[\w ./-]+)\\\] `)
 	// unescapeSpacedSigns restores the signs that follow a space, as in "a & b" and "a -> b".
 	unescapeSpacedSigns = strings.NewReplacer(
 		" &amp; ", " & ", " &gt;", " >", " -&gt;", " ->", " &lt; ", " < ", " &lt;= ", " <= ")

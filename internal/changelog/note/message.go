@@ -1,17 +1,17 @@
 package note
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 )
 
 // squashedCommit matches the header of a commit as "git merge --squash" lists it: the line "commit HASH",
 // lines such as "Author: …", and the indentation of the subject.
-var squashedCommit = regexp.MustCompile(`(?m)^commit [0-9a-f]{40,64}\n(?:\w+: .*\n)+\n {4}`)
+var squashedCommit = lazyregexp.New(`(?m)^commit [0-9a-f]{40,64}\n(?:\w+: .*\n)+\n {4}`)
 
 // withoutQuotedText removes the parts of a commit message or a pull request's description that must not be read as
 // release notes: HTML comments, blockquotes and <details> sections. Templates keep their examples in comments, and bots
@@ -31,14 +31,14 @@ func withoutQuotedText(body string) string {
 var (
 	// footerStart matches a line such as "BREAKING CHANGE: set x" or "- **BREAKING-CHANGES:** set x",
 	// and captures what follows the colon.
-	footerStart = regexp.MustCompile(`^ {0,3}(?:[*-] )?(?:\*\*)?BREAKING[ -]CHANGES?(?::\*\*|\*\*:|:)\s*(.*)$`)
+	footerStart = lazyregexp.New(`^ {0,3}(?:[*-] )?(?:\*\*)?BREAKING[ -]CHANGES?(?::\*\*|\*\*:|:)\s*(.*)$`)
 	// footerEnd matches a line that is no longer part of a footer: the next footer ("Refs: #3"), a rule,
 	// a description's next heading, GitLab's closing line, or the next commit that a squash lists ("* fix: a").
-	footerEnd = regexp.MustCompile(`^([A-Za-z][\w-]*(: | #)\S|-----|#{1,6} |See merge request |` +
+	footerEnd = lazyregexp.New(`^([A-Za-z][\w-]*(: | #)\S|-----|#{1,6} |See merge request |` +
 		`\* (feat|fix|chore|docs|test|ci|build|refactor|perf|style)(\(.*\))?!?: )`)
 	// saysNoBreak matches a footer's text that denies any break, such as "none", "N/A" or "No, it is internal".
 	// It does not match "none of the old flags work".
-	saysNoBreak = regexp.MustCompile(`(?i)^[\s*_(-]*(` +
+	saysNoBreak = lazyregexp.New(`(?i)^[\s*_(-]*(` +
 		`(none( (expected|intended|known|identified))?|no|n/?a|not applicable|no breaking changes?)` +
 		`[*_)]* *($|\n|[.,;!(–—]|- )|` +
 		`(nil|nothing|false|-)[*_).]* *($|\n))`)
@@ -77,7 +77,7 @@ func breakingFooters(body string) []string {
 
 // listedCommit matches a line that may name a commit, such as "* 1a2b3c4 feat!: drop x".
 // It captures the bullet with any hash, which may both be absent, and then the subject.
-var listedCommit = regexp.MustCompile(`^( {0,3}[*-] +(?:[0-9a-f]{7,40} +)?)?(\S.*)$`)
+var listedCommit = lazyregexp.New(`^( {0,3}[*-] +(?:[0-9a-f]{7,40} +)?)?(\S.*)$`)
 
 // listedBreaks returns a note for each breaking commit that the message of a squash merge lists, such as
 // "* feat!: drop x". Without this, a break that only one of the squashed commits declared would be lost. An emoji such
@@ -128,7 +128,7 @@ func opensWithCommitList(body string) bool {
 }
 
 // trailingPullNumber matches the " (#12)" that ends a squash's subject.
-var trailingPullNumber = regexp.MustCompile(` *\(#\d+\)$`)
+var trailingPullNumber = lazyregexp.New(` *\(#\d+\)$`)
 
 // overrideNotes returns a note for each Conventional Commit in the override block of a commit message or a pull
 // request's description. The tools release-please and releaser-pleaser let authors write such a block to replace the

@@ -3,9 +3,9 @@
 package note
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/changelog/chloggen"
@@ -118,7 +118,7 @@ func (n Note) NewThing() string {
 }
 
 // removalWording matches a text that opens with "Remove" or "Drop", after any scope: "queue: Dropped max_size".
-var removalWording = regexp.MustCompile(`(?i)^(\S+: +)?(remov|drop)`)
+var removalWording = lazyregexp.New(`(?i)^(\S+: +)?(remov|drop)`)
 
 // IsRemoval reports whether the note says that something was removed: by a type such as "Removed", or by being a break
 // that opens with "Remove" or "Drop". Some changelogs list those under a heading of their own.

@@ -1,24 +1,25 @@
 package note
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // releaseBranch matches a name such as release/v1.8.x, release-1.8 or 1.8.x.
 const releaseBranch = `(?:(?:release|stable|maint\w*|branch)[-/ ]v?\d+[\w./-]*|v?\d+\.(?:\d+|x)(?:\.x)?)`
 
 // backportMarks match a title that a backport has marked, and capture the original title.
-var backportMarks = []*regexp.Regexp{
+var backportMarks = []*lazyregexp.Regexp{
 	// "[release/v1.8.x] Fix it" or "(backport #12) Fix it"
-	regexp.MustCompile(`(?i)^[\[(](?:` + releaseBranch + `|(?:backport|cherry[- ]?pick)\b[^\])]*)[\])]:? *(.+)$`),
+	lazyregexp.New(`(?i)^[\[(](?:` + releaseBranch + `|(?:backport|cherry[- ]?pick)\b[^\])]*)[\])]:? *(.+)$`),
 	// "Automated cherry pick of #12: Fix it"
-	regexp.MustCompile(`(?i)^(?:automated |manual )?(?:backport|cherry[- ]?pick)` +
+	lazyregexp.New(`(?i)^(?:automated |manual )?(?:backport|cherry[- ]?pick)` +
 		`(?: of)?(?: #\d+)?(?: (?:to|for|into) \S+)?(?:\(\S+\))?: +(.+)$`),
 	// "Backport of Fix it into release/1.8.x"
-	regexp.MustCompile(`(?i)^(?:manual )?backport of (.+) into \S+$`),
+	lazyregexp.New(`(?i)^(?:manual )?backport of (.+) into \S+$`),
 	// "Fix it (backport #12)" or "Fix it (release-1.8)"
-	regexp.MustCompile(`(?i)^(.+?) *[\[(](?:release[-/]v?\d+\.[\dx.]+|(?:backport|cherry[- ]?pick)\b[^\])]*)[\])]$`),
+	lazyregexp.New(`(?i)^(.+?) *[\[(](?:release[-/]v?\d+\.[\dx.]+|(?:backport|cherry[- ]?pick)\b[^\])]*)[\])]$`),
 }
 
 // WithoutBackport returns a title as it was before any backport marked it: "Fix it" for "[release/v1.8.x] Fix it".
@@ -43,10 +44,10 @@ type titleParts struct {
 
 var (
 	// leadingEmoji matches an emoji or its short code, such as "🐛 " or ":bug: ", and captures it without its modifiers.
-	leadingEmoji = regexp.MustCompile(
+	leadingEmoji = lazyregexp.New(
 		`^(\p{So}|:[a-z][a-z_\d]*:)[\x{fe0e}\x{fe0f}\x{200d}\x{1f3fb}-\x{1f3ff}]*:?[\s\x{a0}]*`)
 	// leadingTag matches a tag or a ticket's number: "[queue] ", "ACME-12: " or "(#12) - ".
-	leadingTag = regexp.MustCompile(`^(\[[^\]]+\]|\(?[A-Z][A-Z\d]+-\d+\)?|\(?#\d+\)?)(?::| [-|:])? +`)
+	leadingTag = lazyregexp.New(`^(\[[^\]]+\]|\(?[A-Z][A-Z\d]+-\d+\)?|\(?#\d+\)?)(?::| [-|:])? +`)
 )
 
 // emojiKinds has the emoji that kubebuilder's convention gives a meaning, and gitmoji's for a break.

@@ -1,11 +1,11 @@
 package note
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 )
@@ -182,12 +182,12 @@ func NeedsNoEntry(title string, labels []string) bool {
 
 var (
 	// versionInTitle matches a version such as "1.2", "v1.2.x" or "1.2.0-rc.1".
-	versionInTitle = regexp.MustCompile(`(?i)\bv?\d+\.\d+(\.\d+|\.x)?(-(alpha|beta|rc|pre)[\w.]*)?\b`)
+	versionInTitle = lazyregexp.New(`(?i)\bv?\d+\.\d+(\.\d+|\.x)?(-(alpha|beta|rc|pre)[\w.]*)?\b`)
 	// changelogUpdateTitle matches a title such as "Update CHANGELOG.md" or "Add missing changelog entry for #12".
-	changelogUpdateTitle = regexp.MustCompile(
+	changelogUpdateTitle = lazyregexp.New(
 		`(?i)^(add|update)\w* (the |a |missing )*changelog(\.md| entry| entries| fragments?)?( for .*)?\.?$`)
 	// prefixedReleaseTitle matches the title of a release whose tag has a prefix, such as "Release sdk/v1.2.0".
-	prefixedReleaseTitle = regexp.MustCompile(`(?i)^release \S+[/_@-]v?\d+\.\d+\.\d+\S*$`)
+	prefixedReleaseTitle = lazyregexp.New(`(?i)^release \S+[/_@-]v?\d+\.\d+\.\d+\S*$`)
 
 	// releaseWords show that a title with a version is about a release.
 	releaseWords = strings.Fields(

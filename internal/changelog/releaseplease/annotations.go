@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/changelog/versionfile"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -44,13 +45,13 @@ func scopeAfter(marker, line string) scope {
 const defaultDateFormat = "%Y-%m-%d"
 
 // wholeNumber matches a number that is no part of a word, unless it follows a "v". It captures the digits.
-var wholeNumber = regexp.MustCompile(`\bv?(\d+)\b`)
+var wholeNumber = lazyregexp.New(`\bv?(\d+)\b`)
 
 // annotator puts a release into the annotated lines of a text.
 type annotator struct {
 	versions versionfile.Versions
 	// anyDate matches and captures a date in the configured format. It is nil if dates are to be left alone.
-	anyDate *regexp.Regexp
+	anyDate *lazyregexp.Regexp
 	date    string
 }
 
@@ -64,7 +65,7 @@ func newAnnotator(versions versionfile.Versions, date time.Time, dateFormat stri
 	toDate := strings.NewReplacer("%Y", date.Format("2006"), "%m", date.Format("01"), "%d", date.Format("02"))
 	return annotator{
 		versions: versions,
-		anyDate:  regexp.MustCompile("(" + toDigits.Replace(regexp.QuoteMeta(dateFormat)) + ")"),
+		anyDate:  lazyregexp.New("(" + toDigits.Replace(regexp.QuoteMeta(dateFormat)) + ")"),
 		date:     toDate.Replace(dateFormat),
 	}
 }
@@ -114,7 +115,7 @@ func (a annotator) rewriteLine(line string, s scope) string {
 }
 
 // replaceFirstCapture replaces what the group of a pattern captures in its first match, if there is one.
-func replaceFirstCapture(line string, pattern *regexp.Regexp, replacement string) string {
+func replaceFirstCapture(line string, pattern *lazyregexp.Regexp, replacement string) string {
 	match := pattern.FindStringSubmatchIndex(line)
 	if match == nil {
 		return line

@@ -2,15 +2,15 @@ package releaseplease
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/changelog/versionfile"
 )
 
 // jsonPathStep matches the first step of a JSONPath: ".name", "..name", ".*", "[0]", "[*]" or "['name']". It captures
 // the dots, and then the name in whichever of its four spellings.
-var jsonPathStep = regexp.MustCompile(`^(\.{0,2})(?:([\pL\d_/-]+|\*)|\[(?:(\d+|\*)|'([^']*)'|"([^"]*)")\])`)
+var jsonPathStep = lazyregexp.New(`^(\.{0,2})(?:([\pL\d_/-]+|\*)|\[(?:(\d+|\*)|'([^']*)'|"([^"]*)")\])`)
 
 // parseJSONPath converts a JSONPath such as "$.images[*].tag" to a pattern of keys. It refuses one that selects by more
 // than names and positions, as a filter does.

@@ -1,11 +1,11 @@
 package style
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
@@ -18,7 +18,7 @@ type dateForm struct {
 }
 
 // dayOfMonth matches a number of one or two digits, such as the "2" in "June 2, 2026".
-var dayOfMonth = regexp.MustCompile(`\b\d\d?\b`)
+var dayOfMonth = lazyregexp.New(`\b\d\d?\b`)
 
 // format rewrites a date that is given as YYYY-MM-DD in the changelog's own format, such as "June 2nd, 2026".
 func (f dateForm) format(date string) string {
@@ -59,9 +59,9 @@ const (
 
 var (
 	// writtenDate matches a date such as "2026-01-31", "31.1.2026", "Jan 31st, 2026", "31 January 2026" or "May 2026".
-	writtenDate = regexp.MustCompile(`\b(?:` + yearFirstDate + `|` + yearLastDate + `|` + dateInWords + `)\b`)
+	writtenDate = lazyregexp.New(`\b(?:` + yearFirstDate + `|` + yearLastDate + `|` + dateInWords + `)\b`)
 	// ordinalSuffix matches the end of an ordinal, such as "1st", and captures its digit.
-	ordinalSuffix = regexp.MustCompile(`(\d)(?:st|nd|rd|th)\b`)
+	ordinalSuffix = lazyregexp.New(`(\d)(?:st|nd|rd|th)\b`)
 )
 
 var dateLayouts = knownDateLayouts()

@@ -1,10 +1,10 @@
 package style
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
@@ -199,7 +199,7 @@ func (s Style) groupOfLabels(n note.Note) int {
 }
 
 // ignoredInTitle matches what does not tell two titles apart: anything but letters, and an "s" that ends a word.
-var ignoredInTitle = regexp.MustCompile(`[^\pL]+|s\b`)
+var ignoredInTitle = lazyregexp.New(`[^\pL]+|s\b`)
 
 // sameTitle reports whether two titles name the same group. It takes "Bug fixes" for "🐛 BUGFIXES", and "Enhancement"
 // for "Enhancements".

@@ -1,11 +1,11 @@
 package style
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/base/text"
@@ -53,12 +53,12 @@ type reference struct {
 var (
 	// saysBreaking matches a text whose first word is "breaking", such as "**BREAKING:** …" or "⚠ Breaking changes".
 	// An emoji's short code, such as ":warning:", is no word.
-	saysBreaking = regexp.MustCompile(`(?i)^(\W|:\w+:)*breaking`)
+	saysBreaking = lazyregexp.New(`(?i)^(\W|:\w+:)*breaking`)
 	// startsWithPlainWord matches a text whose first word is all lower-case letters: "add retries", but not "gRPC"
 	// or "acme_queue", whose case matters.
-	startsWithPlainWord = regexp.MustCompile(`^\p{Ll}+(\s|$)`)
+	startsWithPlainWord = lazyregexp.New(`^\p{Ll}+(\s|$)`)
 	// lacksFullStop matches a text that ends in a letter, a digit, a backtick, a parenthesis or a quotation mark.
-	lacksFullStop = regexp.MustCompile("[\\pL\\d`)\"]$")
+	lacksFullStop = lazyregexp.New("[\\pL\\d`)\"]$")
 )
 
 const breakingMark = "**Breaking:** "

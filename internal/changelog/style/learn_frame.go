@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
@@ -15,9 +16,9 @@ import (
 
 var (
 	// versionOrYear matches a version such as "1.2.3", or a year such as "2026".
-	versionOrYear = regexp.MustCompile(`\d+\.\d+\.\d+|\b(19|20)\d\d\b`)
+	versionOrYear = lazyregexp.New(`\d+\.\d+\.\d+|\b(19|20)\d\d\b`)
 	// notProse matches the parts of a pattern that are not words for a reader: web addresses, slots and HTML tags.
-	notProse = regexp.MustCompile(`\x00@repository\S*|https?://\S*|\x00[a-z]+|<[^<>]*>`)
+	notProse = lazyregexp.New(`\x00@repository\S*|https?://\S*|\x00[a-z]+|<[^<>]*>`)
 )
 
 // proseWords returns the words that a reader would see in a line of a changelog, leaving out web addresses, HTML tags

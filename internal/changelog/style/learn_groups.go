@@ -2,10 +2,10 @@ package style
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
@@ -205,7 +205,7 @@ func (g grouping) isInCapitals() bool {
 }
 
 // laterWordInLowerCase matches a title in which a word after the first begins in lower case, such as "Bug fixes".
-var laterWordInLowerCase = regexp.MustCompile(`\pL \p{Ll}`)
+var laterWordInLowerCase = lazyregexp.New(`\pL \p{Ll}`)
 
 // capitalisation returns a function that gives a new group's title the capitals of the existing ones:
 // "BUG FIXES", "Bug fixes", or else the title as it is.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/base/text"
@@ -36,24 +37,24 @@ var (
 	// trailingReference matches the references that end an entry, such as " (#1, #2)." or " by @someone". It captures
 	// what comes before (1), the opening bracket (2), the first link (3 to 5), the last of any further links (6 to 8),
 	// the closing bracket (9) and a full stop (10).
-	trailingReference = regexp.MustCompile(`(\s+(?:in |by |- |PR:? )?)([(\[]?)` + anyReference +
+	trailingReference = lazyregexp.New(`(\s+(?:in |by |- |PR:? )?)([(\[]?)` + anyReference +
 		`(?:(?:,|,? and) ` + anyReference + `)*([)\]]?)(\.?)$`)
 	// leadingReference matches a reference that opens an entry, such as "[#12] " or "0123abc: ". It captures the
 	// opening bracket (1), the link (2 to 4), the closing bracket (5) and what follows (6).
-	leadingReference = regexp.MustCompile(`^([(\[]?)` + anyReference + `([)\]]?)(:? (?:[-–] )?)`)
+	leadingReference = lazyregexp.New(`^([(\[]?)` + anyReference + `([)\]]?)(:? (?:[-–] )?)`)
 	// scopePrefix matches a scope of one or two words that opens an entry, such as "queue: ", "**queue:** ",
 	// "`queue` - " or "[queue] ". It captures the marks before, the scope, and the marks after.
-	scopePrefix = regexp.MustCompile("^(\\*\\*`?|`|\\[|)([\\w./-]+(?: [\\w./-]+)?)" +
+	scopePrefix = lazyregexp.New("^(\\*\\*`?|`|\\[|)([\\w./-]+(?: [\\w./-]+)?)" +
 		"(`?(?::\\*\\* |\\*\\*: |\\*\\* [-–—] |: )|` [-–—] |\\]:? )")
 
 	// numberInLabel matches a link's label that ends in a number, such as "[GH-12]", and captures what is before that.
-	numberInLabel = regexp.MustCompile(`^(\[\D*)\d+\]`)
+	numberInLabel = lazyregexp.New(`^(\[\D*)\d+\]`)
 	// commitHash matches a short or a full hash, such as "0123abc".
-	commitHash = regexp.MustCompile(`\b[0-9a-f]{7,40}\b`)
+	commitHash = lazyregexp.New(`\b[0-9a-f]{7,40}\b`)
 	// linkToCommit matches the end of a Markdown link to a commit's page, such as "/commit/0123abc)".
-	linkToCommit = regexp.MustCompile(`/commits?/[0-9a-f]{7,40}\)$`)
+	linkToCommit = lazyregexp.New(`/commits?/[0-9a-f]{7,40}\)$`)
 	// atLogin matches "@someone" or "@updater[bot]", and captures the login.
-	atLogin = regexp.MustCompile(`@([\w-]+(?:\[bot\])?)`)
+	atLogin = lazyregexp.New(`@([\w-]+(?:\[bot\])?)`)
 )
 
 // parseEntry splits the first paragraph of an existing changelog entry into its scope prefix, its words and its links,

@@ -2,11 +2,11 @@ package style
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
@@ -65,7 +65,7 @@ func entryListsOf(parts []edit.Part) []entryList {
 func headsAllChanges(part edit.Part) bool { return sameTitle(part.Title, "All changes") }
 
 // entryTag matches a tag that opens an entry, such as "[BUGFIX] " or "[FEATURE/ENHANCEMENT] ", and captures its first word.
-var entryTag = regexp.MustCompile(`^\[([A-Z]+)(?:/[A-Z]+)*\] +`)
+var entryTag = lazyregexp.New(`^\[([A-Z]+)(?:/[A-Z]+)*\] +`)
 
 // cutGroupTag splits an entry such as "[BUGFIX] Keep the order" into the group that its tag names, and its text.
 // ok is false if it has no tag, or one that is not a known group's.

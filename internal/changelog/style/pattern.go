@@ -2,9 +2,9 @@ package style
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -39,10 +39,10 @@ const (
 var (
 	// repositoryAddress matches a web address up to where it names a page of a repository. It captures both parts:
 	// "https://github.com/acme/widgets" and "/pull/", say.
-	repositoryAddress = regexp.MustCompile(`(https?://[^\s()<>\[\]]+?)` +
+	repositoryAddress = lazyregexp.New(`(https?://[^\s()<>\[\]]+?)` +
 		`((?:/-)?/(?:compare|releases|tree|tags|pull|issues|commits?|merge_requests|pull-requests|pullrequest)/)`)
 	// linkToRepository matches a Markdown link whose address is one of the repository's slots, and captures its text.
-	linkToRepository = regexp.MustCompile(`\[([^\[\]]*)\]\(\x00@[^()]*\)`)
+	linkToRepository = lazyregexp.New(`\[([^\[\]]*)\]\(\x00@[^()]*\)`)
 )
 
 // withRepositorySlot replaces the repository's web address in a text's links with a placeholder (slot), so that the
@@ -101,7 +101,7 @@ func (s Style) linkDefinition(r changelog.Release) (label, target string) {
 }
 
 // bracketed matches a text in square brackets, such as "[Unreleased]", and captures the text.
-var bracketed = regexp.MustCompile(`\[([^\]]+)\]`)
+var bracketed = lazyregexp.New(`\[([^\]]+)\]`)
 
 // unreleasedLabel returns the label of the link in the heading of unreleased changes: "Next" for "## [Next]".
 func (s Style) unreleasedLabel() string {

@@ -2,11 +2,11 @@
 package style
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"text/template"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
@@ -81,7 +81,7 @@ func (s Style) FollowsGitHub() bool {
 }
 
 // headingMarks matches the "#" signs that open a Markdown heading, on any line.
-var headingMarks = regexp.MustCompile(`(?m)^#+`)
+var headingMarks = lazyregexp.New(`(?m)^#+`)
 
 // heading returns a release's heading, such as "## 1.2.0 (2026-01-31)", with any lines that the style always puts next
 // to it, such as a date. A release without a version gets the Unreleased heading. Some changelogs give patch releases a
@@ -121,7 +121,7 @@ func (s Style) HeadLines(old versioning.Tag, r changelog.Release) map[string]str
 }
 
 // anchorAbove matches an HTML anchor on the line above a heading, such as `<a name="v1.2.0"></a>`.
-var anchorAbove = regexp.MustCompile(`^<a .*\n+`)
+var anchorAbove = lazyregexp.New(`^<a .*\n+`)
 
 // Render returns a release as Markdown that stands by itself, outside a changelog. In the github style that is a
 // release's description, which has no heading.

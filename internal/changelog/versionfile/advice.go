@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 )
@@ -65,7 +66,7 @@ func Lines(numbers []int) string {
 }
 
 // needsNoQuotes matches a plain name or path, such as "image.tag" or "chart/values.yaml".
-var needsNoQuotes = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
+var needsNoQuotes = lazyregexp.New(`^[A-Za-z][\w./-]*$`)
 
 // quoteYAML writes a text as a YAML value that can stand between braces, in single quotes if it needs them.
 func quoteYAML(s string) string {
@@ -109,7 +110,7 @@ func lineStart(content string, offset int) int {
 	return strings.LastIndexByte(content[:offset], '\n') + 1
 }
 
-var spaces = regexp.MustCompile(`\s+`)
+var spaces = lazyregexp.New(`\s+`)
 
 // loosePattern converts a literal text to a regular expression that still matches when the text's spacing or version
 // numbers change: `acme\s+\S+?` for "acme 1.4.0". A pattern that is suggested for the config has to keep working in

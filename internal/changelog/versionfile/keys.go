@@ -13,6 +13,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
@@ -62,7 +63,7 @@ var walkers = map[Format]func(name, text string, visit visitor) error{
 const markerPrefix = "99999.99999."
 
 // marker matches a marker, and captures the mention's index.
-var marker = regexp.MustCompile(regexp.QuoteMeta(markerPrefix) + `(\d+)`)
+var marker = lazyregexp.New(regexp.QuoteMeta(markerPrefix) + `(\d+)`)
 
 // mentionsWithKeys lists the version numbers in a YAML, JSON, TOML or XML file, each with the key that it is under, such
 // as "image.tag". The key helps to tell the project's own version from a dependency's. keys lists the keys of all the

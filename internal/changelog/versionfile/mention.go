@@ -2,10 +2,10 @@
 package versionfile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
@@ -35,10 +35,10 @@ type span struct{ start, end int }
 var (
 	// dottedNumber matches a word such as "1.4.0-rc.2". It captures all the numbers that are joined by dots,
 	// so that no part of an address such as 10.1.4.0 is taken for a version.
-	dottedNumber = regexp.MustCompile(`(\d+(?:\.\d+)+)[0-9A-Za-z]*(?:[-+][0-9A-Za-z]+(?:[-+.][0-9A-Za-z]+)*)?`)
+	dottedNumber = lazyregexp.New(`(\d+(?:\.\d+)+)[0-9A-Za-z]*(?:[-+][0-9A-Za-z]+(?:[-+.][0-9A-Za-z]+)*)?`)
 	// anotherRelease matches the suffixes that make a version another one: "-rc.2", "rc1", "-0.20260102" or "+build".
 	// Others name a flavour or a file of the same release, as in 1.4.0-alpine and acme-1.4.0-linux.tgz.
-	anotherRelease = regexp.MustCompile(`(?i)^(?:[0-9a-z+]|[-.]\d|` +
+	anotherRelease = lazyregexp.New(`(?i)^(?:[0-9a-z+]|[-.]\d|` +
 		`-(?:a|b|m|rc|alpha|beta|pre|preview|dev|devel|snapshot|nightly|next|canary)(?:[^a-z]|$))`)
 )
 

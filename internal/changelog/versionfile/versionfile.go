@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -183,10 +184,10 @@ func wholeFileVersion(text string) (mention, bool) {
 
 var (
 	// dependencyKey matches a key such as "dependencies.0.version", or the "project.parent.version" of a pom.xml.
-	dependencyKey = regexp.MustCompile(`(?i)dependenc|(?:^|\.)parent\.`)
+	dependencyKey = lazyregexp.New(`(?i)dependenc|(?:^|\.)parent\.`)
 	// plainAssignment matches a line that sets a variable which is called just "version",
 	// in any of the usual syntaxes: "VERSION ?=", "const Version =" or "__version__ =".
-	plainAssignment = regexp.MustCompile(
+	plainAssignment = lazyregexp.New(
 		`(?im)^[ \t]*(?:(?:const|var|export|arg|env)[ \t]+)?_*version_*(?:[ \t]+string)?[ \t]*[:?]?=`)
 )
 

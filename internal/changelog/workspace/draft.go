@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/atomicfile"
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/draft"
@@ -40,7 +40,7 @@ type Addition struct {
 }
 
 // notInName matches a run of characters that a fragment's name may not have, such as the "/" in "fix/queue".
-var notInName = regexp.MustCompile(`[^\w.-]+`)
+var notInName = lazyregexp.New(`[^\w.-]+`)
 
 // Drafter returns what drafts the notes of a change in the repository's form, given what is known of its range.
 // number is the change's pull request, or 0.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/client/github"
 )
 
@@ -15,10 +15,10 @@ const gitHubSite = "https://github.com"
 var (
 	// scpAddress matches a remote such as "git@github.com:acme/widgets.git", and captures its host and its path.
 	// The host needs two characters, so that "C:" is not taken for one.
-	scpAddress = regexp.MustCompile(`^(?:[^@/]+@)?([\w.-]{2,}):([^/].*)$`)
+	scpAddress = lazyregexp.New(`^(?:[^@/]+@)?([\w.-]{2,}):([^/].*)$`)
 	// safeAddress matches a repository's web address, such as "https://github.com/acme/widgets", if it has no
 	// character that could break out of a Markdown link.
-	safeAddress = regexp.MustCompile(`^https?://[\w.:-]+(/[\w.~-]+){2,}$`)
+	safeAddress = lazyregexp.New(`^https?://[\w.:-]+(/[\w.~-]+){2,}$`)
 )
 
 // webAddress returns the web page of the repository that a git remote names, without credentials, or "" if it has none.

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/cleanup"
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/process"
 )
 
@@ -131,7 +131,7 @@ func (e *runError) Error() string {
 
 // safeDirectoryAdvice matches the command that git suggests when it refuses to read another
 // user's repository, such as "git config --global --add safe.directory /src/app".
-var safeDirectoryAdvice = regexp.MustCompile(`git config .*safe\.directory .*`)
+var safeDirectoryAdvice = lazyregexp.New(`git config .*safe\.directory .*`)
 
 // IsForeign reports whether git refused a repository because another user owns it.
 func IsForeign(err error) bool {

@@ -11,13 +11,13 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 
 	gh "github.com/google/go-github/v66/github"
 
 	"github.com/schemarelease/schemarelease/internal/base/buildinfo"
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/process"
 )
 
@@ -79,7 +79,7 @@ type Client struct {
 
 // repositoryName matches OWNER/NAME, such as "acme/widgets", and captures both
 // parts. It refuses a part such as "..", which would change the path of a request.
-var repositoryName = regexp.MustCompile(`^([\w-][\w.-]*)/([\w.-]*[\w-][\w.-]*)$`)
+var repositoryName = lazyregexp.New(`^([\w-][\w.-]*)/([\w.-]*[\w-][\w.-]*)$`)
 
 // New checks the options and makes a client. It sends no request.
 func New(options Options) (*Client, error) {

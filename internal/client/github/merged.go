@@ -3,11 +3,11 @@ package github
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
@@ -56,7 +56,7 @@ func (n pullNode) toMergedPull() MergedPull {
 }
 
 // commitHash matches a full SHA-1 or SHA-256 hash, and so nothing that could break out of a query.
-var commitHash = regexp.MustCompile(`^[0-9a-f]{40,64}$`)
+var commitHash = lazyregexp.New(`^[0-9a-f]{40,64}$`)
 
 // MergedPulls fetches merged pull requests for a changelog: those with the given numbers, and those that brought in the
 // given commits. It batches many look-ups into each GraphQL request. A number or a commit that has no merged pull

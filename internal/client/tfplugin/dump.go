@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // Dump starts a provider's binary, and returns its schema as "terraform providers schema -json" prints it.
@@ -47,7 +48,7 @@ func Dump(ctx context.Context, binary string) (encoded []byte, protocol int, err
 
 // providerFileName matches the file name of a provider's binary, and captures
 // the provider's name: "helm" in "terraform-provider-helm_v3.0.0_x5".
-var providerFileName = regexp.MustCompile(`^terraform-provider-([a-z0-9]+(?:-[a-z0-9]+)*?)(?:-v?\d+\..*|[_.].*)?$`)
+var providerFileName = lazyregexp.New(`^terraform-provider-([a-z0-9]+(?:-[a-z0-9]+)*?)(?:-v?\d+\..*|[_.].*)?$`)
 
 // guessName returns the provider's name, which the plugin protocol does not tell. It is taken from the
 // binary's file name or, failing that, from the start of a resource's name: "aws" from "aws_instance".

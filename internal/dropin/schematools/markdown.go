@@ -2,10 +2,10 @@ package schematools
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 )
@@ -21,7 +21,7 @@ const (
 const allClear = "Looking good! No breaking changes found."
 
 // partOfAllClear matches the pairs of words by which workflows recognise the all-clear.
-var partOfAllClear = regexp.MustCompile(`(?i)(looking|no breaking) (good|changes)`)
+var partOfAllClear = lazyregexp.New(`(?i)(looking|no breaking) (good|changes)`)
 
 // listItem formats Markdown that contains text from a schema as a line of a list. CI workflows search the comment for
 // "Looking good! No breaking changes found." to learn that nothing broke, so a schema must not be able to fake that.

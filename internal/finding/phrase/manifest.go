@@ -2,7 +2,6 @@ package phrase
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 )
@@ -65,9 +65,9 @@ func readMembers(decoder *jsontext.Decoder, kind yaml.Kind, end jsontext.Kind) (
 
 var (
 	// bareWord matches the strings that may stand without quotes, unless they are keywords.
-	bareWord = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
+	bareWord = lazyregexp.New(`^[A-Za-z][\w./-]*$`)
 	// keyword matches the words that are no strings in YAML 1.1, which is what Kubernetes reads.
-	keyword = regexp.MustCompile(`^(?i:y|n|yes|no|on|off|true|false|null)$`)
+	keyword = lazyregexp.New(`^(?i:y|n|yes|no|on|off|true|false|null)$`)
 )
 
 // stringNode is a string that stays on one line, and that YAML cannot take for anything else.

@@ -8,12 +8,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/document"
@@ -185,7 +185,7 @@ func (m *module) localSource(call *hclsyntax.Block) (dir string, isLocal bool) {
 }
 
 // credentials matches the parts of a module's source that may hold a token or a key.
-var credentials = regexp.MustCompile(`(://)[^/]*@|\?.*`)
+var credentials = lazyregexp.New(`(://)[^/]*@|\?.*`)
 
 // followCalls gives a scope a child for each module that it calls, at every depth.
 func (l *loader) followCalls(s *scope, p program) {

@@ -3,12 +3,12 @@ package tfconfig
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
@@ -21,7 +21,7 @@ type File struct {
 }
 
 // extension matches the endings of a module's files.
-var extension = regexp.MustCompile(`\.(tf|tofu)(\.json)?$`)
+var extension = lazyregexp.New(`\.(tf|tofu)(\.json)?$`)
 
 // IsConfiguration tells a file of a module by its name.
 func IsConfiguration(name string) bool { return extension.MatchString(name) }

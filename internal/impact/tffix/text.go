@@ -3,7 +3,6 @@ package tffix
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
 )
 
@@ -110,7 +110,7 @@ func newEditor(f *fixer, file *tfconfig.File, isDeclared map[string]bool) *edito
 }
 
 // firstIndentation captures the indentation of the line after one that opens a block.
-var firstIndentation = regexp.MustCompile(`(?m)^\w.*\{\r?\n([ \t]+)\S`)
+var firstIndentation = lazyregexp.New(`(?m)^\w.*\{\r?\n([ \t]+)\S`)
 
 // source returns a span of the file as it is.
 func (e *editor) source(s span) string { return string(e.file.Data[s.start:s.end]) }

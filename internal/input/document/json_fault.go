@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
@@ -34,18 +34,18 @@ type jsonSyntaxError struct {
 func (e jsonSyntaxError) Unwrap() error { return e.error }
 
 // commaBeforeBracket matches a comma with only a closing bracket after it, as at the end of "[1, ]".
-var commaBeforeBracket = regexp.MustCompile(`^,\s*[}\]]`)
+var commaBeforeBracket = lazyregexp.New(`^,\s*[}\]]`)
 
 // mistakePatterns tell each common mistake by the text at which the JSON stops being valid.
 var mistakePatterns = []struct {
 	mistake jsonMistake
-	pattern *regexp.Regexp
+	pattern *lazyregexp.Regexp
 }{
-	{mergeConflict, regexp.MustCompile(`^(?:<{7}|={7}|>{7})`)},
-	{slashComment, regexp.MustCompile(`^/[/*]`)},
-	{hashComment, regexp.MustCompile(`^#`)},
+	{mergeConflict, lazyregexp.New(`^(?:<{7}|={7}|>{7})`)},
+	{slashComment, lazyregexp.New(`^/[/*]`)},
+	{hashComment, lazyregexp.New(`^#`)},
 	{trailingComma, commaBeforeBracket},
-	{wrongQuotes, regexp.MustCompile(`^[“”‘’]`)},
+	{wrongQuotes, lazyregexp.New(`^[“”‘’]`)},
 }
 
 // TooDeep is the cause that an error gives for JSON or YAML that nests too deeply.

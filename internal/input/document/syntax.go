@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
@@ -58,7 +58,7 @@ func UnmarshalJSON[T any](name string, raw []byte, target *T) error {
 
 // jsonOpening matches how JSON begins: with "[", or with "{" and then a quote, "}" or nothing. So it matches {"a": 1}
 // and not YAML's {a: 1}. It also takes comments and curly quotes, which JSON lacks, so that an error can name them.
-var jsonOpening = regexp.MustCompile(`^(?:[ \t\r\n]|//.*\n|/\*(?s:.*?)\*/)*(?:\[|\{[ \t\r\n]*(?:["“‘}]|/[/*]|$))`)
+var jsonOpening = lazyregexp.New(`^(?:[ \t\r\n]|//.*\n|/\*(?s:.*?)\*/)*(?:\[|\{[ \t\r\n]*(?:["“‘}]|/[/*]|$))`)
 
 // looksLikeJSON decides which parser a file goes to first. YAML may open with a brace too, so the first key settles it:
 // {"a": 1} is JSON, and {a: 1} is YAML. JSON that opens with a // comment still counts as JSON, so that the error can

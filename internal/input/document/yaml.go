@@ -5,10 +5,10 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"regexp"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
@@ -125,7 +125,7 @@ func measuredDocuments(from source.File) iter.Seq2[measuredDocument, error] {
 }
 
 // yaml12Directive matches the line "%YAML 1.2". Its group is all but the last digit.
-var yaml12Directive = regexp.MustCompile(`(?m)^(%YAML[ \t]+1\.)2\b`)
+var yaml12Directive = lazyregexp.New(`(?m)^(%YAML[ \t]+1\.)2\b`)
 
 // withAcceptedVersion rewrites the directive "%YAML 1.2" as "%YAML 1.1".
 // The YAML library refuses the former, although it reads YAML 1.2.

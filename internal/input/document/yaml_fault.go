@@ -3,12 +3,12 @@ package document
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
@@ -38,7 +38,7 @@ func (f *YAMLFault) FileName() string { return f.File }
 const notYAML = "neither JSON nor valid YAML: "
 
 // libraryErrorPrefix matches how an error of the YAML library begins: "yaml: " or "yaml: line 12: ".
-var libraryErrorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+var libraryErrorPrefix = lazyregexp.New(`^yaml: (?:line (\d+): )?`)
 
 // libraryFault converts an error of the YAML library, such as "yaml: line 12: …", into a YAMLFault with a file, a line
 // and a cause. The library gives the line number only in the text of the error.
@@ -103,7 +103,7 @@ func firstLineWithBadCharacter(data []byte) int {
 }
 
 // noBreakSpace matches a line with U+00A0 where YAML needs a plain space: in the indentation, or after "key:".
-var noBreakSpace = regexp.MustCompile(`^[ -]*(?:[^\s:]+:)?\x{A0}`)
+var noBreakSpace = lazyregexp.New(`^[ -]*(?:[^\s:]+:)?\x{A0}`)
 
 // pastedTextFault looks for what comes along when YAML is copied from a web page: a no-break space, or the fence of
 // a Markdown code block. The parser may be a line off for either, so it looks at the lines around the one that the
@@ -131,9 +131,9 @@ func pastedTextFault(from source.File, namedLine int) *YAMLFault {
 
 var (
 	// tabInIndentation matches a line with a tab before its first word, such as "  - \tname: a".
-	tabInIndentation = regexp.MustCompile(`^[ -]*\t`)
+	tabInIndentation = lazyregexp.New(`^[ -]*\t`)
 	// blockScalarHeader matches a line that announces a block of text, such as "description: |-".
-	blockScalarHeader = regexp.MustCompile(`[|>][-+0-9]*\s*$`)
+	blockScalarHeader = lazyregexp.New(`[|>][-+0-9]*\s*$`)
 )
 
 // firstTabIndentedLine returns the number of the first line of YAML, from fromLine on, that is indented with a tab, or

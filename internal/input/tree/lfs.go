@@ -6,14 +6,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // lfsPointer matches the start of a Git LFS pointer, and captures the SHA-256 hash of the real content:
 //
 //	version https://git-lfs.github.com/spec/v1
 //	oid sha256:4d7a2146…
-var lfsPointer = regexp.MustCompile(
+var lfsPointer = lazyregexp.New(
 	`\Aversion https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\b`)
 
 // IsLFSPointer reports whether content only stands in for a file that Git LFS keeps.

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"sort"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
@@ -21,9 +21,9 @@ type section struct {
 
 var (
 	// separator matches the "---" that opens a YAML document.
-	separator = regexp.MustCompile(`^---(?:\s|$)`)
+	separator = lazyregexp.New(`^---(?:\s|$)`)
 	// directive matches a YAML directive, such as "%YAML 1.2".
-	directive  = regexp.MustCompile(`^%(?:YAML|TAG)\s`)
+	directive  = lazyregexp.New(`^%(?:YAML|TAG)\s`)
 	helmSource = []byte("# Source: ")
 )
 
@@ -113,7 +113,7 @@ const errorsPerFile = 10
 
 // unknownAnchor matches the one message of the YAML parser that quotes a value. The value may be a password that
 // begins with a star, which YAML takes for an alias.
-var unknownAnchor = regexp.MustCompile(`unknown anchor '.*' referenced`)
+var unknownAnchor = lazyregexp.New(`unknown anchor '.*' referenced`)
 
 // Document is one document of a file.
 type Document struct {

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -72,7 +72,7 @@ func releaseFromInfo(file source.File) kuberelease.Release {
 }
 
 // releaseInName captures the "1.28" in a name such as "upstream-v1.28.json", but not the "1.2" in "v11.2.json".
-var releaseInName = regexp.MustCompile(`(?:^|[^\d.])(1\.\d+)`)
+var releaseInName = lazyregexp.New(`(?:^|[^\d.])(1\.\d+)`)
 
 // releaseFromName returns the Kubernetes release in a path such as "v1.27.0/swagger.json", or zero.
 // It prefers the file's own name, then the nearest folder or git ref.

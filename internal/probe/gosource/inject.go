@@ -12,12 +12,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/declared"
 	"github.com/schemarelease/schemarelease/internal/probe/hook"
@@ -95,7 +95,7 @@ type scannedFile struct {
 }
 
 // variableName matches a name such as ACME_TOKEN or KUBECONFIG, or a part of one, such as _TOKEN.
-var variableName = regexp.MustCompile(`^_?[A-Z][A-Z0-9_]+$`)
+var variableName = lazyregexp.New(`^_?[A-Z][A-Z0-9_]+$`)
 
 // scan reads a Go file. One that cannot be read shows nothing, and is left for the build to report.
 func (c *Checkout) scan(file string) scannedFile {

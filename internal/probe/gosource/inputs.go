@@ -6,10 +6,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
@@ -18,8 +18,8 @@ import (
 // plainBuild matches a command that is one "go build", perhaps with variables before it, and nothing that the shell
 // would run or expand. It leaves out the flags that make Go read a file or run a program of the user's choice.
 var (
-	plainBuild     = regexp.MustCompile(`^\s*(?:\w+=[\w.,-]* +)*go build [\w ./=,:'"+-]*\s*$`)
-	widensTheBuild = regexp.MustCompile(`-(?:overlay|toolexec|modfile|pgo)\b`)
+	plainBuild     = lazyregexp.New(`^\s*(?:\w+=[\w.,-]* +)*go build [\w ./=,:'"+-]*\s*$`)
+	widensTheBuild = lazyregexp.New(`-(?:overlay|toolexec|modfile|pgo)\b`)
 )
 
 // Inputs tells which of a repository's files a provider's build reads.
@@ -55,7 +55,7 @@ func ReadInputs(ctx context.Context, command string, in *tree.Tree) (*Inputs, er
 }
 
 // outsideFolder matches a line of a go.mod or a go.work that takes a module from an absolute path.
-var outsideFolder = regexp.MustCompile(`(?m)(?:=>|^\s*use|^)\s*"?(?:/[^/]|[A-Z]:[/\\])`)
+var outsideFolder = lazyregexp.New(`(?m)(?:=>|^\s*use|^)\s*"?(?:/[^/]|[A-Z]:[/\\])`)
 
 // Key returns a text that is the same for two trees only if they build the same provider. One of the two has to be the
 // tree that the inputs were read from. The other then has the same Go files, and so embeds by the same patterns.
@@ -86,9 +86,9 @@ func mayBeCompiled(file git.Entry) bool {
 
 var (
 	// embedDirective matches a line such as "//go:embed schemas/*.json", and captures its patterns.
-	embedDirective = regexp.MustCompile(`(?m)^\s*//go:embed\s+(.*)`)
+	embedDirective = lazyregexp.New(`(?m)^\s*//go:embed\s+(.*)`)
 	// embedPattern matches one of those patterns, which may be quoted.
-	embedPattern = regexp.MustCompile("\"[^\"]*\"|`[^`]*`|\\S+")
+	embedPattern = lazyregexp.New("\"[^\"]*\"|`[^`]*`|\\S+")
 )
 
 // embedPatterns lists the patterns of a Go file's go:embed directives, from the repository's root.

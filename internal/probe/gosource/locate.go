@@ -7,12 +7,12 @@ import (
 	"go/ast"
 	"go/token"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -160,7 +160,7 @@ type candidate struct {
 }
 
 // dataSourceName matches the name of a file or a function that is about a data source.
-var dataSourceName = regexp.MustCompile(`(?i)data_?source|^data_|^data[A-Z]|_data\.go`)
+var dataSourceName = lazyregexp.New(`(?i)data_?source|^data_|^data[A-Z]|_data\.go`)
 
 // bodyOf returns what the code of a subject declares, or nil if no code is found. A resource and a data source may have
 // one name, and any code may mention it, so every mention is followed. The one that leads to the subject's fields is taken.

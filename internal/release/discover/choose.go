@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
@@ -109,7 +109,7 @@ func (f *Finder) sortBestFirst(ctx context.Context, in *tree.Tree, sources []Sou
 }
 
 // generatedFolder matches where controller-gen writes, such as config/crd/bases. Every other copy comes from there.
-var generatedFolder = regexp.MustCompile(`(?:^|/)crds?/(?:[^/]+/)?bases$`)
+var generatedFolder = lazyregexp.New(`(?:^|/)crds?/(?:[^/]+/)?bases$`)
 
 // compareByForm orders two sources so that the one that looks more like a schema's original comes first. From the
 // strongest sign down, an original is in an ordinary folder and not among examples or tests (its tier), needs no helm
@@ -156,7 +156,7 @@ func (s Source) CopiedFrom(taken []Source) string {
 }
 
 // channelFolder matches a folder directly inside one called crd or crds, such as config/crd/standard.
-var channelFolder = regexp.MustCompile(`(?:^|/)crds?/[a-z-]+$`)
+var channelFolder = lazyregexp.New(`(?:^|/)crds?/[a-z-]+$`)
 
 // areReleaseChannels reports whether two folders are siblings such as crd/standard and crd/experimental.
 // Those hold the same CRDs, but both are shipped, so neither is a copy of the other.

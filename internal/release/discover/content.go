@@ -3,10 +3,10 @@ package discover
 import (
 	"bytes"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/input/document"
@@ -137,7 +137,7 @@ func contentOf(raw []byte) content {
 
 // apiVersionWithValue matches a manifest's apiVersion, in YAML or JSON. A Pulumi package may have a property of that
 // name, but an object follows it there.
-var apiVersionWithValue = regexp.MustCompile(`apiVersion"?: *["']?\w`)
+var apiVersionWithValue = lazyregexp.New(`apiVersion"?: *["']?\w`)
 
 // mayBePulumiPackage is a quick test of a file's text, which spares parsing most files. It passes those that
 // speak of resources or functions, unless they open like a Kubernetes manifest.

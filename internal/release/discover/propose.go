@@ -3,10 +3,10 @@ package discover
 import (
 	"context"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/config"
@@ -202,7 +202,7 @@ func Name(sources []Source, taken config.Schemas) config.Schemas {
 }
 
 // genericFolder matches the name of a folder that any project may have, and that so tells no schema from another.
-var genericFolder = regexp.MustCompile(
+var genericFolder = lazyregexp.New(
 	`^(?:config|crds?|bases|charts?|helm|deploy|manifests?|templates|install|pkg|apis?|cmd|\.)$`)
 
 // nameFromPath makes a short name for the CRDs at a path, by dropping the extension and generic folders such as config

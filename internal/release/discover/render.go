@@ -3,9 +3,9 @@ package discover
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/input/document"
@@ -46,7 +46,7 @@ func (c *Chart) addTemplate(file Source, held content) {
 }
 
 // chartDependencies matches a "dependencies:" list in a Chart.yaml that has at least one item.
-var chartDependencies = regexp.MustCompile(`(?m)^dependencies:\s*\n\s*- `)
+var chartDependencies = lazyregexp.New(`(?m)^dependencies:\s*\n\s*- `)
 
 // asSource returns the chart as one source, with the helm command that prints its CRDs.
 func (c *Chart) asSource(ctx context.Context, in *tree.Tree) Source {
@@ -122,7 +122,7 @@ func (k kustomization) takesIn(folder, file string) bool {
 }
 
 // editsVersions matches a patch that reaches a CRD's versions: by the JSON pointer "/spec/versions", or by that key.
-var editsVersions = regexp.MustCompile(`/spec/versions|\bversions"?:`)
+var editsVersions = lazyregexp.New(`/spec/versions|\bversions"?:`)
 
 // patchesVersions reports whether any patch of the kustomization in a folder edits the versions of a CRD,
 // which is where its schemas are. A patch may be in a file of its own, or be written in place.

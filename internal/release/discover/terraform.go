@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/config"
@@ -17,7 +17,7 @@ import (
 
 // providerModule matches the line of a go.mod such as "module github.com/acme/terraform-provider-acme/v2",
 // and captures the provider's name.
-var providerModule = regexp.MustCompile(`(?m)^module\s+"?(?:\S*/)?terraform-provider-([a-z0-9-]+)(?:/v\d+)?"?\s*$`)
+var providerModule = lazyregexp.New(`(?m)^module\s+"?(?:\S*/)?terraform-provider-([a-z0-9-]+)(?:/v\d+)?"?\s*$`)
 
 // terraformProvider returns the config's entry that builds and probes the Terraform provider in a repository whose
 // Go module is one. For any other repository it returns no entry.
@@ -45,11 +45,11 @@ func terraformProvider(ctx context.Context, in *tree.Tree) (config.Schemas, erro
 
 var (
 	// mainPackageFile matches the path of a Go file at the root, in cmd or in one of its folders.
-	mainPackageFile = regexp.MustCompile(`^(?:cmd/(?:[\w.-]+/)?)?[^/]+\.go$`)
+	mainPackageFile = lazyregexp.New(`^(?:cmd/(?:[\w.-]+/)?)?[^/]+\.go$`)
 	// mainFunction matches the declaration of a program's main function.
-	mainFunction = regexp.MustCompile(`(?m)^func main\(\)`)
+	mainFunction = lazyregexp.New(`(?m)^func main\(\)`)
 	// serveCall matches the call that runs a provider, such as "providerserver.Serve(".
-	serveCall = regexp.MustCompile(`(?:plugin|server)\.Serve\(`)
+	serveCall = lazyregexp.New(`(?:plugin|server)\.Serve\(`)
 )
 
 // mainPackageOf returns the package that builds a provider, as "go build" takes it: "." or one under "./cmd".

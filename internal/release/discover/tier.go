@@ -2,7 +2,8 @@ package discover
 
 import (
 	"path"
-	"regexp"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // tier ranks a place by how likely it is to hold the repository's own schema. A lower tier is likelier.
@@ -39,8 +40,8 @@ var passOverReasons = map[tier]string{
 
 // folderNamed returns an expression that matches a path with a folder, at any depth and in any case,
 // whose whole name matches the given expression.
-func folderNamed(names string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:^|/)(?:` + names + `)/`)
+func folderNamed(names string) *lazyregexp.Regexp {
+	return lazyregexp.New(`(?i)(?:^|/)(?:` + names + `)/`)
 }
 
 var (

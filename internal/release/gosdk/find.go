@@ -6,12 +6,12 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
@@ -145,7 +145,7 @@ func hasGoFiles(entries []git.Entry, folder string) bool {
 }
 
 // majorElement matches the element of a path that is a major version, such as "v2".
-var majorElement = regexp.MustCompile(`^v\d+$`)
+var majorElement = lazyregexp.New(`^v\d+$`)
 
 // withoutMajor returns a module's path or an import path without its major version: acme/sdk/go for acme/sdk/v2/go.
 func withoutMajor(goPath string) string {

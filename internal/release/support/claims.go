@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/mod/modfile"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/config"
@@ -161,7 +161,7 @@ func (r *claimReader) rememberedReaderFor(file string) fileReader {
 }
 
 // chartFile matches the name of a Chart.yaml, or of a file that one is made from, such as Chart.template.yaml.
-var chartFile = regexp.MustCompile(`^Chart(?:\.\w+)?\.yaml$`)
+var chartFile = lazyregexp.New(`^Chart(?:\.\w+)?\.yaml$`)
 
 // readerFor returns the function that finds the claims in a file, or nil if a file at that path has none that count.
 // Workflows serve the whole repository, and any other file only the project that has it.

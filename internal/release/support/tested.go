@@ -3,10 +3,10 @@ package support
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -18,29 +18,29 @@ import (
 
 var (
 	// setupFile matches the paths of workflows, Makefiles and scripts, and of files that are named after kind.
-	setupFile = regexp.MustCompile(
+	setupFile = lazyregexp.New(
 		`^\.(?:github|circleci|gitlab-ci\.yml)|(?:^|/)(?:(?:Makefile|Taskfile|[Jj]ustfile)[^/]*|[^/]*\.(?:mk|sh|env))$|` +
 			`(?:^|[/_-])kind(?:[_-][^/]*)?\.(?:ya?ml|json)$`)
 	// sampleFolder matches the folders whose scripts are for readers, and test nothing.
-	sampleFolder = regexp.MustCompile(`(?i)(?:^|/)(?:_?examples?|samples?|demos?|docs?|site|website|testdata)/`)
+	sampleFolder = lazyregexp.New(`(?i)(?:^|/)(?:_?examples?|samples?|demos?|docs?|site|website|testdata)/`)
 	// versionList matches the name of a file that holds nothing but kind's versions, such as kind_versions.json.
-	versionList = regexp.MustCompile(`^kind[_-]?versions\.`)
+	versionList = lazyregexp.New(`^kind[_-]?versions\.`)
 
 	// versionUse matches kind's node image, or envtest's command, and captures what stands for the version.
-	versionUse = regexp.MustCompile(
+	versionUse = lazyregexp.New(
 		`(?:kindest/node:|(?i:envtest)[)}"]* +use +(?:-\S+ +(?:env |path )?)*)["']?v?(1\.\d\d\.[\dx]+|1\.\d\d(?:$|[ "')])|\$[({ ]*[\w.-]+)`)
 	// assignment matches a line that gives a name a value in YAML, make or a shell, and captures both.
-	assignment = regexp.MustCompile(`^\s*(?:- +|export +|echo +)?"?([\w-]+)"?\s*(?:[?:]?=|:)\s*(.*)$`)
+	assignment = lazyregexp.New(`^\s*(?:- +|export +|echo +)?"?([\w-]+)"?\s*(?:[?:]?=|:)\s*(.*)$`)
 	// inclusion matches a line by which a Makefile reads another.
-	inclusion = regexp.MustCompile(`^[-s]?include\s`)
+	inclusion = lazyregexp.New(`^[-s]?include\s`)
 	// toolSetting matches the names that hold one of the tools' Kubernetes versions, such as ENVTEST_K8S_VERSION.
-	toolSetting = regexp.MustCompile(`(?i)(?:envtest|kubebuilder_assets|(?:^|[_-])kind)\w*?[_-]?(?:k8s|kube|node|image|version|tag)`)
+	toolSetting = lazyregexp.New(`(?i)(?:envtest|kubebuilder_assets|(?:^|[_-])kind)\w*?[_-]?(?:k8s|kube|node|image|version|tag)`)
 	// testSetting matches the names that hold one for a test of any sort, such as E2E_K8S_VERSIONS.
-	testSetting = regexp.MustCompile(`(?i)(?:^|[_-])(?:e2e|test)[_-](?:k8s|kube|kubernetes)[_-]versions?$`)
+	testSetting = lazyregexp.New(`(?i)(?:^|[_-])(?:e2e|test)[_-](?:k8s|kube|kubernetes)[_-]versions?$`)
 	// workflowSetting matches the names that hold a Kubernetes version in a workflow, whichever tool it starts: k8s_version.
-	workflowSetting = regexp.MustCompile(`(?i)^(?:(?:min|max|oldest|latest)[_-])?(?:k8s|kube|kubernetes)(?:[_-]?versions?)?$`)
+	workflowSetting = lazyregexp.New(`(?i)^(?:(?:min|max|oldest|latest)[_-])?(?:k8s|kube|kubernetes)(?:[_-]?versions?)?$`)
 	// kubernetesVersion matches a Kubernetes version in a value, and captures it.
-	kubernetesVersion = regexp.MustCompile(`(?:^|[^\w.])v?(1\.\d\d(?:\.(?:\d+|x))?)\b`)
+	kubernetesVersion = lazyregexp.New(`(?:^|[^\w.])v?(1\.\d\d(?:\.(?:\d+|x))?)\b`)
 )
 
 // mayRunTests reports whether a file's path suggests that it sets up a cluster for tests.

@@ -3,11 +3,11 @@ package matrix
 import (
 	"context"
 	"fmt"
-	"regexp"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/release/history"
@@ -28,9 +28,9 @@ type SupportLayout struct {
 
 var (
 	// layoutComment matches the comment that holds a layout, and captures its JSON.
-	layoutComment = regexp.MustCompile(`(?m)^<!-- layout: (\{.*\}) -->\r?$`)
+	layoutComment = lazyregexp.New(`(?m)^<!-- layout: (\{.*\}) -->\r?$`)
 	// rowName matches the first cell of a table's row, and captures the release that it names.
-	rowName = regexp.MustCompile("(?m)^\\| *`([^`]+)` *\\|")
+	rowName = lazyregexp.New("(?m)^\\| *`([^`]+)` *\\|")
 )
 
 // BuildSupport makes the table of a project's releases. earlier is the block of a document that it is to replace, or "".

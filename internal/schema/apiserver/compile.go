@@ -1,7 +1,6 @@
 package apiserver
 
 import (
-	"regexp"
 	"slices"
 	"sync"
 
@@ -11,6 +10,7 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	kubecel "k8s.io/apiserver/pkg/cel"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
@@ -97,9 +97,9 @@ func (s scope) compileIn(release kuberelease.Release) []compiledRule {
 
 var (
 	// firstComplaint matches the compiler's first error, and captures it without its position and its usual ending.
-	firstComplaint = regexp.MustCompile(`(?m)ERROR: <input>:-?\d+:-?\d+: (.*?)(?: \(in container ''\))?$`)
+	firstComplaint = lazyregexp.New(`(?m)ERROR: <input>:-?\d+:-?\d+: (.*?)(?: \(in container ''\))?$`)
 	// selfTypeName matches the name that the server gives the type of self, which differs on every run.
-	selfTypeName = regexp.MustCompile(`selfType\d+`)
+	selfTypeName = lazyregexp.New(`selfType\d+`)
 )
 
 // problemOf returns the gist of the server's error for an expression, such as "undeclared reference to 'isIP'".

@@ -1,7 +1,6 @@
 package apiserver
 
 import (
-	"regexp"
 	"slices"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -9,6 +8,7 @@ import (
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
@@ -36,7 +36,7 @@ type scopeType struct {
 }
 
 // identifier matches each word of a CEL expression that could be the name of a field.
-var identifier = regexp.MustCompile(`[A-Za-z_]\w*`)
+var identifier = lazyregexp.New(`[A-Za-z_]\w*`)
 
 // scopeOf returns the scope of the rules that a schema has itself. isRoot says that it is that of a whole object.
 func scopeOf(schema *apiextensions.JSONSchemaProps, isRoot bool) scope {

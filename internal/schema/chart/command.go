@@ -2,10 +2,10 @@ package chart
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/input/document"
@@ -29,7 +29,7 @@ func Flags(needs []Need, valuesFile []byte) []string {
 }
 
 // plainText matches a string that means only itself, both to a shell and in a flag of helm.
-var plainText = regexp.MustCompile(`^[\w./-]+$`)
+var plainText = lazyregexp.New(`^[\w./-]+$`)
 
 // flagFor returns the flag that meets the needs of one value, or "" if the value is best left as it is. A switch is set
 // even where its default is true, since the same command has to serve releases in which that was false.

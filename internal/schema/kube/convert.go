@@ -2,12 +2,12 @@ package kube
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -184,7 +184,7 @@ func (c *converter) fieldOf(name string, from *spec.Schema, at *document.Place) 
 }
 
 // deprecationNotice matches a line or a sentence that begins with the word, as in "Deprecated: use spec.size."
-var deprecationNotice = regexp.MustCompile(`(?im)(?:^|[.!]\s+)(deprecated[:.\s-].*)`)
+var deprecationNotice = lazyregexp.New(`(?im)(?:^|[.!]\s+)(deprecated[:.\s-].*)`)
 
 // deprecationInDescription reads a deprecation from a description, since Kubernetes has no keyword for one.
 func deprecationInDescription(description string) schema.Deprecation {

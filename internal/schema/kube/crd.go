@@ -2,16 +2,16 @@ package kube
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // crdKind matches the line that gives the kind of a CRD or a Crossplane XRD, in YAML or in JSON:
 // `kind: CustomResourceDefinition` or `"kind": "CompositeResourceDefinition"`.
-var crdKind = regexp.MustCompile(`kind"? *: *["']?(?:CustomResourceDefinition|` + xrdKind + `)`)
+var crdKind = lazyregexp.New(`kind"? *: *["']?(?:CustomResourceDefinition|` + xrdKind + `)`)
 
 // DeclaresCRD reports whether a file holds a CRD. It only searches the text,
 // so it is quick, and works on a file that cannot be parsed, such as a Helm template.

@@ -1,14 +1,13 @@
 package kube
 
 import (
-	"regexp"
-
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 )
 
 // failureOpening matches what stands before the first colon in an error of kubectl, helm or kustomize,
 // such as "Error from server (Forbidden)".
-var failureOpening = regexp.MustCompile(`^(?:[Ee]rror(?: from server.*)?|Unable to connect to the server)$`)
+var failureOpening = lazyregexp.New(`^(?:[Ee]rror(?: from server.*)?|Unable to connect to the server)$`)
 
 // CommandFailure returns an error if a document is not a manifest but the error message of a failed command, such as
 // kubectl or helm, and otherwise nil. Such text is often valid YAML ("error: You must be logged in" is a mapping), and

@@ -2,7 +2,8 @@ package kube
 
 import (
 	"bytes"
-	"regexp"
+
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 )
 
 // Template is what can be told of a Helm chart's file without rendering it.
@@ -12,7 +13,7 @@ type Template struct {
 }
 
 // crdName matches a name with at least three dotted parts: "name: queues.example.com".
-var crdName = regexp.MustCompile(`\bname: *["']?([a-z0-9-]+(?:\.[a-z0-9-]+){2,})`)
+var crdName = lazyregexp.New(`\bname: *["']?([a-z0-9-]+(?:\.[a-z0-9-]+){2,})`)
 
 // TemplateOf inspects a Helm template, which cannot be parsed until it is rendered. It returns the names of the CRDs in
 // it, or nil if the file is no template or declares no CRD.

@@ -1,8 +1,7 @@
 package pulumi
 
 import (
-	"regexp"
-
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -41,7 +40,7 @@ func (d decoder) addPart(role schema.Role, t *schema.Type) {
 
 // languageSpan matches the markup in which Pulumi's Terraform bridge spells a name for each SDK,
 // as in `<span pulumi-lang-python="max_size">maxSize</span>`. It captures the name between the tags.
-var languageSpan = regexp.MustCompile(`<span pulumi-lang-[^>]*>([^<]*)</span>`)
+var languageSpan = lazyregexp.New(`<span pulumi-lang-[^>]*>([^<]*)</span>`)
 
 // readDeprecation reads a deprecationMessage. It removes the <span> tags that Pulumi's Terraform bridge puts around
 // property names, so that the message can be shown in findings.

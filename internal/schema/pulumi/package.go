@@ -7,12 +7,13 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // declaredReplacement matches the mark by which a property says that changing it replaces its resource.
-var declaredReplacement = regexp.MustCompile(`"willReplaceOnChanges"\s*:\s*true`)
+var declaredReplacement = lazyregexp.New(`"willReplaceOnChanges"\s*:\s*true`)
 
 // loadPackage reads what a schema says of the package as a whole: its name and version, how its tokens name
 // modules, its dependencies, and the settings of each SDK.

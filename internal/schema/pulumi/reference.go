@@ -2,9 +2,9 @@ package pulumi
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -17,7 +17,7 @@ func (l *loader) resolve(ref string) (schema.Key, bool) {
 
 // externalSchema matches the address of a package's schema, such as "/aws/v6.0.0/schema.json",
 // and captures the package's name and version.
-var externalSchema = regexp.MustCompile(`(?:^|/)([^/]+)/v([^/]+)/schema\.(?:json|ya?ml)$`)
+var externalSchema = lazyregexp.New(`(?:^|/)([^/]+)/v([^/]+)/schema\.(?:json|ya?ml)$`)
 
 // parseReference takes apart a "$ref", such as "#/types/acme:index:Tag", or one into another package, such as
 // "/aws/v6.0.0/schema.json#/resources/aws:s3%2Fbucket:Bucket". The result has no Kind for a built-in type,

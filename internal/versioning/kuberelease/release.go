@@ -4,10 +4,10 @@ package kuberelease
 import (
 	"fmt"
 	"math/bits"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
@@ -18,7 +18,7 @@ type Release int
 const lastRelease Release = 127
 
 // releasePattern matches "1.32", "1.32.x" or "v1.32.3-eks-4096722", and captures the minor version.
-var releasePattern = regexp.MustCompile(`^v?1\.(\d{1,3})(?:\.(?:x|\d+(?:[-+][\w.+-]+)?))?$`)
+var releasePattern = lazyregexp.New(`^v?1\.(\d{1,3})(?:\.(?:x|\d+(?:[-+][\w.+-]+)?))?$`)
 
 // ParseRelease reads "1.32", or a version as a cluster reports it, such as "v1.32.3-eks-4096722".
 func ParseRelease(version string) (Release, error) {
@@ -85,7 +85,7 @@ func bitsBelow(limit Release) Releases {
 func From(first Release) Releases { return Between(first, lastRelease) }
 
 // rangePattern matches "1.32-1.34", also with an en dash or "..", and captures the two ends.
-var rangePattern = regexp.MustCompile(`^(v?1\.[\d.x]*[\dx])\s*(?:-|–|\.\.)\s*(v?1\.[\d.x]+)$`)
+var rangePattern = lazyregexp.New(`^(v?1\.[\d.x]*[\dx])\s*(?:-|–|\.\.)\s*(v?1\.[\d.x]+)$`)
 
 // ParseReleases reads releases and ranges of them, with commas between: "1.28,1.32-1.34".
 func ParseReleases(list string) (Releases, error) {
