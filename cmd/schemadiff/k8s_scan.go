@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/progress"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
@@ -65,7 +66,9 @@ func runScan(c *cli.Context, env command.Env) error {
 	}
 	files, readErrs := env.Sources().ReadEach(c.Context, c.Args().Slice(), tree.IsDocument)
 	scanned.Unreadable(readErrs...)
+	step := progress.Begin(c.Context, "Checking %s", text.Count(len(files), "file"))
 	scanned.Check(files...)
+	step.End()
 
 	paths := pathNames(c.Args().Slice())
 	unread := errors.Join(scanned.Problems()...)

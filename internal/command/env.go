@@ -36,19 +36,10 @@ func (e Env) Color() bool {
 	return IsTerminal(e.Stdout) && e.Getenv("NO_COLOR") == "" && e.Getenv("TERM") != "dumb"
 }
 
-// Progress returns the writer on which to draw a progress indicator: standard error if that is a terminal. Otherwise it
-// returns nil, which means that none is drawn, so that logs stay clean.
-func (e Env) Progress() io.Writer {
-	if IsTerminal(e.Stderr) && e.Getenv("TERM") != "dumb" {
-		return e.Stderr
-	}
-	return nil
-}
-
 // Sources returns the reader for a command's SOURCE arguments, which name a schema as a file, a folder, a URL,
 // git:REF:PATH and so on. The reader uses this environment's directory, streams and variables.
 func (e Env) Sources() *source.Reader {
-	return &source.Reader{Dir: e.Dir, Stdin: e.Stdin, Getenv: e.Getenv, Progress: e.Progress(), Log: e.Stderr}
+	return &source.Reader{Dir: e.Dir, Stdin: e.Stdin, Getenv: e.Getenv, Log: e.Stderr}
 }
 
 // IsTerminal reports whether w is a terminal.

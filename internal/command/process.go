@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,8 +12,10 @@ import (
 	"time"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
 	"github.com/schemarelease/schemarelease/internal/base/cleanup"
+	"github.com/schemarelease/schemarelease/internal/base/progress"
 )
 
 // exitClosedPipe is what a shell reports for a program that SIGPIPE ended, as after "| head".
@@ -31,17 +34,23 @@ func Main(newApp func(Env) *cli.App) int {
 	ctx, stop := context.WithCancelCause(untilSignal())
 	defer stop(nil)
 
-	stdout := &stream{file: os.Stdout, ctx: ctx, stop: stop}
 	stderr := &stream{file: os.Stderr, ctx: ctx, stop: stop}
+	ctx, line := showProgress(ctx, stderr)
+	stdout := &stream{file: os.Stdout, ctx: ctx, stop: stop, displaces: line}
+
 	env := ProcessEnv()
 	env.Stdout = stdout
 	env.Stderr = stderr
+	if line != nil {
+		env.Stderr = line
+	}
 	app := newApp(env)
 	program := app.Name
 
 	exitStatus := make(chan int, 1)
 	go func() {
 		err := execute(ctx, app, env, os.Args[1:])
+		line.Close()
 		exitStatus <- reportError(program, env, orWriteError(err, stdout, stderr))
 	}()
 
@@ -53,6 +62,17 @@ func Main(newApp func(Env) *cli.App) int {
 	case <-ctx.Done():
 	}
 	return endInterrupted(program, context.Cause(ctx))
+}
+
+// showProgress gives the context a line of progress, if standard error is a terminal that can redraw one. Otherwise the
+// line is nil, so that logs stay clean.
+func showProgress(ctx context.Context, stderr *stream) (context.Context, *progress.Line) {
+	if !IsTerminal(stderr) || os.Getenv("TERM") == "dumb" {
+		return ctx, nil
+	}
+	const usualWidth = 80
+	width, _, _ := term.GetSize(int(stderr.Fd())) // A terminal that does not tell its size gives zero.
+	return progress.Show(ctx, stderr, cmp.Or(max(width, 0), usualWidth))
 }
 
 // orWriteError returns the error that the program should end with. That is commandErr, unless the command ran to its
@@ -125,6 +145,8 @@ type stream struct {
 	ctx      context.Context
 	stop     context.CancelCauseFunc
 	writeErr atomic.Pointer[error]
+	// displaces, unless nil, is closed at the first write. Once the report has begun, a pager may have the terminal.
+	displaces *progress.Line
 }
 
 // Write writes to standard output or standard error. It remembers the first error for the exit status, and cancels the
@@ -138,6 +160,7 @@ func (s *stream) Write(data []byte) (int, error) {
 		return 0, nil
 	}
 
+	s.displaces.Close()
 	n, err := s.file.Write(data)
 	if err != nil {
 		s.writeErr.CompareAndSwap(nil, &err)

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/progress"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/policy"
@@ -86,6 +87,9 @@ type assessed struct {
 
 // findHits has a matcher find the hits in some files, with the help of each engine that can judge them.
 func (a *Assessment) findHits(ctx context.Context, m *matcher, files *userFiles, options probe.Options) error {
+	step := progress.Begin(ctx, "Checking your files")
+	defer step.End()
+
 	m.match(&files.Usage)
 	switch m.Old.Format {
 	case schema.Terraform:

@@ -121,8 +121,8 @@ func (p *prober) run(ctx context.Context) (finding.Result, error) {
 // probeSubjects runs a trial of each subject, and shows the progress.
 // It returns their findings in the order of the subjects, and the sum of what they determined.
 func (p *prober) probeSubjects(ctx context.Context, subjects []schema.Key) ([]finding.Finding, tally, error) {
-	display := newProgress(p.Log, p.providerName(), p.workSize(subjects...))
-	defer display.clear()
+	display := newMeter(ctx, p.Log, p.providerName(), p.workSize(subjects...))
+	defer display.step.End()
 
 	whyNoPlans, err := p.whySkipAllPlans(ctx, subjects)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/base/progress"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -41,6 +42,9 @@ func Sources(ctx context.Context, reader *source.Reader, before, after string, c
 	if err != nil {
 		return finding.Result{}, err
 	}
+
+	step := progress.Begin(ctx, "Comparing the schemas")
+	defer step.End()
 	return comparer(ctx, before, after, oldSchema, newSchema)
 }
 

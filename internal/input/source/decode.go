@@ -9,6 +9,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
+	"github.com/schemarelease/schemarelease/internal/base/hugepage"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
 
@@ -145,4 +146,14 @@ func readAll(r io.Reader, sizeHint int64) ([]byte, error) {
 		return chunks[0], nil
 	}
 	return bytes.Join(chunks, nil), nil
+}
+
+// newBuffer allocates a buffer to read a file into. Huge pages for a large one save 21% of the time of the benchmark
+// "Pulumi, a dozen inputs removed" (docs/benchmarks.md).
+func newBuffer(size int) []byte {
+	const large = 8 << 20
+	if size < large {
+		return make([]byte, size)
+	}
+	return hugepage.Allocate(size)
 }

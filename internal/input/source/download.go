@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/base/progress"
 	"github.com/schemarelease/schemarelease/internal/client/github"
 )
 
@@ -33,7 +33,7 @@ func (r *Reader) readURL(ctx context.Context, spec string) (Set, error) {
 
 	// The name leaves out the URL's user and query: they may hold credentials, and reports get published.
 	name := (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
-	return r.download(name, name, func(meter *progress) ([]byte, error) {
+	return r.download(ctx, name, name, func(meter io.Writer) ([]byte, error) {
 		return r.httpGet(ctx, spec, http.Header{}, meter)
 	})
 }
@@ -53,7 +53,7 @@ func (r *Reader) readGitHubSpec(ctx context.Context, spec string) (Set, error) {
 // An empty apiURL means that of github.com.
 func (r *Reader) ReadGitHub(ctx context.Context, apiURL, repository, ref, path string) (Set, error) {
 	name := "github:" + repository + "@" + ref + ":" + path
-	return r.download(name, path, func(meter *progress) ([]byte, error) {
+	return r.download(ctx, name, path, func(meter io.Writer) ([]byte, error) {
 		options := github.OptionsFromEnv(r.getenv)
 		options.APIURL = apiURL
 		options.Repository = repository
@@ -85,17 +85,17 @@ func (r *Reader) ReadGitLab(ctx context.Context, apiURL, project, ref, path stri
 	address := fmt.Sprintf("%s/projects/%s/repository/files/%s/raw?ref=%s",
 		apiURL, url.PathEscape(project), url.PathEscape(path), url.QueryEscape(ref))
 	name := "gitlab:" + project + "@" + ref + ":" + path
-	return r.download(name, path, func(meter *progress) ([]byte, error) {
+	return r.download(ctx, name, path, func(meter io.Writer) ([]byte, error) {
 		return r.httpGet(ctx, address, header, meter)
 	})
 }
 
 // download gets one file's bytes from fetch, shows its progress on the terminal meanwhile, and decodes the file.
 // name stands for the file in errors, and path in findings.
-func (r *Reader) download(name, path string, fetch func(*progress) ([]byte, error)) (Set, error) {
-	meter := &progress{terminal: r.Progress, name: text.Line(name)}
-	raw, err := fetch(meter)
-	meter.clear()
+func (r *Reader) download(ctx context.Context, name, path string, fetch func(meter io.Writer) ([]byte, error)) (Set, error) {
+	step := progress.Begin(ctx, "Downloading %s", name)
+	raw, err := fetch(&downloadMeter{step: step, name: name})
+	step.End()
 
 	// A url.Error repeats the whole URL, with any credentials in it.
 	var urlErr *url.Error
@@ -109,7 +109,7 @@ func (r *Reader) download(name, path string, fetch func(*progress) ([]byte, erro
 }
 
 // httpGet gives the body of a GET request, up to MaxBytes, and counts it on meter. Any status but 200 is an error.
-func (r *Reader) httpGet(ctx context.Context, address string, header http.Header, meter *progress) ([]byte, error) {
+func (r *Reader) httpGet(ctx context.Context, address string, header http.Header, meter io.Writer) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return nil, err

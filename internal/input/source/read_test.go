@@ -72,12 +72,11 @@ func TestTheTokenGoesOnlyToGitHub(t *testing.T) {
 		http.Redirect(w, r, storage.URL, http.StatusFound)
 	}))
 	defer api.Close()
-	var terminal strings.Builder
-	reader := &source.Reader{Progress: &terminal, Getenv: func(name string) string {
+	reader := &source.Reader{Getenv: func(name string) string {
 		return map[string]string{"GITHUB_API_URL": api.URL, "GITHUB_TOKEN": "secret"}[name]
 	}}
-	if got := contents(t, reader, "github:o/r@v1:dir/schema.json"); got[0] != "dir/schema.json=token:" || !strings.Contains(terminal.String(), "Downloading") {
-		t.Errorf("got %q, with progress %q", got, &terminal)
+	if got := contents(t, reader, "github:o/r@v1:dir/schema.json"); got[0] != "dir/schema.json=token:" {
+		t.Errorf("got %q", got)
 	}
 	if _, err := reader.Read(t.Context(), api.URL+"/absent?key=hidden"); err == nil || !strings.Contains(err.Error(), "404") || strings.Contains(err.Error(), "hidden") {
 		t.Errorf("got %v", err)

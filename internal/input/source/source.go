@@ -63,8 +63,6 @@ type Reader struct {
 	Getenv func(name string) string
 	// Transport carries downloads from URLs. Nil means http.DefaultTransport.
 	Transport http.RoundTripper
-	// Progress, when not nil, is a terminal on which downloads are shown.
-	Progress io.Writer
 	// Log, when not nil, is told of each request to GitHub that is sent again.
 	Log io.Writer
 
