@@ -4,6 +4,7 @@ package main
 import (
 	"os"
 
+	_ "github.com/schemarelease/schemarelease/internal/base/heap" // It spares short runs the garbage collector.
 	"github.com/schemarelease/schemarelease/internal/command"
 )
 
