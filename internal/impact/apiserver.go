@@ -2,7 +2,6 @@ package impact
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -20,6 +19,7 @@ import (
 func (k *kubeMatcher) askAPIServer(objects []*kubeObject) (problems []error) {
 	k.withdrawSchemaMatches()
 
+	var trials []*trial
 	for _, object := range objects {
 		crd, oldVersion := k.Old.CustomKind(object.Key.Name)
 		if crd == nil || oldVersion == nil || !oldVersion.Served {
@@ -28,13 +28,19 @@ func (k *kubeMatcher) askAPIServer(objects []*kubeObject) (problems []error) {
 		_, newVersion := k.New.CustomKind(object.Key.Name)
 
 		isRefused := k.judgeChangesToCRD(object, crd.Key, newVersion)
-		if isRefused || object.isReference {
+		if !isRefused && !object.isReference {
+			trials = append(trials, &trial{object: object, oldVersion: oldVersion, newVersion: newVersion})
+		}
+	}
+
+	runTrials(trials)
+	for _, tried := range trials {
+		if tried.err == nil {
+			k.judgeTrial(tried)
 			continue
 		}
-		if err := k.validate(object, oldVersion, newVersion); err != nil {
-			m := object.manifest
-			problems = append(problems, m.Errorf(m.Head(), "the %s %s cannot be validated: %v", m.Kind.Kind, m.Label(), err))
-		}
+		m := tried.object.manifest
+		problems = append(problems, m.Errorf(m.Head(), "the %s %s cannot be validated: %v", m.Kind.Kind, m.Label(), tried.err))
 	}
 	return problems
 }
@@ -116,19 +122,11 @@ func isVersionOf(subject schema.Key, kind schema.GroupVersionKind) bool {
 	return group == kind.Group && name == kind.Kind
 }
 
-// validate runs the API server's validation on one of the user's objects, under the old and the new version of its CRD.
-// It records a hit for each objection, meaning an error or a dropped field, that only the new version raises.
-// The server gets stand-ins for the object's unknown values, so whatever turns on those is left undecided.
-func (k *kubeMatcher) validate(object *kubeObject, oldVersion, newVersion *schema.Version) error {
-	before, err := k.objectionsTo(object, oldVersion)
-	if err != nil {
-		return err
-	}
-	after, err := k.objectionsTo(object, newVersion)
-	if err != nil {
-		return err
-	}
-
+// judgeTrial records a hit for each objection to an object, meaning an error or a dropped field, that only the new
+// version of its CRD raises. The server got stand-ins for the object's unknown values, so whatever turns on those is
+// left undecided.
+func (k *kubeMatcher) judgeTrial(tried *trial) {
+	object := tried.object
 	unknowns := k.unknownFieldsOf(object)
 	for _, change := range k.changesReaching[object.Key.Name] {
 		if field, isFound := k.decidingField(change, unknowns); isFound {
@@ -137,12 +135,12 @@ func (k *kubeMatcher) validate(object *kubeObject, oldVersion, newVersion *schem
 	}
 
 	saysRulesNotRun := func(objection schema.Objection) bool { return objection.Kind == schema.RulesNotRun }
-	if slices.ContainsFunc(after, saysRulesNotRun) {
+	if slices.ContainsFunc(tried.underNew, saysRulesNotRun) {
 		k.leaveValidationRulesUndecided(object.Key)
 	}
 
-	for _, objection := range newObjections(lists.Reject(after, saysRulesNotRun), before) {
-		part, path := locate(objection.Path, object.Arguments(), oldVersion.Type)
+	for _, objection := range newObjections(lists.Reject(tried.underNew, saysRulesNotRun), tried.underOld) {
+		part, path := locate(objection.Path, object.Arguments(), tried.oldVersion.Type)
 		change := k.bestExplanation(objection, finding.Place{Subject: object.Key, Path: path})
 
 		switch {
@@ -152,30 +150,6 @@ func (k *kubeMatcher) validate(object *kubeObject, oldVersion, newVersion *schem
 			k.leaveOpen(change, object.incomplete, part.Site)
 		}
 	}
-	return nil
-}
-
-// objectionsTo returns all that the API server objects to when an object is created under a version of its CRD.
-// For an object from a cluster, it then writes the stored status as well, which creating an object sets aside.
-func (m *matcher) objectionsTo(object *kubeObject, version *schema.Version) ([]schema.Objection, error) {
-	body := object.manifest.Root.Raw
-	if object.incomplete != 0 {
-		var err error
-		body, err = json.Marshal(withStandIns(object.Arguments(), version.Type))
-		if err != nil {
-			return nil, err
-		}
-	}
-
-	server := m.serverOf(version)
-	created, err := server(schema.Request{Object: body})
-	hasStoredStatus := version.SetsStatusApart && object.manifest.Root.Get("status").Exists() && object.manifest.IsExported()
-	if err != nil || !hasStoredStatus {
-		return created.Objections, err
-	}
-
-	updated, err := server(schema.Request{Object: body, Stored: created.Object, IsForStatus: true})
-	return slices.Concat(created.Objections, lists.Without(updated.Objections, created.Objections)), err
 }
 
 // mayVanishWhenRendered reports whether an objection to a part of an incomplete object may be due to a stand-in, or to
@@ -205,14 +179,6 @@ func (k *kubeMatcher) mayVanishWhenRendered(
 // holdsUnknown reports whether a value, or anything inside it, is unknown.
 func holdsUnknown(value *usage.Value) bool {
 	return value.Form == usage.Unknown || slices.ContainsFunc(value.Parts(), holdsUnknown)
-}
-
-// serverOf returns the server for a version of a CRD, which all objects of that version share.
-func (m *matcher) serverOf(version *schema.Version) schema.Server {
-	if m.servers[version] == nil {
-		m.servers[version] = version.NewServer()
-	}
-	return m.servers[version]
 }
 
 // leaveValidationRulesUndecided marks the changes to a kind's CEL rules as undecided. It is called when the API

@@ -39,8 +39,6 @@ type matcher struct {
 	undecided map[*finding.Finding]finding.Indecision
 	// undecidedAt has the place in the user's code that gives such a reason, where one place does.
 	undecidedAt map[reasonForChange]usage.Site
-	// servers has one for each version of a CRD that an object has been tried on.
-	servers map[*schema.Version]schema.Server
 }
 
 // newMatcher returns a matcher, which finds the hits of an upgrade's findings in a user's files. It indexes the findings
@@ -54,7 +52,6 @@ func newMatcher(before, after *schema.Schema, findings []finding.Finding) *match
 		formerKeys:      map[schema.Key]schema.Key{},
 		isMigratedIn:    map[string]bool{},
 		undecidedAt:     map[reasonForChange]usage.Site{},
-		servers:         map[*schema.Version]schema.Server{},
 		undecided:       map[*finding.Finding]finding.Indecision{},
 	}
 	for i := range findings {

@@ -77,6 +77,8 @@ type Request struct {
 	Stored map[string]any
 	// IsForStatus says that the update goes to the status subresource, which takes nothing but the object's status.
 	IsForStatus bool
+	// SkipsRules leaves out the CEL rules, which are most of the work, for a caller that has no use for their objections.
+	SkipsRules bool
 }
 
 // Response is what the API server makes of a request.

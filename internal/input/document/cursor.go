@@ -84,7 +84,7 @@ func (c *Cursor) Value() Value {
 	if c.err != nil || start >= len(raw) {
 		return Value{}
 	}
-	c.at = valueEnd(raw, start)
+	c.at = c.value.endOfPart(start)
 	return Value{Raw: raw[start:c.at], file: c.value.file, offset: c.value.offset + start}
 }
 

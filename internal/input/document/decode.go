@@ -15,11 +15,11 @@ import (
 var lenientText = jsontext.AllowInvalidUTF8(true)
 
 // Decode unmarshals a value into target. It leaves target alone when the value is absent.
-func Decode[T any](v Value, target *T) error {
+func Decode[T any](v Value, target *T, options ...json.Options) error {
 	if !v.Exists() {
 		return nil
 	}
-	if err := json.Unmarshal(v.Raw, target, lenientText); err != nil {
+	if err := json.Unmarshal(v.Raw, target, lenientText, json.JoinOptions(options...)); err != nil {
 		return v.rewordDecodeError(err)
 	}
 	return nil

@@ -166,3 +166,22 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+// A file remembers where its large objects and lists end, and finds the ends of small ones by reading them.
+func TestMembersAfterALargeValueAreFound(t *testing.T) {
+	for _, size := range []int{1, 100_000} {
+		filler := `"` + strings.Repeat("}", size) + `"`
+		written := `{"spec": {"first": [{"a": ` + filler + `}, 1],` + "\n" + `"second": {"b": ` + filler + `},` + "\n" + `"last": "x"}}`
+		documents, err := Parse(source.File{Name: "a.json", Data: []byte(written)}, RootOnly)
+		if err != nil {
+			t.Fatal(err)
+		}
+
+		spec := documents[0].Get("spec").Open()
+		_, line := spec.Get("last").Position()
+		items := spec.Get("first").Open().Members
+		if line != 3 || len(items) != 2 || string(items[0].Raw) != `{"a": `+filler+`}` {
+			t.Errorf("with %d bytes, the last member is on line %d, and the list has %d items", size, line, len(items))
+		}
+	}
+}

@@ -1,6 +1,9 @@
 package document
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // FileError is an error in the content of one file. The errors of Parse and of Value.Errorf are such,
 // so a caller that has read several files can tell with errors.As which of them is at fault.
@@ -28,3 +31,11 @@ func (e *placeError) Error() string {
 
 // FileName names the file that is at fault.
 func (e *placeError) FileName() string { return e.fileName }
+
+// WithoutPlace returns the cause of an error in a file, without the file's name and the line.
+func WithoutPlace(err error) error {
+	if placed, hasPlace := errors.AsType[*placeError](err); hasPlace {
+		return errors.New(placed.cause)
+	}
+	return err
+}

@@ -8,6 +8,9 @@ import (
 // lineBlock is the distance in bytes between the offsets whose line numbers a file remembers.
 const lineBlock = 16 << 10
 
+// largeBytes is the size from which a file remembers where an object or a list ends.
+const largeBytes = 16 << 10
+
 // file is JSON text whose lines are those of the file that it came from.
 type file struct {
 	// name stands for the file in errors, and path in findings.
@@ -17,6 +20,9 @@ type file struct {
 	firstLine int
 	// fromYAML says that data was rewritten from YAML, so its columns are not the user's.
 	fromYAML bool
+	// largeEnds gives the end of each large object and list by its start. Without it, the way down to a field of a CRD
+	// would pass over nearly the whole file once for each level.
+	largeEnds map[int]int
 
 	countLines sync.Once
 	// linesBefore holds the number of line breaks before each block of lineBlock bytes.
@@ -53,4 +59,15 @@ func (f *file) errorAt(offset int, cause string) error {
 // valueBetween is the value that takes up the bytes [start, end) of the file.
 func (f *file) valueBetween(start, end int) Value {
 	return Value{Raw: f.data[start:end], file: f, offset: start}
+}
+
+// noteIfLarge remembers where an object or a list ends, if it is large. Only the check of the file's syntax calls it.
+func (f *file) noteIfLarge(start, end int) {
+	if end-start < largeBytes {
+		return
+	}
+	if f.largeEnds == nil {
+		f.largeEnds = map[int]int{}
+	}
+	f.largeEnds[start] = end
 }

@@ -83,7 +83,7 @@ func (x indexer) indexValue(start int, path []string) (Node, error) {
 		return x.indexObject(start, path)
 	}
 
-	end := scanValue(x.file.data, start, source.MaxDepth-len(path))
+	end := x.file.scanValue(start, source.MaxDepth-len(path))
 	if end == invalid {
 		return Node{}, errInvalid
 	}

@@ -109,7 +109,8 @@ func isValidEscape(afterBackslash []byte) bool {
 // scanValue checks the syntax of the JSON value at offset start, which may nest maxDepth levels deep. It returns the
 // offset after the value, or invalid (-1). start may itself be invalid, so that a caller can pass on an earlier result
 // unchecked.
-func scanValue(data []byte, start, maxDepth int) int {
+func (f *file) scanValue(start, maxDepth int) int {
+	data := f.data
 	if start == invalid || start == len(data) {
 		return invalid
 	}
@@ -117,9 +118,9 @@ func scanValue(data []byte, start, maxDepth int) int {
 	case '"':
 		return scanString(data, start)
 	case '{':
-		return scanContainer(data, start, '}', maxDepth)
+		return f.scanContainer(start, '}', maxDepth)
 	case '[':
-		return scanContainer(data, start, ']', maxDepth)
+		return f.scanContainer(start, ']', maxDepth)
 	}
 	return scanLiteral(data, start)
 }
@@ -127,11 +128,12 @@ func scanValue(data []byte, start, maxDepth int) int {
 // scanContainer checks the syntax of the JSON object or list at offset start. closing is the bracket that must end it,
 // '}' or ']'. It returns the offset after that bracket, or invalid (-1) for bad syntax or more than maxDepth levels of
 // nesting.
-func scanContainer(data []byte, start int, closing byte, maxDepth int) int {
+func (f *file) scanContainer(start int, closing byte, maxDepth int) int {
 	if maxDepth == 0 {
 		return invalid
 	}
 
+	data := f.data
 	isObject := closing == '}'
 	at := skipSpace(data, start+1)
 	hasMore := !hasByteAt(data, at, closing)
@@ -140,13 +142,14 @@ func scanContainer(data []byte, start int, closing byte, maxDepth int) int {
 			keyEnd := scanString(data, at)
 			at = afterColon(data, keyEnd)
 		}
-		itemEnd := scanValue(data, at, maxDepth-1)
+		itemEnd := f.scanValue(at, maxDepth-1)
 		at, hasMore = afterItem(data, itemEnd)
 	}
 
 	if !hasByteAt(data, at, closing) {
 		return invalid
 	}
+	f.noteIfLarge(start, at+1)
 	return at + 1
 }
 

@@ -14,7 +14,7 @@ import (
 func disagrees(text string) bool {
 	const deepEnough = 10_000
 	data := []byte(text)
-	end := scanValue(data, skipSpace(data, 0), deepEnough)
+	end := (&file{data: data}).scanValue(skipSpace(data, 0), deepEnough)
 	return (end != invalid && skipSpace(data, end) == len(data)) != jsontext.Value(data).IsValid(jsontext.AllowDuplicateNames(true), lenientText)
 }
 

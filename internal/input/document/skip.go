@@ -15,15 +15,18 @@ func hasByteAt(data []byte, at int, char byte) bool {
 	return uint(at) < uint(len(data)) && data[at] == char
 }
 
-// valueEnd is the offset just after the JSON value that begins at start. The JSON must be valid.
-func valueEnd(data []byte, start int) int {
-	switch data[start] {
+// endOfPart is the offset just after the JSON value that begins at start. Both count from the beginning of v.
+func (v Value) endOfPart(start int) int {
+	switch v.Raw[start] {
 	case '"':
-		return closingQuote(data, start) + 1
+		return closingQuote(v.Raw, start) + 1
 	case '{', '[':
-		return closingBracket(data, start) + 1
+		if end, isLarge := v.file.largeEnds[v.offset+start]; isLarge {
+			return end - v.offset
+		}
+		return closingBracket(v.Raw, start) + 1
 	}
-	return literalEnd(data, start)
+	return literalEnd(v.Raw, start)
 }
 
 // closingBracket is the offset of the bracket that closes the object or list opened at start. The JSON must be valid.

@@ -18,13 +18,14 @@ import (
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apiserver/pkg/storage/names"
 
+	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // Version holds the settings of one version of a CRD that decide which objects the server accepts.
 type Version struct {
-	// Schema is the JSON of the version's openAPIV3Schema. It is empty for a v1beta1 CRD that has none.
-	Schema []byte
+	// Schema is the version's openAPIV3Schema. It is absent for a v1beta1 CRD that has none.
+	Schema document.Value
 	// IsComposite says that the schema comes from a Crossplane XRD, and that Crossplane makes the CRD from it.
 	IsComposite bool
 	// Prunes says that the server drops the fields that the schema does not list.
@@ -50,10 +51,8 @@ type Admitter struct {
 // NewAdmitter builds the validators for a version of a CRD.
 func NewAdmitter(version Version) (*Admitter, error) {
 	var written v1.JSONSchemaProps
-	if len(version.Schema) > 0 {
-		if err := kubejson.Unmarshal(version.Schema, &written); err != nil {
-			return nil, err
-		}
+	if err := decodeAsServer(version.Schema, &written); err != nil {
+		return nil, err
 	}
 	if version.IsComposite {
 		written = compositeSchema(written)
@@ -108,7 +107,7 @@ func (a *Admitter) Admit(request schema.Request) (schema.Response, error) {
 	}
 	generateName(object)
 
-	refused, err := a.validate(context.Background(), object, stored, request.IsForStatus)
+	refused, err := a.validate(context.Background(), object, stored, request)
 	return schema.Response{Objections: append(pruned, refused...), Object: object}, err
 }
 

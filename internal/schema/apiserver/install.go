@@ -2,16 +2,15 @@ package apiserver
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
-	kubejson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
@@ -60,10 +59,10 @@ type DatedRefusal struct {
 
 var (
 	// aboutCompiling matches the server's answers to a CEL rule that does not compile, or that costs too much.
-	aboutCompiling = regexp.MustCompile(
+	aboutCompiling = lazyregexp.New(
 		`compilation failed|instantiation failed|must evaluate to a (?:bool|string)|estimated (?:rule|messageExpression) cost`)
 	// aboutListItems matches its answers to a list of type map or set whose keys or items may be absent.
-	aboutListItems = regexp.MustCompile(`this property is in x-kubernetes-list-map-keys|cannot be nullable when`)
+	aboutListItems = lazyregexp.New(`this property is in x-kubernetes-list-map-keys|cannot be nullable when`)
 )
 
 // OtherRefusals returns the reasons not to install the CRD that RuleRefusals leaves out, such as a field without a type.
@@ -90,8 +89,9 @@ func submittedCRD(manifest document.Node, composite *Composite) (*apiextensions.
 		// Conversion hides the embedded field of that name, so that it stays unset.
 		Conversion struct{} `json:"conversion"`
 	}
-	if err := kubejson.Unmarshal(manifest.Get("spec").Raw, &spec); err != nil {
-		return nil, err
+	if err := decodeAsServer(manifest.Get("spec").Value, &spec); err != nil {
+		// The callers show this as the server's answer, beside a place of their own.
+		return nil, document.WithoutPlace(err)
 	}
 	crd := &v1.CustomResourceDefinition{Spec: spec.CustomResourceDefinitionSpec}
 
@@ -137,7 +137,7 @@ func isScalar(value any) bool {
 
 // settingStep matches one step of a path such as versions[0].schema.openAPIV3Schema.properties[a.b].default:
 // either an index or key in brackets (group 1), or a keyword between dots (group 2).
-var settingStep = regexp.MustCompile(`\[([^\]]*)\]|([^.\[]+)`)
+var settingStep = lazyregexp.New(`\[([^\]]*)\]|([^.\[]+)`)
 
 // locateSetting turns the server's path to a setting in a CRD into a place in the CRD's spec, and the path of the
 // property that the setting belongs to. For "….properties[spec].properties[size].default", that is "spec.size".

@@ -23,17 +23,17 @@ import (
 
 // validate runs the server's checks on an object that is ready to be stored. stored is the object that it replaces, or
 // nil. An update may keep a value that the schema would refuse in a new object, which Kubernetes calls ratcheting.
-func (a *Admitter) validate(ctx context.Context, object, stored map[string]any, isForStatus bool) ([]schema.Objection, error) {
+func (a *Admitter) validate(ctx context.Context, object, stored map[string]any, request schema.Request) ([]schema.Objection, error) {
 	var correlation *common.CorrelatedObject
 	if stored != nil && a.structural != nil {
 		correlation = common.NewCorrelatedObject(object, stored, &model.Structural{Structural: a.structural})
 	}
 
-	faults, err := a.checkKeywords(object, stored, correlation, isForStatus)
+	faults, err := a.checkKeywords(object, stored, correlation, request.IsForStatus)
 	if err != nil {
 		return nil, err
 	}
-	faults = append(faults, a.checkScale(object, isForStatus)...)
+	faults = append(faults, a.checkScale(object, request.IsForStatus)...)
 	faults = append(faults, a.checkStructure(ctx, object, stored)...)
 
 	var objections []schema.Objection
@@ -44,7 +44,7 @@ func (a *Admitter) validate(ctx context.Context, object, stored map[string]any, 
 		return append(objections, schema.Objection{Kind: schema.RulesNotRun}), nil
 	}
 
-	if a.rules != nil {
+	if a.rules != nil && !request.SkipsRules {
 		for _, fault := range a.rules.check(ctx, object, stored, cel.WithRatcheting(correlation)) {
 			objections = append(objections, objectionOf(fault, schema.BreaksRule))
 		}

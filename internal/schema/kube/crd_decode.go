@@ -116,7 +116,7 @@ func (m crdManifest) settingsOf(spec crdSpec) *schema.CustomResource {
 		IsBeta:       m.isBeta(),
 		NeverPrunes:  neverPrunes,
 		Refusals:     sync.OnceValue(func() []schema.Refusal { return m.refusals(spec) }),
-		AppliedBytes: m.appliedBytes,
+		AppliedBytes: sync.OnceValue(m.appliedBytes),
 	}
 }
 

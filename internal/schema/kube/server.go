@@ -15,7 +15,7 @@ import (
 // serverMaker returns the function that makes a server for one version of a CRD. body is the version's openAPIV3Schema.
 func (r *versionReader) serverMaker(version *schema.Version, body document.Value) func() schema.Server {
 	settings := apiserver.Version{
-		Schema:               body.Raw,
+		Schema:               body,
 		IsComposite:          r.isXRD,
 		Prunes:               r.prunes,
 		HasStatusSubresource: version.SetsStatusApart,

@@ -153,13 +153,15 @@ func (c *converter) mergeOf(from *spec.Schema, shape schema.Shape) schema.Merge 
 	patchKey, _ := from.Extensions.GetString("x-kubernetes-patch-merge-key")
 	patchStrategy, _ := from.Extensions.GetString("x-kubernetes-patch-strategy")
 	strategies := strings.Split(patchStrategy, ",")
+	slices.Sort(mapKeys)
+	slices.Sort(strategies)
 
 	merge := schema.Merge{
 		ListType:      listType,
-		MapKeys:       strings.Join(slices.Sorted(slices.Values(mapKeys)), ","),
+		MapKeys:       strings.Join(mapKeys, ","),
 		MapType:       cmp.Or(mapType, "granular"),
 		PatchKey:      patchKey,
-		PatchStrategy: strings.Join(slices.Sorted(slices.Values(strategies)), ","),
+		PatchStrategy: strings.Join(strategies, ","),
 	}
 	if shape != schema.List || listType != "" {
 		return merge
