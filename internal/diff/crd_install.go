@@ -18,8 +18,8 @@ func (w *walker) compareInstallation(before, after *schema.CustomResource) {
 	if after.IsBeta && !before.IsBeta {
 		w.note(wholeSubject, finding.CRDRefused).as(finding.BackToBeta).to(finding.Name("apiextensions.k8s.io/v1beta1"))
 	}
-	w.noteRefusals(newRefusals(before, after))
 	w.compareAppliedSizes(before, after)
+	w.noteRefusals(newRefusals(before, after))
 }
 
 // newRefusals lists the API server's reasons to refuse the new release of a CRD that it did not have for the old one.

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -120,21 +121,28 @@ func (c *comparison) compareAddedCRD(entry *schema.Entry) crdOutcome {
 // compareKeptCRD compares a CRD that both sides have: its own settings, whether it can still be installed, and its versions.
 // It marks the changes that come from the Kubernetes types which the CRD embeds.
 func (c *comparison) compareKeptCRD(pair crdPair) crdOutcome {
+	// One large CRD is often all that changed, so a second core takes the slow steps that need no walker. Each keeps its
+	// result, or its error, for the call further down.
+	var ahead sync.WaitGroup
+	defer ahead.Wait()
+
 	w := c.newWalker(pair.old.Key, pair.new)
+	ahead.Go(func() { _, _ = pair.old.Subject() })
 	after := w.decode(pair.new)
 	before := w.decode(pair.old)
 	if w.err != nil {
 		return crdOutcome{walkers: []*walker{w}}
 	}
+	ahead.Go(func() { after.CRD.Refusals() })
 
 	w.compareCRDNames(before.CRD, after.CRD)
 	w.compareStorageVersions(before.CRD, after.CRD)
 	w.compareUnknownKeywords(wholeSubject, before.Unknown, after.Unknown)
 	w.compareConnectionKeys(before.CRD.ConnectionKeys, after.CRD.ConnectionKeys)
-	w.compareInstallation(before.CRD, after.CRD)
 
 	outcome := w.compareVersionLists(before.CRD, after.CRD)
 	markUpstreamChanges(outcome.walkers, before.CRD, after.CRD)
+	w.compareInstallation(before.CRD, after.CRD)
 	return outcome
 }
 

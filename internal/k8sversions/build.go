@@ -1,9 +1,9 @@
 package k8sversions
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
@@ -18,7 +18,7 @@ type Spec struct {
 // serve each kind, and which have each field. Several specs of one release add up. Whatever the newest release has is
 // assumed to stay in all later ones.
 func Build(specs []Spec) (*Table, error) {
-	table := &Table{types: map[string]definition{}}
+	table := &Table{types: map[string]func() definition{}}
 	for _, spec := range specs {
 		table.Specs = table.Specs.Or(kuberelease.Only(spec.Release))
 	}
@@ -148,16 +148,13 @@ func (r *specReader) addFieldType(t *schema.Type, inlineName string) fieldType {
 }
 
 // addField records in the lifecycle table that, in some Kubernetes releases, the type typeName has a field of the type
-// holds. The releases are kept for each of a field's types, since its type may change from one release to another.
+// holds.
 func (t *Table) addField(typeName, field string, holds fieldType, releases kuberelease.Releases) {
 	if t.types[typeName] == nil {
-		t.types[typeName] = definition{}
+		fields := definition{}
+		t.types[typeName] = func() definition { return fields }
 	}
-	if t.types[typeName][field] == nil {
-		t.types[typeName][field] = map[fieldType]kuberelease.Releases{}
-	}
-	releasesByType := t.types[typeName][field]
-	releasesByType[holds] = releasesByType[holds].Or(releases)
+	t.definitionOf(typeName).add(field, holds, releases)
 }
 
 // declaresAllFields reports whether a type is an object that lists its fields, and accepts no others. Only in such an
@@ -172,7 +169,7 @@ func isFreeForm(name string) bool { return strings.HasSuffix(shortName(name), "r
 
 // nameAffixes matches the start of a built-in type's name, such as "io.k8s.api." or "io.k8s.apimachinery.pkg.apis.",
 // and the suffix such as "_v2" that an aggregating server gives a second copy of a type.
-var nameAffixes = regexp.MustCompile(`^io\.k8s\.(?:api\.|[\w-]+\.pkg\.(?:apis\.)?)|_v\d+$`)
+var nameAffixes = lazyregexp.New(`^io\.k8s\.(?:api\.|[\w-]+\.pkg\.(?:apis\.)?)|_v\d+$`)
 
 // shortName returns the name that a definition has in the table: "core.v1.Pod" for "io.k8s.api.core.v1.Pod".
 func shortName(name string) string { return nameAffixes.ReplaceAllString(name, "") }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 
@@ -29,16 +30,23 @@ func Decode(raw []byte) (*Table, error) {
 		return nil, err
 	}
 
-	table := &Table{Specs: stored.Specs, APIs: stored.APIs, types: map[string]definition{}}
-	for typeName, fieldsByReleases := range stored.Types {
-		for releases, fields := range fieldsByReleases {
-			for field := range strings.FieldsSeq(fields) {
-				fieldName, t := parseStoredField(field)
-				table.addField(typeName, fieldName, t, releases)
-			}
-		}
+	table := &Table{Specs: stored.Specs, APIs: stored.APIs, types: map[string]func() definition{}}
+	for typeName, fields := range stored.Types {
+		table.types[typeName] = sync.OnceValue(fields.toDefinition)
 	}
 	return table, nil
+}
+
+// toDefinition unpacks a type from the compact form of table.json.
+func (s storedType) toDefinition() definition {
+	unpacked := definition{}
+	for releases, fields := range s {
+		for field := range strings.FieldsSeq(fields) {
+			name, holds := parseStoredField(field)
+			unpacked.add(name, holds, releases)
+		}
+	}
+	return unpacked
 }
 
 // parseStoredField splits a field, as the embedded table.json stores it, into its name and its type. After the colon,
@@ -68,7 +76,7 @@ func (t *Table) Encode() ([]byte, error) {
 
 	var typeLines [][]byte
 	for _, name := range slices.Sorted(maps.Keys(t.types)) {
-		object, err := json.Marshal(map[string]storedType{name: t.types[name].toStored()}, json.Deterministic(true))
+		object, err := json.Marshal(map[string]storedType{name: t.definitionOf(name).toStored()}, json.Deterministic(true))
 		if err != nil {
 			return nil, err
 		}

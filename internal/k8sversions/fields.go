@@ -11,6 +11,15 @@ import (
 // definition holds the fields of one type: for each field's name, its types, and the releases in which it has each.
 type definition map[string]map[fieldType]kuberelease.Releases
 
+// add records that a field holds a type in some releases. The releases are kept for each of a field's types, since its
+// type may change from one release to another.
+func (d definition) add(field string, holds fieldType, releases kuberelease.Releases) {
+	if d[field] == nil {
+		d[field] = map[fieldType]kuberelease.Releases{}
+	}
+	d[field][holds] = d[field][holds].Or(releases)
+}
+
 // fieldType is what a field holds. The zero fieldType is a value with no fields to check, such as a string.
 type fieldType struct {
 	// nesting has a mark for each list and each map around the object, outermost first: "[{" is a list of maps.
@@ -116,7 +125,7 @@ func (s Shape) Member(name string) Shape {
 		if parentType.nesting != "" {
 			continue // A list or a map has no named fields.
 		}
-		for memberType, memberReleases := range s.table.types[parentType.object][name] {
+		for memberType, memberReleases := range s.table.definitionOf(parentType.object)[name] {
 			member.addType(memberType, parentReleases.And(memberReleases))
 		}
 	}
@@ -169,7 +178,7 @@ func (s Shape) Field(path string) Shape {
 func (s Shape) Names() []string {
 	names := map[string]bool{}
 	for parentType, parentReleases := range s.types {
-		for name, fieldTypes := range s.table.types[parentType.object] {
+		for name, fieldTypes := range s.table.definitionOf(parentType.object) {
 			for _, fieldReleases := range fieldTypes {
 				if !fieldReleases.And(parentReleases).IsEmpty() {
 					names[name] = true

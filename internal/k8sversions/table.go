@@ -37,8 +37,18 @@ type Table struct {
 	// APIs are sorted by group, kind and version.
 	APIs []*API
 
-	// types holds the fields of every type that a kind reaches, by a short name such as "core.v1.Pod".
-	types map[string]definition
+	// types holds the fields of every type that a kind reaches, by a short name such as "core.v1.Pod". A run needs few
+	// of the thousand in the embedded table, so each is behind a function that unpacks it at the first call.
+	types map[string]func() definition
+}
+
+// definitionOf returns the fields of a type, or nil if the table has no such type.
+func (t *Table) definitionOf(typeName string) definition {
+	unpack := t.types[typeName]
+	if unpack == nil {
+		return nil
+	}
+	return unpack()
 }
 
 // API is one kind in one apiVersion.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -25,12 +26,18 @@ func (d *Decider) submit(found example, question Question) (finding.Evidence, []
 		request.Stored = stored.Object
 	}
 
+	// Both are asked at once, since each server takes long to answer its first request.
+	var underNew schema.Response
+	var newErr error
+	var asking sync.WaitGroup
+	asking.Go(func() { underNew, newErr = d.newServer(request) })
 	underOld, err := d.oldServer(request)
+	asking.Wait()
+
 	if err != nil || len(underOld.Objections) > 0 {
 		return evidence, nil, err
 	}
-	underNew, err := d.newServer(request)
-	return evidence, underNew.Objections, err
+	return evidence, underNew.Objections, newErr
 }
 
 // requestFor returns the request that puts an example before the server, as evidence without an answer.

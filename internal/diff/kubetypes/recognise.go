@@ -99,6 +99,9 @@ func (o Object) typesByShape(name string) (types []*Type, isDoubtful bool) {
 	var whole, doubtful, altered []*Type
 	for _, candidate := range typesSharingFieldsWith(o.before) {
 		old := candidate.likenessOf(o.before)
+		if old.foreign > 0 && !old.isExtension() {
+			continue // Each kind of copy below has only the type's fields, or extends it.
+		}
 		// A small type is surer if it has changed as Kubernetes' did, as when {limits, requests} gains claims.
 		evidence := max(old.evidence, candidate.likenessOf(o.after).evidence)
 		// Every custom resource has a spec and a status, so those names say nothing.
