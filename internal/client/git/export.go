@@ -6,27 +6,72 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
-// Export checks a commit out into dir, an empty directory, so that a build or a schema generator can run on it. The
-// result is a separate repository that shares this one's objects and has its tags. Unlike "git worktree add" it records
-// nothing in this repository and runs no hook, so a killed run leaves nothing to prune.
+// exportedIndex is the file, in an export's .git folder, in which git notes the files that it has written. Commands get
+// a copy as their index, so whatever they do to that, the next export knows which files they have touched.
+const exportedIndex = "exported-index"
+
+// Export checks a commit out into dir, so that a build or a schema generator can run on it. The result is a separate
+// repository that shares this one's objects and has its tags. Unlike "git worktree add" it records nothing in this
+// repository and runs no hook, so a killed run leaves nothing to prune.
+//
+// dir is empty, or holds an earlier export. Only the files that differ from that are written, and all others are removed.
 func (r Repo) Export(ctx context.Context, commit, dir string) error {
-	if err := r.initBorrowingRepo(ctx, commit, dir); err != nil {
+	if err := r.renewRepo(ctx, commit, dir); err != nil {
+		return err
+	}
+
+	gitDir := filepath.Join(dir, ".git")
+	indexFile := filepath.Join(gitDir, exportedIndex)
+	onExport := []string{
+		"--work-tree=" + dir,
+		"-c", "core.sparseCheckout=false",
+		"-c", "core.splitIndex=false",
+		"-c", "core.fsmonitor=false",
+		"-c", "core.hooksPath=" + os.DevNull,
+		// The user's own settings must not keep git from seeing that a command has edited a file.
+		"-c", "core.ignoreStat=false",
+		"-c", "core.trustctime=true",
+		"-c", "core.checkStat=default",
+	}
+
+	clean := slices.Concat(onExport, []string{"--git-dir=" + gitDir, "clean", "--quiet", "-ffdx"})
+	environment := append(WithoutRepository(os.Environ()), "GIT_INDEX_FILE="+indexFile)
+	if _, err := (Repo{Dir: dir}).outputWith(ctx, environment, "", clean...); err != nil {
 		return err
 	}
 
 	// This repository writes the files, since only it can fetch what a partial clone lacks.
-	environment := append(os.Environ(), "GIT_INDEX_FILE="+filepath.Join(dir, ".git", "index"))
-	_, err := r.outputWith(ctx, environment, "",
-		"--work-tree="+dir,
-		"-c", "core.sparseCheckout=false",
-		"-c", "core.splitIndex=false",
-		"-c", "core.fsmonitor=false",
-		"-c", "core.hooksPath="+os.DevNull,
-		"read-tree", "--reset", "-u", "--no-recurse-submodules", "--end-of-options", commit,
-	)
-	return err
+	write := slices.Concat(onExport, []string{"read-tree", "--reset", "-u", "--no-recurse-submodules", "--end-of-options", commit})
+	environment = append(os.Environ(), "GIT_INDEX_FILE="+indexFile)
+	if _, err := r.outputWith(ctx, environment, "", write...); err != nil {
+		return err
+	}
+
+	index, err := os.ReadFile(indexFile)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(gitDir, "index"), index, 0o600)
+}
+
+// renewRepo replaces the .git folder in dir, which a command may have changed in any way, with a new one for a commit.
+// It keeps only the exported index, if an earlier export has left one.
+func (r Repo) renewRepo(ctx context.Context, commit, dir string) error {
+	// The index is moved, and not copied, since git goes by its time to tell which files may have changed unseen.
+	indexFile := filepath.Join(dir, ".git", exportedIndex)
+	aside := filepath.Join(dir, ".git-"+exportedIndex)
+	hasIndex := os.Rename(indexFile, aside) == nil
+
+	if err := os.RemoveAll(filepath.Join(dir, ".git")); err != nil {
+		return err
+	}
+	if err := r.initBorrowingRepo(ctx, commit, dir); err != nil || !hasIndex {
+		return err
+	}
+	return os.Rename(aside, indexFile)
 }
 
 // initBorrowingRepo makes the repository for a temporary checkout in dir, with HEAD at commit and no files yet. To

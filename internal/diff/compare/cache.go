@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"bytes"
 	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
@@ -8,7 +9,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// Cache keeps what was made of the files of commits, so that a series of releases parses each version
+// Cache keeps what was made of files, so that a series of releases parses each version
 // of a file once, and decodes each version of a CRD once. The nil Cache keeps nothing.
 type Cache struct {
 	lock sync.Mutex
@@ -84,7 +85,7 @@ func retryUncached(entry *schema.Entry, loadUncached func() (*schema.Schema, err
 	}
 }
 
-// cachedFiles returns, by their paths, the files of a source that the cache holds with the same git blob.
+// cachedFiles returns, by their paths, the files of a source that the cache holds with the same content.
 func (c *Cache) cachedFiles(set source.Set) map[string]*parsedFile {
 	c.lock.Lock()
 	defer c.lock.Unlock()
@@ -92,7 +93,7 @@ func (c *Cache) cachedFiles(set source.Set) map[string]*parsedFile {
 	cached := map[string]*parsedFile{}
 	for _, file := range set.Files {
 		for _, version := range c.byPath[file.Path] {
-			if version.Blob == file.Blob {
+			if bytes.Equal(version.Data, file.Data) {
 				cached[file.Path] = version
 				break
 			}
@@ -102,18 +103,15 @@ func (c *Cache) cachedFiles(set source.Set) map[string]*parsedFile {
 }
 
 // store adds a schema's parsed files to the cache for later releases to reuse. For CRDs it also arranges that each is
-// decoded only once for all the releases that have the same file. A file without a git blob ID, such as a command's
-// output, could not be recognised again, and is left out.
+// decoded only once for all the releases that have the same file.
 func (c *Cache) store(files []*parsedFile, loaded *schema.Schema) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
 
 	stored := map[string]*parsedFile{}
 	for _, file := range files {
-		if file.Blob != "" {
-			c.markLastUsed(file)
-			stored[file.Path] = file
-		}
+		c.markLastUsed(file)
+		stored[file.Path] = file
 	}
 
 	if loaded.Format != schema.CRD {
@@ -130,7 +128,7 @@ func (c *Cache) store(files []*parsedFile, loaded *schema.Schema) {
 // markLastUsed puts a version of a file first among those that the cache holds for its path,
 // and drops the one that was used longest ago if there are too many. The caller holds the lock.
 func (c *Cache) markLastUsed(file *parsedFile) {
-	others := lists.Reject(c.byPath[file.Path], func(other *parsedFile) bool { return other.Blob == file.Blob })
+	others := lists.Reject(c.byPath[file.Path], func(other *parsedFile) bool { return other == file })
 	versions := append([]*parsedFile{file}, others[:min(len(others), versionsKept-1)]...)
 	c.byPath[file.Path] = versions
 }

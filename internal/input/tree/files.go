@@ -54,7 +54,7 @@ func (t *Tree) ReadFile(ctx context.Context, path string) ([]byte, error) {
 // as a broken link, counts too, so that the caller goes on to read it and reports why.
 func (t *Tree) Has(ctx context.Context, path string) bool {
 	files, err := t.Locate(ctx, path)
-	return len(files) > 0 || err != nil || len(t.entriesUnder(path)) > 0
+	return len(files) > 0 || err != nil || t.isFolder(ctx, path)
 }
 
 // Disk is the path of a folder whose files are read as they are, in a repository

@@ -10,8 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/client/git"
 
@@ -30,7 +28,8 @@ type Store interface {
 	List(ctx context.Context) ([]git.Entry, error)
 	// Read gives the stored bytes of listed files, in order. Those of a symbolic link are its target's path.
 	Read(ctx context.Context, files []git.Entry) ([][]byte, error)
-	// Export writes the files into an empty directory, as a repository in which a command can run.
+	// Export writes the files into a directory, as a repository in which a command can run. The directory is empty,
+	// or holds an earlier export.
 	Export(ctx context.Context, dir string) error
 }
 
@@ -114,23 +113,6 @@ func (t *Tree) Label(path string) string {
 		return path
 	}
 	return t.Name + ":" + path
-}
-
-// Entries lists the tree's files and submodules, sorted by path.
-// The list is made once and shared, so the caller must not change it.
-func (t *Tree) Entries(ctx context.Context) ([]git.Entry, error) {
-	if t.listed {
-		return t.entries, nil
-	}
-
-	entries, err := t.Store.List(ctx)
-	if err != nil {
-		return nil, err
-	}
-	slices.SortFunc(entries, func(a, b git.Entry) int { return strings.Compare(a.Path, b.Path) })
-	t.entries = entries
-	t.listed = true
-	return entries, nil
 }
 
 // Read gives the contents of listed files, in order. What is in Git LFS is taken from the clone, if that has it.

@@ -82,59 +82,38 @@ func ReadAll(ctx context.Context, files []File) ([][]byte, error) {
 	return contents, nil
 }
 
-// indexOf returns where a path is among the tree's sorted entries, or where it would be, and whether it is there.
-func (t *Tree) indexOf(file string) (int, bool) {
-	comparePath := func(entry git.Entry, file string) int { return strings.Compare(entry.Path, file) }
-	return slices.BinarySearchFunc(t.entries, file, comparePath)
-}
-
-// entriesUnder returns the entries at any depth in a folder. The tree must already have been listed.
-func (t *Tree) entriesUnder(folder string) []git.Entry {
-	if folder == "." {
-		return t.entries
-	}
-
-	// The entries are sorted by path, and "0" is the character after the slash.
-	start, _ := t.indexOf(folder + "/")
-	end, _ := t.indexOf(folder + "0")
-	return t.entries[start:end]
-}
-
 // locate does the work of Locate: it finds the file at target, or the JSON and YAML files in the folder there. shown is
 // the path to report to the user, which differs from target behind a symbolic link or in a submodule. followed lists
 // the links that were followed to get here, to detect loops.
 func (t *Tree) locate(ctx context.Context, target, shown string, followed []string) ([]File, error) {
-	if _, err := t.Entries(ctx); err != nil {
+	entries, err := t.EntriesAt(ctx, target)
+	if err != nil || len(entries) == 0 {
 		return nil, err
 	}
-
-	// The target itself may be a file, and it or any folder above it may be a link or a submodule.
-	for ancestor := target; ancestor != path.Dir(ancestor); ancestor = path.Dir(ancestor) {
-		index, found := t.indexOf(ancestor)
-		if !found {
-			continue
-		}
-
-		entry := t.entries[index]
-		below := path.Clean("." + strings.TrimPrefix(target, ancestor)) // This is target relative to ancestor, or ".".
-		switch {
-		case entry.Symlink:
-			return t.followLink(ctx, entry, below, shown, followed)
-		case entry.Submodule:
-			return t.enterSubmodule(ctx, entry, below, shown)
-		case ancestor == target:
-			return []File{{Entry: entry, Shown: shown, tree: t}}, nil
-		}
+	entry := entries[0]
+	if !Within(entry.Path, target) {
+		return t.locateInFolder(ctx, entries, target, shown, followed)
 	}
-	return t.locateInFolder(ctx, target, shown, followed)
+
+	// The target itself is a file, or it or a folder above it is a link or a submodule.
+	below := path.Clean("." + strings.TrimPrefix(target, entry.Path)) // This is target relative to the entry, or ".".
+	switch {
+	case entry.Symlink:
+		return t.followLink(ctx, entry, below, shown, followed)
+	case entry.Submodule:
+		return t.enterSubmodule(ctx, entry, below, shown)
+	case entry.Path == target:
+		return []File{{Entry: entry, Shown: shown, tree: t}}, nil
+	}
+	return nil, nil
 }
 
-// locateInFolder finds the JSON and YAML files at any depth in a folder, also behind symbolic links and in submodules,
+// locateInFolder finds the JSON and YAML files among a folder's entries, also behind symbolic links and in submodules,
 // and skips hidden files. A submodule that cannot be entered is listed itself, so that reading it gives an error. shown
 // is the folder's path as it is reported to the user, and followed lists the links that led to it, to detect loops.
-func (t *Tree) locateInFolder(ctx context.Context, folder, shown string, followed []string) ([]File, error) {
+func (t *Tree) locateInFolder(ctx context.Context, entries []git.Entry, folder, shown string, followed []string) ([]File, error) {
 	var files []File
-	for _, entry := range t.entriesUnder(folder) {
+	for _, entry := range entries {
 		relative := strings.TrimPrefix(entry.Path, folder+"/")
 		// A link to one of its own parent folders turns up again in that folder, and is not followed twice.
 		isFolderLinkMetAgain := slices.Contains(followed, entry.Path) && !IsDocument(relative)
@@ -195,7 +174,7 @@ func (t *Tree) followLink(ctx context.Context, link git.Entry, below, shown stri
 	if err != nil {
 		return nil, err
 	}
-	leadsNowhere := below == "." && len(files) == 0 && len(t.entriesUnder(target)) == 0
+	leadsNowhere := below == "." && len(files) == 0 && !t.isFolder(ctx, target)
 	if leadsNowhere && MayHoldDocuments(link.Path) {
 		return nil, fmt.Errorf("%s: the link leads to %s, which is not in the repository", t.Label(link.Path), destination)
 	}

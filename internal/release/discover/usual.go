@@ -6,10 +6,10 @@ import (
 	"context"
 	"errors"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
@@ -18,7 +18,7 @@ import (
 
 var (
 	// pulumiSchemaPath matches provider/cmd/pulumi-resource-acme/schema.json, and captures the package's name.
-	pulumiSchemaPath = regexp.MustCompile(`^provider/cmd/pulumi-resource-([^/]+)/schema\.(?:json|yaml)$`)
+	pulumiSchemaPath = lazyregexp.New(`^provider/cmd/pulumi-resource-([^/]+)/schema\.(?:json|yaml)$`)
 	// kubernetesPlaces are where Crossplane providers, kubebuilder projects and Kubernetes itself keep their schemas.
 	kubernetesPlaces = config.Schemas{
 		{Name: "crds", Path: "package/crds"},
@@ -34,7 +34,7 @@ func IsPulumiPlace(file string) bool { return pulumiSchemaPath.MatchString(file)
 // config/crd/bases. That lets most repositories work without a config. A schema that shares a name or a path with a
 // listed one is not added.
 func WithUsual(ctx context.Context, in *tree.Tree, folder string, listed config.Schemas) (config.Schemas, error) {
-	entries, err := in.Entries(ctx)
+	entries, err := in.EntriesAt(ctx, path.Join(folder, "provider/cmd"))
 	if err != nil {
 		return nil, err
 	}

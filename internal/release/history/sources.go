@@ -2,14 +2,15 @@ package history
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/progress"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -31,7 +32,10 @@ func OfSources(
 	r := newReviewer(firstTag, cfg, now)
 	record := newRecord(versioning.Release{Tag: firstTag}, nil)
 
-	for _, next := range series[1:] {
+	step := progress.Begin(ctx, "Reviewing releases")
+	defer step.End()
+	for i, next := range series[1:] {
+		step.Set("Reviewing release %d of %d", i+1, len(series)-1)
 		tag, after, err := next.load(ctx, reader)
 		if err != nil {
 			return History{}, err
@@ -104,7 +108,7 @@ func inVersionOrder(specs []string) (series []releaseSource, versioned bool) {
 // versionPattern captures a version of two or three numbers, with any "v" before it and any usual pre-release part
 // after it: "5.100.0" in aws-5.100.0.json, or "v2.0.0-rc.1" in schema.v2.0.0-rc.1.json. The version
 // must not go on from a letter or another number, so go1.26 has none.
-var versionPattern = regexp.MustCompile(
+var versionPattern = lazyregexp.New(
 	`(?:^|[^\pL\d.]|[^\d]\.)(v?\d+\.\d+(?:\.\d+)?(?:-(?:alpha|beta|rc|pre|dev)(?:\.?\d+)*)?)`)
 
 // VersionIn finds the version that a SOURCE argument names: in its ref if it has one, or else

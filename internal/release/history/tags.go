@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/progress"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -82,7 +83,10 @@ func (r *tagReviewer) reviewSeries(ctx context.Context, releases *versioning.Rel
 		}
 	}()
 
-	for _, release := range series[1:] {
+	step := progress.Begin(ctx, "Reviewing releases")
+	defer step.End()
+	for i, release := range series[1:] {
+		step.Set("Reviewing release %d of %d", i+1, len(series)-1)
 		r.review(ctx, release, <-previous)
 		if err := ctx.Err(); err != nil {
 			return err
@@ -199,8 +203,11 @@ func openTagComparer(ctx context.Context, repo git.Repo, today *tree.Tree, optio
 	return &tagComparer{commits: tree.OpenCommits(repo), options: options}, nil
 }
 
-// close ends the git process that the comparer reads the releases through.
-func (c *tagComparer) close() { c.commits.Close() }
+// close ends the git process that the comparer reads the releases through, and deletes its temporary files.
+func (c *tagComparer) close() {
+	c.commits.Close()
+	c.options.Close()
+}
 
 // compare compares a release with an earlier one, and returns a new record for the release along with the comparison. It
 // never fails, since one broken release must not end a review: an error is stored in the comparison's Skipped.

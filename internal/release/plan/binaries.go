@@ -1,15 +1,16 @@
 package plan
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/base/atomicfile"
 	"github.com/schemarelease/schemarelease/internal/base/cleanup"
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
@@ -18,6 +19,9 @@ import (
 type builds struct {
 	// ofWorkingTree saves a plan that compares the working tree more than once from building it again.
 	ofWorkingTree map[config.Schema]source.Set
+	// checkout is where the commands run. It outlives the builds if a series of releases shares it.
+	checkout *checkout
+	isShared bool
 	// dir is a temporary folder for providers, once there is one.
 	dir       string
 	removeDir func()
@@ -25,8 +29,12 @@ type builds struct {
 
 // newBuilds returns an empty store for the schemas and provider binaries that the config's commands will generate. The
 // caller must call its remove method, which deletes the temporary files.
-func newBuilds() *builds {
-	return &builds{ofWorkingTree: map[config.Schema]source.Set{}}
+func (o Options) newBuilds() *builds {
+	return &builds{
+		ofWorkingTree: map[config.Schema]source.Set{},
+		checkout:      cmp.Or(o.sharedCheckout, &checkout{}),
+		isShared:      o.sharedCheckout != nil,
+	}
 }
 
 // tempDir is the temporary folder for the providers that the cache does not hold. The first call makes it.
@@ -37,15 +45,18 @@ func (b *builds) tempDir() (dir string, err error) {
 	return b.dir, err
 }
 
-// remove deletes the temporary folder with the providers that were built, if there is one.
+// remove deletes the temporary folders: that with the providers that were built, and the checkout unless it is shared.
 func (b *builds) remove() {
+	if !b.isShared {
+		b.checkout.remove()
+	}
 	if b.dir != "" {
 		b.removeDir()
 	}
 }
 
 // placeForBinary returns the path at which to keep a Terraform provider that was built from a revision. The probe runs it
-// after the temporary checkout that it was built in has been deleted. The path is in the cache on disk if that is
+// after the temporary checkout that it was built in has moved on to another tree. The path is in the cache on disk if that is
 // writable, and otherwise in a temporary folder, as it always is without a revision.
 func (c *comparer) placeForBinary(revision string, entry config.Schema) (string, error) {
 	slot := c.cacheSlot(revision, entry)
@@ -109,7 +120,7 @@ func (o Options) trimCache() {
 }
 
 // cachedProviderName matches the name that the cache gives a provider: 64 hex digits and ".exe".
-var cachedProviderName = regexp.MustCompile(`^[0-9a-f]{64}\.exe$`)
+var cachedProviderName = lazyregexp.New(`^[0-9a-f]{64}\.exe$`)
 
 // cachedProviders lists the provider binaries in the cache's folder, so that old ones can be deleted. It lists only files
 // that are named as the cache names them, since the folder may also hold the user's own files.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/cachefile"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/probe/gosource"
 )
@@ -113,13 +112,7 @@ func fingerprint(path string) string {
 func (s cacheSlot) read() (generated, bool) { return cachefile.Read[generated](s.file(schemaEnding)) }
 
 // write caches a generated schema, so that later runs need not run its command again. binary is the path of the provider
-// that the schema came from, or "". A schema that does not load is not cached, or one bad run would fail every later one.
-// The slot "" means that caching is off.
+// that the schema came from, or "".
 func (s cacheSlot) write(set source.Set, binary string) {
-	if s == "" {
-		return
-	}
-	if _, err := compare.Load(set); err == nil {
-		cachefile.Write(s.file(schemaEnding), generated{Set: set, Binary: fingerprint(binary)})
-	}
+	cachefile.Write(s.file(schemaEnding), generated{Set: set, Binary: fingerprint(binary)})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/progress"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
@@ -40,6 +41,8 @@ type Options struct {
 	Cache *compare.Cache
 	// Installs, unless nil, spares such a series the files of which it knows what Kubernetes releases install them.
 	Installs *install.Reader
+	// sharedCheckout, unless nil, spares such a series the writing of every file for each command.
+	sharedCheckout *checkout
 	// Probe overrides the config on which Terraform providers are probed.
 	Probe probe.Choice
 	// Getenv locates the cache of generated schemas. Nil means no cache.
@@ -80,7 +83,7 @@ func (c Comparison) IsEmpty() bool { return len(c.Schemas) == 0 && len(c.Skipped
 
 // Compare compares every schema of two trees.
 func Compare(ctx context.Context, before, after *tree.Tree, options Options) (Comparison, error) {
-	built := newBuilds()
+	built := options.newBuilds()
 	defer built.remove()
 	return compareTrees(ctx, before, after, options, built)
 }
@@ -99,6 +102,9 @@ type comparer struct {
 // to other paths, and compares each pair. Schemas that a command generates are kept in built, so that further
 // comparisons need not generate them again.
 func compareTrees(ctx context.Context, before, after *tree.Tree, options Options, built *builds) (Comparison, error) {
+	step := progress.Begin(ctx, "Comparing %s with %s", after, before)
+	defer step.End()
+
 	c := &comparer{Options: options, built: built, before: before, after: after}
 	if err := c.listSchemas(ctx); err != nil {
 		return Comparison{}, err

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/base/cleanup"
 	"github.com/schemarelease/schemarelease/internal/base/process"
+	"github.com/schemarelease/schemarelease/internal/base/progress"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/client/github"
@@ -90,7 +90,15 @@ func (c *comparer) keepOutput(revision string, entry config.Schema, binary strin
 		c.built.ofWorkingTree[entry] = set
 		return
 	}
-	c.cacheSlot(revision, entry).write(set, binary)
+
+	slot := c.cacheSlot(revision, entry)
+	if slot == "" {
+		return
+	}
+	// A schema that does not load is not cached, or one bad run would fail every later one.
+	if _, err := c.Cache.Load(set); err == nil {
+		slot.write(set, binary)
+	}
 }
 
 // runGenerator runs a schema's command on a tree, and logs that first, since it can take long. An empty result means that
@@ -102,8 +110,11 @@ func (c *comparer) runGenerator(
 	if c.Log != nil {
 		fmt.Fprintln(c.Log, text.Line(fmt.Sprintf("Generating %s from %s.", entry.Describe(), in)))
 	}
+	step := progress.Begin(ctx, "Generating %s", entry.Describe())
+	defer step.End()
+
 	var diagnostics strings.Builder
-	set, err := runInCheckout(ctx, in, entry, binary, &diagnostics)
+	set, err := c.runInCheckout(ctx, in, entry, binary, &diagnostics)
 	if err != nil {
 		return source.Set{}, fmt.Errorf("generating %s from %s: %w", entry.Describe(), in, err)
 	}
@@ -128,18 +139,17 @@ func isListedIn(ctx context.Context, in *tree.Tree, schemaName string) bool {
 // runInCheckout runs a schema's command in a temporary checkout of a tree, so that nothing it writes reaches the user's
 // own, and reads what it made. A provider that it builds is copied to keepBinaryAt, unless that is empty.
 // diagnostics receives the end of the command's messages.
-func runInCheckout(
+func (c *comparer) runInCheckout(
 	ctx context.Context, in *tree.Tree, entry config.Schema, keepBinaryAt string, diagnostics *strings.Builder,
 ) (source.Set, error) {
 	if entry.Binary() != "" {
-		return providerBuild{in, entry, keepBinaryAt, diagnostics}.run(ctx)
+		return providerBuild{c.built.checkout, in, entry, keepBinaryAt, diagnostics}.run(ctx)
 	}
 
-	dir, remove, err := checkOut(ctx, in)
+	dir, err := c.built.checkout.switchTo(ctx, in)
 	if err != nil {
 		return source.Set{}, err
 	}
-	defer remove()
 
 	printed, err := runCommand(ctx, dir, entry, diagnostics)
 	switch {
@@ -152,20 +162,6 @@ func runInCheckout(
 	}
 	// "./" keeps a path from being read as another kind of source.
 	return (&source.Reader{Dir: dir}).Read(ctx, "./"+entry.Path)
-}
-
-// checkOut writes a tree into a temporary folder. The folder has the same path each time, so that Go compiles only the
-// packages that differ from those of the last checkout.
-func checkOut(ctx context.Context, in *tree.Tree) (dir string, remove func(), err error) {
-	dir, remove, err = cleanup.NumberedTempDir("schemarelease-build-")
-	if err != nil {
-		return "", nil, err
-	}
-	if err := in.Store.Export(ctx, dir); err != nil {
-		remove()
-		return "", nil, err
-	}
-	return dir, remove, nil
 }
 
 // runCommand runs a schema's command in a checkout, with no GitHub token. It returns what the command printed if the

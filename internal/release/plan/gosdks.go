@@ -25,6 +25,9 @@ type goSDKPair struct {
 // readGoSDKs finds the Go SDK of each Pulumi schema that the new tree has, in both trees. A go.mod that cannot be read
 // is listed as not checked.
 func (c *comparer) readGoSDKs(ctx context.Context, pairs []*pair) error {
+	if !slices.ContainsFunc(pairs, (*pair).mayBePulumi) {
+		return nil // That spares the listing of the whole tree.
+	}
 	entries, err := c.after.Entries(ctx)
 	if err != nil {
 		return err
@@ -54,6 +57,15 @@ func (c *comparer) readGoSDKs(ctx context.Context, pairs []*pair) error {
 		}
 	}
 	return ctx.Err()
+}
+
+// mayBePulumi reports whether the new side is a Pulumi package or, if it has not changed and so is not loaded, is one
+// file as such a package is.
+func (p *pair) mayBePulumi() bool {
+	if p.new.loaded != nil {
+		return p.new.loaded.Format == schema.Pulumi
+	}
+	return p.isUnchanged && tree.IsDocument(p.new.Path)
 }
 
 // mayHaveGoSDK tells from names alone whether a schema could be a Pulumi package with a Go SDK. That spares an operator,

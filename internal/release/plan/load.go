@@ -22,7 +22,8 @@ import (
 // Load reads one schema of a tree as a comparison would, and so runs its command, if it has one, in a temporary checkout.
 // It returns nil if that gives no file.
 func Load(ctx context.Context, in *tree.Tree, entry config.Schema) (*schema.Schema, error) {
-	c := &comparer{Options: Options{AllowAbsent: true}, built: newBuilds(), after: in}
+	options := Options{AllowAbsent: true}
+	c := &comparer{Options: options, built: options.newBuilds(), after: in}
 	defer c.built.remove()
 
 	only := side{Schema: entry}

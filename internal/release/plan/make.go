@@ -108,7 +108,7 @@ func newPlan(request Request) *Plan {
 		Start:   tree.Empty(),
 		Bump:    versioning.BumpNone,
 		request: request,
-		builds:  newBuilds(),
+		builds:  request.newBuilds(),
 		// With a base branch, the findings are those of one branch and not of a whole release.
 		gate: policy.Gate{Options: request.Judging, Version: request.Version, OneBranch: request.Base != ""},
 	}

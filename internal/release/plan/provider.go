@@ -26,8 +26,9 @@ import (
 
 // providerBuild is one run of the command that builds a provider.
 type providerBuild struct {
-	in    *tree.Tree
-	entry config.Schema
+	checkout *checkout
+	in       *tree.Tree
+	entry    config.Schema
 	// keepBinaryAt, unless empty, is where the binary is copied to.
 	keepBinaryAt string
 	diagnostics  *strings.Builder
@@ -56,13 +57,12 @@ func (b providerBuild) run(ctx context.Context) (source.Set, error) {
 	return set, err
 }
 
-// attempt builds the provider in a new checkout, to which inject may first add the hook.
+// attempt builds the provider in a clean checkout, to which inject may first add the hook.
 func (b providerBuild) attempt(ctx context.Context, inject func(dir string) (*gosource.Checkout, error)) (source.Set, error) {
-	dir, remove, err := checkOut(ctx, b.in)
+	dir, err := b.checkout.switchTo(ctx, b.in)
 	if err != nil {
 		return source.Set{}, err
 	}
-	defer remove()
 
 	hooked, whyUndeclared := inject(dir)
 	var environment []string

@@ -28,7 +28,7 @@ type Shipped struct {
 
 // ReadShipped finds and loads the schemas and the manifests of a tree. The options have to come from ForPast.
 func ReadShipped(ctx context.Context, in *tree.Tree, options Options) (Shipped, error) {
-	c := &comparer{Options: options, built: newBuilds(), before: tree.Empty(), after: in}
+	c := &comparer{Options: options, built: options.newBuilds(), before: tree.Empty(), after: in}
 	defer c.built.remove()
 	if err := c.listSchemas(ctx); err != nil {
 		return Shipped{}, err

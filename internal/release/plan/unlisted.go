@@ -20,6 +20,7 @@ type Today map[string][]string
 
 // ForPast returns the options for reading a series of past releases. today is the repository's current tree. Its schemas
 // are looked for in each release by content, since they may have been at other paths then, or may not have existed yet.
+// The caller must close the options.
 func (o Options) ForPast(ctx context.Context, today *tree.Tree) (Options, error) {
 	schemas, err := readToday(ctx, today, o)
 	o.Past = schemas
@@ -27,8 +28,12 @@ func (o Options) ForPast(ctx context.Context, today *tree.Tree) (Options, error)
 	o.WholeRelease = true
 	o.Cache = compare.NewCache()
 	o.Installs = &install.Reader{}
+	o.sharedCheckout = &checkout{}
 	return o, err
 }
+
+// Close deletes the temporary files of a series of releases that was read with the options from ForPast.
+func (o Options) Close() { o.sharedCheckout.remove() }
 
 // readToday returns the names of the CRDs or the Pulumi package in each schema of a repository's current tree. A review
 // of past releases uses those names to find the same schemas at whatever paths they had then. Schemas that a command

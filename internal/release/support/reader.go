@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/base/progress"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/scan"
@@ -41,7 +42,10 @@ func (r *reader) rowsOf(ctx context.Context, request Request, chosen []versionin
 	rows := make([]Row, len(chosen))
 	var checking sync.WaitGroup
 	defer checking.Wait()
+	step := progress.Begin(ctx, "Checking releases")
+	defer step.End()
 	for i, release := range chosen {
+		step.Set("Checking release %d of %d", i+1, len(chosen))
 		files := request.Head
 		if release.Commit != "" {
 			files = commits.At(release.Commit, release.Name)

@@ -60,6 +60,8 @@ func Rows(ctx context.Context, request Request) ([]Row, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer reader.options.Close()
+
 	rows, err := reader.rowsOf(ctx, request, request.chosenAmong(releases.All))
 	if err != nil {
 		return nil, err
@@ -74,6 +76,7 @@ func RowOf(ctx context.Context, repo git.Repo, in *tree.Tree, options plan.Optio
 	if err != nil {
 		return Row{}, err
 	}
+	defer reader.options.Close()
 	return reader.rowOf(ctx, in, in.String())
 }
 
