@@ -57,21 +57,12 @@ sdkproof:
 
 BENCH_CORPUS = $(or $(SCHEMA_CORPUS),$(wildcard ../shared/corpus))
 BENCH_DIR ?= $(TOOLS_DIR)/bench
-# The release that the programs are timed beside.
-BENCH_RELEASE ?= c7f3e72
 
-bench: $(BENCH_DIR)/$(BENCH_RELEASE)
+bench:
 	$(if $(BENCH_CORPUS),scripts/install-tools oasdiff)
 	go build -o $(BENCH_DIR)/bin/ ./bench/... ./cmd/schemadiff ./cmd/relbot
 	$(BENCH_DIR)/bin/inputs -corpus '$(BENCH_CORPUS)' -into $(BENCH_DIR)
-	PATH=$(BENCH_DIR)/bin:"$$PATH" bench -inputs $(BENCH_DIR) -released $< -only '$(ONLY)' $(CLONES)
-
-# A shallow clone lacks the commit, and is timed without it.
-$(BENCH_DIR)/$(BENCH_RELEASE):
-	if git cat-file -e $(BENCH_RELEASE) 2>/dev/null; then \
-		mkdir -p $@.source && git archive $(BENCH_RELEASE) | tar -x -C $@.source && \
-		go build -C $@.source -buildvcs=false -o $@/ ./cmd/schemadiff ./cmd/relbot && rm -r $@.source; \
-	fi
+	PATH=$(BENCH_DIR)/bin:"$$PATH" bench -inputs $(BENCH_DIR) -only '$(ONLY)' $(CLONES)
 
 bench-probe:
 	scripts/install-tools $(addprefix terraform-provider-,kubernetes-2.38.0 kubernetes-3.0.0 google-6.49.2 google-7.0.0)

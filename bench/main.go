@@ -17,9 +17,8 @@ import (
 )
 
 var (
-	inputs   = flag.String("inputs", "", "the absolute path of the `folder` that bench/inputs wrote")
-	released = flag.String("released", "", "the absolute path of a `folder` with an earlier release's programs, named after it")
-	only     = flag.String("only", "", "a `pattern` for the names of the rows to run")
+	inputs = flag.String("inputs", "", "the absolute path of the `folder` that bench/inputs wrote")
+	only   = flag.String("only", "", "a `pattern` for the names of the rows to run")
 )
 
 // comparisons are the rows that compare two real schemas. The baseline is another program that reads the same two.
@@ -34,22 +33,29 @@ var comparisons = []struct {
 	{"Kubernetes core v1, OpenAPI v3", "core-33", "core-34", []string{"oasdiff", "breaking"}},
 }
 
-var check = []string{"schemadiff", "check"}
-
-// repositories are the rows that run a command in an invented repository.
-var repositories = []struct {
-	name, input string
-	command     []string
-}{
-	{"`check`, one of 1,000 CRDs changed", "crds", check},
-	{"`check`, 100 CRDs with ten edited rules and patterns each", "edited-rules", check},
-	{"`changelog`, a field gone from 3,000 resources", "field-gone", []string{"relbot", "changelog"}},
-	{"`changelog check`, the same", "field-gone", []string{"relbot", "changelog", "check"}},
-	{"`check`, 5,000 subjects renamed or replaced", "renamed-subjects", check},
-	{"`check`, 5,000 fields renamed or replaced", "renamed-fields", check},
-	{"`check`, 5,000 exact waivers", "exact-waivers", check},
-	{"`check`, 5,000 waivers with globs", "glob-waivers", check},
-	{"`check`, a ring of 5,000 changed types", "ring", check},
+// commands are the rows that run a command line in the folder of an invented input.
+var commands = []struct{ name, input, line string }{
+	{"`check`, one of 1,000 CRDs changed", "crds", "schemadiff check"},
+	{"`check`, 100 CRDs with ten edited rules and patterns each", "edited-rules", "schemadiff check"},
+	{"`check`, 5,000 subjects renamed or replaced", "renamed-subjects", "schemadiff check"},
+	{"`check`, 5,000 fields renamed or replaced", "renamed-fields", "schemadiff check"},
+	{"`check`, 5,000 exact waivers", "exact-waivers", "schemadiff check"},
+	{"`check`, 5,000 waivers with globs", "glob-waivers", "schemadiff check"},
+	{"`check`, a ring of 5,000 changed types", "ring", "schemadiff check"},
+	{"`init`, 1,000 CRDs", "crds", "schemadiff init --dry-run"},
+	{"`versions`, 1,000 CRDs", "crds", "schemadiff versions package/crds"},
+	{"`history`, 100 releases", "releases", "schemadiff history"},
+	{"`k8s support`, 100 releases", "releases", "schemadiff k8s support --tags .."},
+	{"`k8s scan`, 2,000 Deployments", "deployments", "schemadiff k8s scan mine"},
+	{"`impact`, 2,000 custom resources", "custom-resources", "schemadiff impact old new mine"},
+	{"`impact --fix`, 2,000 Terraform resources", "terraform-module", "schemadiff impact old new mine --fix --dry-run"},
+	{"`changelog`, a field gone from 3,000 resources", "field-gone", "relbot changelog"},
+	{"`changelog check`, the same", "field-gone", "relbot changelog check"},
+	{"`changelog new`, the same", "field-gone", "relbot changelog new 1 --base v1.0.0 --dry-run"},
+	{"`pr`, the same", "field-gone", "relbot pr --base v1.0.0 --dry-run"},
+	{"`prepare`, the same", "field-gone", "relbot prepare --dry-run"},
+	{"`guide`, the same", "field-gone", "relbot guide"},
+	{"`guide`, a ring of 5,000 changed types", "ring", "relbot guide"},
 }
 
 // main times the rows that -only chooses, and prints the two tables of docs/benchmarks.md.
@@ -61,10 +67,7 @@ func main() {
 		log.Fatal(err)
 	}
 
-	if !exists(*released) {
-		log.Printf("The column %s stays empty, since this clone lacks that commit.", filepath.Base(*released))
-	}
-	timeRepositories(wanted)
+	timeCommands(wanted)
 	timeComparisons(wanted)
 }
 
@@ -79,17 +82,6 @@ func inputPath(name string, factor int) string {
 	return filepath.Join(*inputs, fmt.Sprintf("%s-x%d", name, factor))
 }
 
-// withEarlierRelease is the same command with the earlier release's program.
-// If that was not built, it is the zero command, which is not run.
-func withEarlierRelease(current command) command {
-	if !exists(*released) {
-		return command{}
-	}
-	args := slices.Clone(current.args)
-	args[0] = filepath.Join(*released, args[0])
-	return command{dir: current.dir, args: args}
-}
-
 // printRow prints one line of a Markdown table.
 func printRow(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
 
@@ -99,34 +91,28 @@ func printHeadings(headings ...string) {
 	printRow(slices.Repeat([]string{"---"}, len(headings))...)
 }
 
-// timeRepositories times the wanted commands in the invented repositories, and "history" in each clone on the
-// command line. It prints them as a table, beside the earlier release and an input ten times as large.
-func timeRepositories(wanted *regexp.Regexp) {
-	printHeadings("Work", "Now", filepath.Base(*released), "Speed", "Ten times the size")
-	timeRow := func(name string, normal, released, tenfold command) {
+// timeCommands times the wanted commands on the invented inputs, and "history" in each clone on the command line.
+// It prints them as a table, beside an input ten times as large.
+func timeCommands(wanted *regexp.Regexp) {
+	printHeadings("Work", "Time", "Ten times the size")
+	timeRow := func(name string, normal, tenfold command) {
 		if !wanted.MatchString(name) {
 			return
 		}
-		costs := medianCosts(normal, released, tenfold)
-		now, earlier, large := costs[0], costs[1], costs[2]
-		printRow(name, now.timeAndCPU(), earlier.timeAndCPU(), earlier.ratioTo(now), large.ratioTo(now))
+		costs := medianCosts(normal, tenfold)
+		usual, large := costs[0], costs[1]
+		printRow(name, usual.timeAndCPU(), large.ratioTo(usual))
 	}
 
-	for _, job := range repositories {
-		normal := command{dir: inputPath(job.input, 1), args: job.command}
-		tenfold := command{dir: inputPath(job.input, 10), args: job.command}
-		timeRow(job.name, normal, withEarlierRelease(normal), tenfold)
+	for _, job := range commands {
+		args := strings.Fields(job.line)
+		timeRow(job.name, command{dir: inputPath(job.input, 1), args: args}, command{dir: inputPath(job.input, 10), args: args})
 	}
-
-	// The earlier release has no such command.
-	supportOf := func(factor int) command {
-		return command{dir: inputPath("releases", factor), args: []string{"schemadiff", "k8s", "support", "--tags", ".."}}
-	}
-	timeRow("`k8s support`, 100 releases", supportOf(1), command{}, supportOf(10))
+	timeRow("Starting `schemadiff`", command{args: []string{"schemadiff", "version"}}, command{})
+	timeRow("Starting `relbot`", command{args: []string{"relbot", "version"}}, command{})
 
 	for _, clone := range flag.Args() {
-		history := command{dir: clone, args: []string{"schemadiff", "history"}}
-		timeRow("`history` of "+filepath.Base(clone), history, withEarlierRelease(history), command{})
+		timeRow("`history` of "+filepath.Base(clone), command{dir: clone, args: []string{"schemadiff", "history"}}, command{})
 	}
 	if flag.NArg() == 0 {
 		log.Print("history is not timed, since CLONES names no clone of a real repository.")
@@ -134,7 +120,7 @@ func timeRepositories(wanted *regexp.Regexp) {
 }
 
 // timeComparisons times "schemadiff diff" on the wanted pairs of real schemas. It prints them as a table,
-// beside the earlier release, the baseline and inputs ten times as large.
+// beside the baseline and inputs ten times as large.
 func timeComparisons(wanted *regexp.Regexp) {
 	if !exists(inputPath(comparisons[0].before, 1)) {
 		log.Print("Real schemas are not compared, since SCHEMA_CORPUS names no corpus.")
@@ -142,24 +128,24 @@ func timeComparisons(wanted *regexp.Regexp) {
 	}
 
 	fmt.Println()
-	printHeadings("Work", "Now", filepath.Base(*released), "Baseline", "Speed", "Memory", "Ten times the size")
+	printHeadings("Work", "schemadiff", "Baseline", "Speed", "Memory", "Ten times the size")
 	for _, job := range comparisons {
 		if !wanted.MatchString(job.name) {
 			continue
 		}
 		onInputs := func(factor int, program ...string) command {
 			files := []string{inputPath(job.before, factor), inputPath(job.after, factor)}
-			// In this clone, schemadiff would read the project's own config, which the earlier release may refuse.
+			// In this clone, schemadiff would read the project's own config.
 			return command{dir: os.TempDir(), args: slices.Concat(program, files)}
 		}
 		normal := onInputs(1, "schemadiff", "diff")
 		tenfold := onInputs(10, "schemadiff", "diff")
-		costs := medianCosts(normal, withEarlierRelease(normal), onInputs(1, job.baseline...), tenfold)
-		now, earlier, baseline, large := costs[0], costs[1], costs[2], costs[3]
+		costs := medianCosts(normal, onInputs(1, job.baseline...), tenfold)
+		usual, baseline, large := costs[0], costs[1], costs[2]
 
-		memoryShare := fmt.Sprintf("%.0f%%", 100*now.megabytes/baseline.megabytes)
-		growth := fmt.Sprintf("%s time, %.1f× memory", large.ratioTo(now), large.megabytes/now.megabytes)
-		printRow(job.name, now.timeAndMemory(), earlier.timeAndMemory(), baseline.timeAndMemory(),
-			baseline.ratioTo(now), memoryShare, growth)
+		memoryShare := fmt.Sprintf("%.0f%%", 100*usual.megabytes/baseline.megabytes)
+		growth := fmt.Sprintf("%s time, %.1f× memory", large.ratioTo(usual), large.megabytes/usual.megabytes)
+		printRow(job.name, usual.timeAndMemory(), baseline.timeAndMemory(),
+			baseline.ratioTo(usual), memoryShare, growth)
 	}
 }

@@ -39,7 +39,7 @@ type cost struct {
 
 // timeAndCPU is the cost as a table's cell, such as "0.40 s (0.49 s of CPU)".
 func (c cost) timeAndCPU() string {
-	return c.timeWith(fmt.Sprintf(" (%.2f s of CPU)", c.cpu.Seconds()))
+	return c.timeWith(fmt.Sprintf(" (%s s of CPU)", seconds(c.cpu)))
 }
 
 // timeAndMemory is the cost as a table's cell, such as "0.18 s, 160 MB".
@@ -54,7 +54,15 @@ func (c cost) timeWith(detail string) string {
 	case c.cutOff:
 		return fmt.Sprintf("over %.0f s", c.wall.Seconds())
 	}
-	return fmt.Sprintf("%.2f s%s", c.wall.Seconds(), detail)
+	return fmt.Sprintf("%s s%s", seconds(c.wall), detail)
+}
+
+// seconds writes a time with two decimals, or with three if it is so short that two would say little.
+func seconds(d time.Duration) string {
+	if d < 100*time.Millisecond {
+		return fmt.Sprintf("%.3f", d.Seconds())
+	}
+	return fmt.Sprintf("%.2f", d.Seconds())
 }
 
 // ratioTo says how many times as long as another run this one took, such as "8.6×". It is empty for what was not run.

@@ -10,8 +10,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
-// invented are the inputs that need no corpus. Each is a repository, and most have the release v1.0.0 and one commit
-// after it.
+// invented are the inputs that need no corpus. Most are a repository with the release v1.0.0 and one commit after it.
 var invented = []input{
 	{"crds", repository(1000, crds)},
 	{"edited-rules", repository(100, editedRules)},
@@ -22,6 +21,9 @@ var invented = []input{
 	{"glob-waivers", repository(5000, waivers("acme:*:Queue%d"))},
 	{"ring", repository(5000, ring)},
 	{"releases", series(100)},
+	{"custom-resources", folder(2000, customResources)},
+	{"terraform-module", folder(2000, terraformModule)},
+	{"deployments", folder(2000, deployments)},
 }
 
 // files are contents by their paths.
@@ -78,9 +80,8 @@ func series(releases int) writeFunc {
 	}
 }
 
-// writeAndRun writes files into dir, and then runs a shell script of git commands there.
-// git gets a fixed author, and none of the user's own settings.
-func writeAndRun(dir string, contents files, script string) error {
+// write writes files into dir.
+func write(dir string, contents files) error {
 	for path, content := range contents {
 		if err := os.MkdirAll(filepath.Join(dir, filepath.Dir(path)), 0o755); err != nil {
 			return err
@@ -88,6 +89,15 @@ func writeAndRun(dir string, contents files, script string) error {
 		if err := os.WriteFile(filepath.Join(dir, path), []byte(content), 0o644); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// writeAndRun writes files into dir, and then runs a shell script of git commands there.
+// git gets a fixed author, and none of the user's own settings.
+func writeAndRun(dir string, contents files, script string) error {
+	if err := write(dir, contents); err != nil {
+		return err
 	}
 
 	command := exec.Command("sh", "-c", script)
