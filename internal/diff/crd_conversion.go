@@ -12,9 +12,16 @@ import (
 // Versions compares each version of every CRD with the next more mature one, which shows
 // what a conversion webhook has to translate. A finding's subject is the earlier version.
 func Versions(crds *schema.Schema) (finding.Result, error) {
+	// Decoding is most of the work, so all cores do it first. Each entry keeps its result, or its error, for the loop.
+	keys := crds.Keys()
+	lists.MapInParallel(keys, func(key schema.Key) error {
+		_, err := crds.Entries[key].Subject()
+		return err
+	})
+
 	c := newComparison(crds, crds)
 	var withOneVersion []string
-	for _, key := range crds.Keys() {
+	for _, key := range keys {
 		entry := crds.Entries[key]
 		subject, err := entry.Subject()
 		if err != nil {
