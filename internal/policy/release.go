@@ -37,7 +37,7 @@ func (d decider) failures(findings []finding.Finding) []text.Rich {
 		}
 	}
 
-	addIfAnyFails((*finding.Finding).IsOpenDefect, "No version takes a defect, so mend or waive each")
+	addIfAnyFails((*finding.Finding).IsOpenDefect, "Mend or waive each defect")
 	for _, severity := range finding.Severities() {
 		exceeds := func(f *finding.Finding) bool { return f.Severity == severity && d.exceedsVersion(f) }
 		addIfAnyFails(exceeds, text.Richf("A %s release takes no %s", d.allowed, changesOfSeverity[severity]))
@@ -65,7 +65,7 @@ func (d decider) whySeverityFails() text.Rich {
 	case d.planned.Exists():
 		return text.Richf("The planned release, %s, takes no breaking changes", d.planned.Name)
 	}
-	return "With no version and no release branch to go by, breaking changes fail"
+	return "Breaking changes need a release that allows them, and none is planned for this branch"
 }
 
 // firstPlacesOf lists the places of the first three causes for a sentence, and counts the rest. Each cause is named by

@@ -101,7 +101,8 @@ func writeHTML(w io.Writer, verdict policy.Verdict) error {
 		ScriptHash: base64.StdEncoding.EncodeToString(scriptHash[:]),
 	}
 	if verdict.Release != nil {
-		page.Facts = text.Strings(releaseFacts(verdict.Release))
+		page.Headline = headlineUnderDecision(verdict)
+		page.Facts = text.Strings(decisionFacts(verdict))
 	}
 	return layout.Execute(w, page)
 }

@@ -37,7 +37,7 @@ func Markdown(verdict policy.Verdict, options MarkdownOptions) string {
 	opening := markdownOpening(verdict)
 	listed := verdict.Findings
 	if options.Listed != nil && len(options.Listed) < len(listed) {
-		opening += "\nWhat the notes above tell of is not listed again.\n"
+		opening += "\nThe notes above describe some of these changes. The others follow.\n"
 		listed = options.Listed
 	}
 	page := layout{opening: []string{opening}, groups: outline(listed), total: len(listed)}
@@ -56,11 +56,10 @@ func Markdown(verdict policy.Verdict, options MarkdownOptions) string {
 
 // markdownHeading opens a report with the gate's decision and the headline under it, or with the headline alone.
 func markdownHeading(verdict policy.Verdict) string {
-	headline := text.Markdown(Headline(verdict))
 	if verdict.Release == nil {
-		return "### " + headline + "\n"
+		return "### " + text.Markdown(Headline(verdict)) + "\n"
 	}
-	return "### " + verdict.Release.Decision.Markdown() + "\n\n" + headline + "\n"
+	return "### " + verdict.Release.Decision.Markdown() + "\n\n" + text.Markdown(headlineUnderDecision(verdict)) + "\n"
 }
 
 // markdownOpening follows the heading. It says what was compared, and lists the gate's details if there was a gate.
@@ -68,7 +67,7 @@ func markdownOpening(verdict policy.Verdict) string {
 	if verdict.Release == nil {
 		return paragraph(verdict.Title)
 	}
-	return paragraph(verdict.Title) + markdownList("", releaseFacts(verdict.Release))
+	return paragraph(verdict.Title) + markdownList("", decisionFacts(verdict))
 }
 
 // markdownClosing is the parts that follow the findings. Each can be left out alone when room is short.

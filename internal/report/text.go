@@ -95,8 +95,8 @@ func (w *textWriter) opening(verdict policy.Verdict) {
 		w.line(tone, "%s", Headline(verdict))
 	} else {
 		w.line(tone, "%s", verdict.Release.Decision)
-		w.line(bold, "%s", Headline(verdict))
-		for _, fact := range releaseFacts(verdict.Release) {
+		w.line(bold, "%s", headlineUnderDecision(verdict))
+		for _, fact := range decisionFacts(verdict) {
 			w.line(noColor, "%s", fact)
 		}
 	}
