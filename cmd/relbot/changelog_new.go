@@ -55,29 +55,44 @@ func runChangelogNew(c *cli.Context, env command.Env) error {
 	printWarnings(env, w.Warnings...)
 	if len(files) == 0 {
 		printRemarks(env, "Nothing was written: no change lacks a note. To add your own, pass --type and --body.")
+		return nil
 	}
 
-	for _, file := range files {
-		if boolFlag(c, "dry-run") {
+	if boolFlag(c, "dry-run") {
+		for _, file := range files {
 			previewAddition(env, file)
-			continue
 		}
+		return nil
+	}
+	for _, file := range files {
 		if err := w.Add(c.Context, file); err != nil {
 			return err
 		}
-		if file.IsMarker {
-			printRemarks(env, "Commit "+file.Path+" too. It keeps the notes from titles and commits, which fragments would replace.")
+	}
+	announceAdditions(env, files)
+	return nil
+}
+
+// markerPurpose explains the marker that comes with a repository's first fragment.
+const markerPurpose = "Without it, relbot would take notes only from that folder, and no longer from pull requests and commits."
+
+// announceAdditions tells what "relbot changelog new" has written. Only the paths of notes go to standard output, where
+// a script may read them.
+func announceAdditions(env command.Env, additions []workspace.Addition) {
+	printRemarks(env, "Wrote notes for you to read, edit and commit:")
+	for _, addition := range additions {
+		if addition.IsMarker {
+			printRemarks(env, "Commit "+addition.Path+" too. "+markerPurpose)
 		} else {
-			fmt.Fprintln(env.Stdout, text.Line(file.Path))
+			fmt.Fprintln(env.Stdout, text.Line(addition.Path))
 		}
 	}
-	return nil
 }
 
 // previewAddition tells what "relbot changelog new" would add to a file. Only the text of notes goes to standard output.
 func previewAddition(env command.Env, addition workspace.Addition) {
 	if addition.IsMarker {
-		printRemarks(env, "Would write "+addition.Path+", which keeps the notes from titles and commits.")
+		printRemarks(env, "Would write "+addition.Path+" too. "+markerPurpose)
 		return
 	}
 	printRemarks(env, "Would add to "+addition.Path+":")

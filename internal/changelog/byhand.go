@@ -71,8 +71,8 @@ func addedNotes(notes, old []note.Note) []note.Note {
 	return added
 }
 
-// Untold returns the findings without the breaking and risky changes that a release's notes, given as Markdown, already
-// describe in full. A schema report that is published below the notes lists only these, so as not to repeat the notes.
+// Untold returns the findings without the changes that a release's notes, given as Markdown, already describe in full.
+// A schema report that is published below the notes lists only these, so as not to repeat the notes.
 func Untold(findings []finding.Finding, markdown string) []finding.Finding {
 	return entry.Untold(findings, notesIn(markdown))
 }

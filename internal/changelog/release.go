@@ -63,6 +63,8 @@ type Contributor struct {
 type LeftOut struct {
 	What   string `json:"what"`
 	Reason string `json:"reason"`
+	// Subject is that of the commit, where What is only a hash.
+	Subject string `json:"subject,omitempty"`
 }
 
 // SemVer is the release's version, or nil for unreleased changes.

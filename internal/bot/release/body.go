@@ -58,7 +58,8 @@ func splitAtMarkers(body string) (before, after string) {
 }
 
 // markdown renders the text of a GitHub release within maxBytes: the release notes, followed by a report of the schema
-// changes. If both do not fit, the notes have priority, but up to a third of the room is kept for the report.
+// changes that they leave out. If both do not fit, the notes have priority, but up to a third of the room is kept
+// for the report.
 func (c Content) markdown(maxBytes int) string {
 	notes := strings.TrimSpace(strings.ReplaceAll(c.Notes, "\r\n", "\n")) + "\n"
 	// A section in the github style has a report already.
@@ -70,12 +71,17 @@ func (c Content) markdown(maxBytes int) string {
 	// shortening counts for that, so that no change is left out of both.
 	reserved := maxBytes / 3
 	notesNeverCut := shorten(notes, maxBytes-reserved)
+	untold := changelog.Untold(c.Report.Findings, notesNeverCut)
+	notesDescribeAll := len(untold) == 0 && len(c.Report.Findings) > 0
+	if notesDescribeAll {
+		return shorten(notes, maxBytes)
+	}
 
 	const heading = "\n## Schema changes\n\n"
 	reportRoom := max(reserved, maxBytes-len(notes)) - len(heading)
 	schemaReport := heading + report.Markdown(*c.Report, report.MarkdownOptions{
 		Published: true, // The readers are users, so advice for maintainers is left out.
-		Listed:    changelog.Untold(c.Report.Findings, notesNeverCut),
+		Listed:    untold,
 		MaxBytes:  max(reportRoom, 1),
 		Overflow:  "`schemadiff check --all` lists them all at this tag.",
 	})

@@ -149,6 +149,15 @@ func (c *collector) leaveOut(what, reason string) {
 	c.LeftOut = append(c.LeftOut, changelog.LeftOut{What: what, Reason: reason})
 }
 
+// leaveOutChange records why a change gets no entry.
+func (c *collector) leaveOutChange(ch *change, reason string) {
+	leftOut := changelog.LeftOut{What: ch.label(), Reason: reason}
+	if ch.number == 0 && ch.head != nil {
+		leftOut.Subject = ch.head.title
+	}
+	c.LeftOut = append(c.LeftOut, leftOut)
+}
+
 // changeOfHash is the change that a commit belongs to. It is nil if the commit was left out, or is not in the range.
 func (c *collector) changeOfHash(hash string) *change { return c.changeOf[c.commitByHash[hash]] }
 

@@ -20,7 +20,7 @@ func (c *collector) addNotesOf(ch *change) {
 	if shipped := ch.shipment(); shipped.exists() {
 		chosen = lists.Filter(chosen, note.Note.IsBreaking)
 		if len(chosen) == 0 || shipped.hidesBreaks() {
-			c.leaveOut(ch.label(), shipped.reason())
+			c.leaveOutChange(ch, shipped.reason())
 			return
 		}
 	}
@@ -30,7 +30,7 @@ func (c *collector) addNotesOf(ch *change) {
 		// The exception is a break that those fragments do not declare, which may be this project's.
 		chosen = lists.Filter(chosen, note.Note.IsBreaking)
 		if len(chosen) == 0 || slices.ContainsFunc(ch.otherProjectNotes, note.Note.IsBreaking) {
-			c.leaveOut(ch.label(), reasonOtherProject)
+			c.leaveOutChange(ch, reasonOtherProject)
 			return
 		}
 	}
@@ -83,7 +83,7 @@ func (c *collector) addListedNotes(ch *change, notes []note.Note) {
 	}
 
 	if !hasEntry && ch.label() != "" {
-		c.leaveOut(ch.label(), reason)
+		c.leaveOutChange(ch, reason)
 	}
 }
 

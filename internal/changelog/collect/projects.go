@@ -34,7 +34,7 @@ func (c *collector) leaveOutOtherProjects(ctx context.Context) error {
 			c.keepOwnParts(ch)
 			kept = append(kept, ch)
 		} else {
-			c.leaveOut(ch.label(), reasonOtherPaths)
+			c.leaveOutChange(ch, reasonOtherPaths)
 		}
 	}
 	c.changes = kept

@@ -73,8 +73,8 @@ func CheckBreaks(findings []finding.Finding, notes []note.Note) Breaks {
 	return Breaks{Count: len(all), Causes: len(causes), Unnamed: unnamed, Missing: c.entriesFor(untold)}
 }
 
-// Untold returns the findings without the breaking and risky ones of each cause that the notes describe in full. A
-// schema report that is published beside the notes lists only these, so as not to repeat what its reader has just read.
+// Untold returns the findings without those of each cause that the notes describe in full. A schema report that is
+// published beside the notes lists only these, so as not to repeat what its reader has just read.
 func Untold(findings []finding.Finding, notes []note.Note) []finding.Finding {
 	c := newChanges(findings)
 	topics := c.topics()
@@ -89,5 +89,5 @@ func Untold(findings []finding.Finding, notes []note.Note) []finding.Finding {
 		delete(toldCauses, f.Cause)
 	}
 
-	return slices.DeleteFunc(c.findings, func(f finding.Finding) bool { return f.Severity != finding.Safe && toldCauses[f.Cause] })
+	return slices.DeleteFunc(c.findings, func(f finding.Finding) bool { return toldCauses[f.Cause] })
 }

@@ -129,6 +129,12 @@ func (n Note) IsRemoval() bool {
 	return n.Kind == Breaking && removalWording.MatchString(n.Text)
 }
 
+// additionWording matches a text that opens with "Add", "Adds" or "Added", perhaps after a scope.
+var additionWording = lazyregexp.New(`(?i)^(\S+: +)?add(s|ed)?\b`)
+
+// IsAddition reports whether the note is an enhancement that adds something, such as a field.
+func (n Note) IsAddition() bool { return n.Kind == Enhancement && additionWording.MatchString(n.Text) }
+
 // IsBreaking reports whether the note announces a break.
 func (n Note) IsBreaking() bool { return n.Kind == Breaking }
 

@@ -24,6 +24,9 @@ func groupFor(title string, kinds ...note.Kind) group { return group{title: titl
 // removedTitle heads what a release takes away, whatever the kind of its note.
 const removedTitle = "Removed"
 
+// changedTitle heads, in Keep a Changelog's style, whatever fits under none of its other headings.
+const changedTitle = "Changed"
+
 // These are the vocabularies: sets of group titles, each with a group for every kind of note.
 // A style that is learnt from a changelog borrows from one of them the groups that the file does not show.
 var (
@@ -49,7 +52,7 @@ var (
 	}
 	keepAChangelogGroups = []group{
 		groupFor("Added", note.Feature),
-		groupFor("Changed", note.Breaking, note.Notice, note.Enhancement, note.Docs, note.Dependency, note.Other),
+		groupFor(changedTitle, note.Breaking, note.Notice, note.Enhancement, note.Docs, note.Dependency, note.Other),
 		groupFor("Deprecated", note.Deprecation),
 		groupFor(removedTitle),
 		groupFor("Fixed", note.Bug, note.Hotfix),

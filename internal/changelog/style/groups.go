@@ -150,6 +150,11 @@ func (s Style) groupOf(n note.Note) int {
 			return ofType
 		}
 	}
+
+	// Keep a Changelog lists enhancements under "Changed", which is no place for "Added the field x".
+	if n.IsAddition() && sameTitle(s.groups[ofKind].title, changedTitle) {
+		n.Kind = note.Feature
+	}
 	return s.nearestGroupInUse(n)
 }
 

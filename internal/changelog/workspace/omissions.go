@@ -73,7 +73,7 @@ func (n Notes) Omissions() []string {
 
 	var sentences []string
 	for _, group := range lists.Groups(n.LeftOut, func(one changelog.LeftOut) string { return one.Reason }) {
-		names := lists.Map(group, func(one changelog.LeftOut) string { return one.What })
+		names := lists.Map(group, nameOfLeftOut)
 		if len(names) > mostShown {
 			rest := fmt.Sprintf("%d more, which relbot changelog --format json lists", len(names)-mostShown)
 			names = append(names[:mostShown], rest)
@@ -81,4 +81,12 @@ func (n Notes) Omissions() []string {
 		sentences = append(sentences, "Left out ("+group[0].Reason+"): "+text.List(names, "and")+".")
 	}
 	return sentences
+}
+
+// nameOfLeftOut names a change that has no entry. A hash alone would not tell the user whether that is a loss.
+func nameOfLeftOut(one changelog.LeftOut) string {
+	if one.Subject == "" {
+		return one.What
+	}
+	return one.What + ` "` + one.Subject + `"`
 }
