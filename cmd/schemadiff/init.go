@@ -73,6 +73,9 @@ func runInit(c *cli.Context, env command.Env) error {
 	for _, group := range found.PassedOver {
 		fmt.Fprintln(env.Stderr, text.Line("Passed over ("+group.Reason+"): "+text.Some(group.Paths, 5)+"."))
 	}
+	if len(found.PassedOver) > 0 {
+		fmt.Fprintln(env.Stderr, `What was passed over is not checked. To check any of it, list it under "schemas".`)
+	}
 	if found.Learnt != "" {
 		fmt.Fprintln(env.Stderr, text.Line(found.Learnt))
 	}

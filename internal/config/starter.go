@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,7 +41,7 @@ github:
 #   - subject: example_widget
 #     path: colour
 #     reason: never had any effect
-#     until: v5.0.0
+#     until: %s
 `
 )
 
@@ -56,7 +57,11 @@ type Proposal struct {
 }
 
 // Policy is the settings of a first config that follow from a repository's history.
-type Policy struct{ PatchAdditions, Alpha, Status Habit }
+type Policy struct {
+	PatchAdditions, Alpha, Status Habit
+	// NextMajor is the major version after the highest release, such as "v2.0.0", which the commented examples name.
+	NextMajor string
+}
 
 // Habit is a liberty that a repository's releases take. The zero Habit is one that they do not.
 type Habit struct {
@@ -79,8 +84,9 @@ func Starter(proposals []Proposal, policy Policy, changelog string) (string, err
 		rules = rulesWhenBridged
 	}
 	caps := capSection("alpha", policy.Alpha) + capSection("status", policy.Status)
-	release := changelogSection(changelog) + releaseSection(policy.PatchAdditions)
-	return schemas + rulesHeading + rules + caps + starterGitHub + release + starterWaivers, nil
+	release := changelogSection(changelog) + releaseSection(policy)
+	waivers := fmt.Sprintf(starterWaivers, policy.NextMajor)
+	return schemas + rulesHeading + rules + caps + starterGitHub + release + waivers, nil
 }
 
 // changelogSection shows the changelog that was found, as a comment. relbot finds it by itself, and a setting would
@@ -106,13 +112,13 @@ func capSection(key string, habit Habit) string {
 }
 
 // releaseSection writes the "release" section, in which a planned release is only an example.
-func releaseSection(patchAdditions Habit) string {
-	if !patchAdditions.Allowed {
-		return asComment("", plannedComment+"\nrelease:\n  next: v5.0.0")
+func releaseSection(policy Policy) string {
+	if !policy.PatchAdditions.Allowed {
+		return asComment("", plannedComment+"\nrelease:\n  next: "+policy.NextMajor)
 	}
 	return "release:\n" +
-		asComment("  ", patchAdditions.Reason) + "  patchAdditions: true\n" +
-		asComment("  ", plannedComment+"\nnext: v5.0.0")
+		asComment("  ", policy.PatchAdditions.Reason) + "  patchAdditions: true\n" +
+		asComment("  ", plannedComment+"\nnext: "+policy.NextMajor)
 }
 
 // schemasSection writes the "schemas" section of a first config as YAML, with each remark as a comment above its entry.

@@ -2,10 +2,10 @@ package starter
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
@@ -23,24 +23,35 @@ import (
 // recentReleases is how many releases the policy is learnt from, however many tags there are.
 const recentReleases = 30
 
+// keepsDefaults tells the user that no setting was learnt.
+const keepsDefaults = "The config keeps the default release policy."
+
 // isHabit reports whether releases did something often enough to be meant: at least twice, and one time in five.
 func isHabit(tally history.Tally) bool { return tally.Did >= 2 && 5*tally.Did >= tally.Of }
 
-// learnPolicy returns the settings for the habits that a repository's recent releases show, and a sentence on what they
-// were learnt from. A history that cannot be read shows no habit, and the sentence then says why.
+// learnPolicy returns the settings for the habits that a repository's recent releases show, and a few sentences on what
+// they were learnt from. A history that cannot be read shows no habit, and the sentences then say why. There are none if
+// there is nothing to learn from, as with a single release, or with schemas that only commands make.
 func learnPolicy(
-	ctx context.Context, repo git.Repo, working *tree.Tree, proposals []discover.Proposal,
+	ctx context.Context, repo git.Repo, working *tree.Tree, proposals []discover.Proposal, releases []versioning.Release,
 ) (policy config.Policy, learnt string) {
-	if len(proposals) == 0 {
+	schemas := committedSchemas(proposals)
+	if len(schemas) == 0 {
 		return config.Policy{}, ""
 	}
-	schemas := committedSchemas(proposals)
-	review, err := reviewRecent(ctx, repo, schemas)
-	if err != nil {
-		return config.Policy{}, fmt.Sprintf("No release policy was learnt: %v.", err)
+	// With some of the tags, a release would be compared with another than its previous one.
+	if isShallow, _ := repo.IsShallow(ctx); isShallow {
+		return config.Policy{}, keepsDefaults + ` To learn one from past releases, init needs "git fetch --unshallow --tags" first.`
+	}
+	if len(releases) < 2 {
+		return config.Policy{}, ""
+	}
+	review, err := reviewRecent(ctx, repo, schemas, releases)
+	compared := lists.Filter(review.Releases, func(release history.Release) bool { return release.Compared })
+	if err != nil || len(compared) == 0 {
+		return config.Policy{}, "No recent release could be compared. " + keepsDefaults
 	}
 
-	compared := lists.Filter(review.Releases, func(release history.Release) bool { return release.Compared })
 	span := fmt.Sprintf("from %s to %s", compared[0].Name, compared[len(compared)-1].Name)
 	habits := review.Habits
 
@@ -59,10 +70,31 @@ func learnPolicy(
 		policy.Alpha = alphaHabit(ctx, working, schemas, evidence)
 	}
 
-	return policy, fmt.Sprintf(
-		"Compared %s %s: %d of %d patches added to a schema. Of all those releases, %d broke a status and %d an alpha version.",
-		text.Count(len(compared), "release"), span,
-		habits.PatchAdditions.Did, habits.PatchAdditions.Of, habits.StatusBreaks.Did, habits.AlphaBreaks.Did)
+	sentences := describeReview(compared, span, habits)
+	if !policy.PatchAdditions.Allowed && !policy.Status.Allowed && !policy.Alpha.Allowed {
+		sentences = append(sentences, keepsDefaults)
+	}
+	return policy, strings.Join(sentences, " ")
+}
+
+// describeReview returns a sentence on the releases that were compared, and one for each liberty that any of them took.
+func describeReview(compared []history.Release, span string, habits history.Habits) []string {
+	opening := fmt.Sprintf("Compared %d releases %s, each with the one before.", len(compared), span)
+	if len(compared) == 1 {
+		opening = fmt.Sprintf("Compared %s with the release before it.", compared[0].Name)
+	}
+
+	sentences := []string{opening}
+	if tally := habits.PatchAdditions; tally.Did > 0 {
+		sentences = append(sentences, fmt.Sprintf("%d of %s added to a schema.", tally.Did, text.Count(tally.Of, "patch release")))
+	}
+	if tally := habits.StatusBreaks; tally.Did > 0 {
+		sentences = append(sentences, text.Count(tally.Did, "release")+" broke a CRD's status.")
+	}
+	if tally := habits.AlphaBreaks; tally.Did > 0 {
+		sentences = append(sentences, text.Count(tally.Did, "release")+" broke an alpha API version.")
+	}
+	return sentences
 }
 
 // committedSchemas returns the proposed schemas that can be read at a tag without running anything. Where a command
@@ -80,33 +112,12 @@ func committedSchemas(proposals []discover.Proposal) config.Schemas {
 	return schemas
 }
 
-// reviewRecent reviews the highest releases of a repository. It fails unless at least one could be compared.
-func reviewRecent(ctx context.Context, repo git.Repo, schemas config.Schemas) (history.History, error) {
-	if len(schemas) == 0 {
-		return history.History{}, errors.New("only commands make the schemas, and init runs none on past releases")
-	}
-	// With some of the tags, a release would be compared with another than its previous one.
-	if isShallow, _ := repo.IsShallow(ctx); isShallow {
-		return history.History{}, errors.New(`the clone is shallow; run "git fetch --unshallow --tags" first`)
-	}
-
+// reviewRecent reviews the highest of two or more releases.
+func reviewRecent(ctx context.Context, repo git.Repo, schemas config.Schemas, releases []versioning.Release) (history.History, error) {
 	options := plan.Options{Config: config.Config{Schemas: schemas}, SkipCommands: true}
-	tags, err := plan.Releases(ctx, versioning.History{Repo: repo}, options, versioning.Tag{})
-	if err != nil {
-		return history.History{}, errors.New("it is not known which tags are releases")
-	}
-	releases := lists.Reject(tags.All, versioning.Release.IsPrerelease)
-	if len(releases) < 2 {
-		return history.History{}, errors.New("that takes two release tags")
-	}
-
 	start := releases[max(0, len(releases)-1-recentReleases)]
 	// The date only decides which waivers have expired, and there are none.
-	review, err := history.OfTags(ctx, repo, history.Range{From: start.Tag}, options, time.Time{})
-	if err != nil || !slices.ContainsFunc(review.Releases, func(release history.Release) bool { return release.Compared }) {
-		return history.History{}, errors.New("no recent release could be compared")
-	}
-	return review, nil
+	return history.OfTags(ctx, repo, history.Range{From: start.Tag}, options, time.Time{})
 }
 
 // alphaHabit returns the setting for a repository that often breaks its alpha versions. That setting covers their spec

@@ -109,10 +109,45 @@ func TestOnlyRecentReleasesCount(t *testing.T) {
 	}
 }
 
+func TestInitTellsOnlyOfWhatTheReleasesDid(t *testing.T) {
+	for history, want := range map[string]string{
+		"v1.0.0:a v1.1.0:ab": "Compared v1.1.0 with the release before it. The config keeps the default release policy.",
+		"v1.0.0:a v1.0.1:ab v1.0.2:abc v1.1.0:ab": "Compared 3 releases from v1.0.1 to v1.1.0, each with the one before. " +
+			"2 of 2 patch releases added to a schema. 1 release broke a CRD's status.",
+	} {
+		repo := gittest.New(t)
+		release(repo, "v1", "status", history)
+		if _, _, learnt := start(t, repo.Dir); learnt != want {
+			t.Errorf("for %s, got %q", history, learnt)
+		}
+	}
+}
+
+func TestNothingIsSaidOfThePolicyOfATerraformProvider(t *testing.T) {
+	repo := gittest.New(t)
+	repo.Write("go.mod", "module example.com/terraform-provider-acme\n")
+	repo.Write("main.go", "package main\n")
+	repo.Commit("Start")
+	repo.Git("tag", "v1.0.0")
+	repo.Git("tag", "v1.1.0")
+	if written, _, learnt := start(t, repo.Dir); learnt != "" || !strings.Contains(written, "tfprovider:") {
+		t.Errorf("got %q with:\n%s", learnt, written)
+	}
+}
+
+func TestTheExamplesNameTheNextMajorVersion(t *testing.T) {
+	repo := gittest.New(t)
+	release(repo, "v1", "spec", "v6.2.0:a v7.0.0-rc.1:a")
+	written, _, _ := start(t, repo.Dir)
+	if !strings.Contains(written, "next: v7.0.0\n") || !strings.Contains(written, "until: v7.0.0\n") {
+		t.Errorf("got:\n%s", written)
+	}
+}
+
 func TestNothingIsLearntFromPartOfAHistory(t *testing.T) {
 	repo := gittest.New(t)
 	release(repo, "v1", "spec", "v1.0.0:a")
-	if _, _, learnt := start(t, repo.Dir); !strings.Contains(learnt, "two release tags") {
+	if _, _, learnt := start(t, repo.Dir); learnt != "" {
 		t.Errorf("with one tag: %s", learnt)
 	}
 

@@ -5,10 +5,13 @@ package starter
 import (
 	"context"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/release/discover"
+	"github.com/schemarelease/schemarelease/internal/release/plan"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Starter is what "schemadiff init" has found out about a repository.
@@ -16,7 +19,8 @@ type Starter struct {
 	Schemas    []config.Proposal
 	PassedOver []discover.PassedOver
 	Policy     config.Policy
-	// Learnt is a sentence on the releases that the policy was learnt from, or on why there were none.
+	// Learnt tells of the releases that the policy was learnt from, or why they could not be read.
+	// It is empty if there was nothing to learn from.
 	Learnt string
 }
 
@@ -36,6 +40,27 @@ func For(ctx context.Context, repo git.Repo) (Starter, error) {
 	for _, proposal := range proposals {
 		starter.Schemas = append(starter.Schemas, withTriedCommand(ctx, working, proposal))
 	}
-	starter.Policy, starter.Learnt = learnPolicy(ctx, repo, working, proposals)
+	releases := stableReleases(ctx, repo)
+	starter.Policy, starter.Learnt = learnPolicy(ctx, repo, working, proposals, releases)
+	starter.Policy.NextMajor = nextMajor(releases)
 	return starter, ctx.Err()
+}
+
+// stableReleases lists a repository's releases without the pre-releases, lowest first. It lists none if it is not known
+// which tags are releases, which "schemadiff init" reports as something still to do.
+func stableReleases(ctx context.Context, repo git.Repo) []versioning.Release {
+	tags, err := plan.Releases(ctx, versioning.History{Repo: repo}, plan.Options{}, versioning.Tag{})
+	if err != nil {
+		return nil
+	}
+	return lists.Reject(tags.All, versioning.Release.IsPrerelease)
+}
+
+// nextMajor returns the major version that follows the last of some releases.
+func nextMajor(releases []versioning.Release) string {
+	if len(releases) == 0 {
+		return "v1.0.0"
+	}
+	highest := releases[len(releases)-1]
+	return "v" + highest.After(versioning.BumpMajor).Version.String()
 }
