@@ -99,6 +99,8 @@ func TestCheckAgainstTheMergeBase(t *testing.T) {
 	repo.run("check", "--base", "main").Expect(t, 1, "1 breaking change.")
 	repo.run("check", "--base", "main", "--fail-on", "never").Expect(t, 0, "These changes break users.")
 	repo.run("check", "--base", "gone").Expect(t, 2, `run "git fetch origin gone:refs/remotes/origin/gone"`)
+	repo.run("check", "--base", "master").Expect(t, 2, "--base master names no commit; the trunk here is main, so pass that")
+	repo.run("check", "--base", "HEAD").Expect(t, 1, "(the commit at HEAD)")
 	repo.run("check", "--base=--output=x").Expect(t, 2, "names no commit")
 
 	repo.Git("update-ref", "refs/remotes/origin/release-1.0", "v1.0.0")
@@ -229,5 +231,16 @@ func TestTheExamplesInAStarterConfigAreValid(t *testing.T) {
 	cfg, err := config.Parse("starter", regexp.MustCompile(`(?m)^# ([a-z ])`).ReplaceAll([]byte(starter), []byte("$1")))
 	if err != nil || len(cfg.Schemas) != 2 || len(cfg.Rules) != 1 || len(cfg.Waivers) != 1 {
 		t.Fatalf("%+v, %v", cfg, err)
+	}
+}
+
+func TestTheHelpMentionsTheProbeOnlyWhereOneRuns(t *testing.T) {
+	for _, command := range []string{"check", "diff", "versions", "k8s scan"} {
+		args := append(strings.Fields(command), "--help")
+		help := commandtest.Call{}.Run(t, newApp, args...).Expect(t, 0, "--all").Stdout
+		runsProbe := command == "check" || command == "diff"
+		if strings.Contains(help, "a probe") != runsProbe {
+			t.Errorf("the help of %s is:\n%s", command, help)
+		}
 	}
 }

@@ -28,7 +28,7 @@ func scanCommand(env command.Env) *cli.Command {
 		Description: "Each PATH is a file, a folder, git:REF:PATH, or - for standard input:\n\n" +
 			"   helm template ./chart | schemadiff k8s scan - --target 1.32-1.36\n\n" +
 			"In a cluster's export, Helm's releases, last-applied-configuration and managedFields are read too.",
-		Flags: append(reportFlags(),
+		Flags: append(inspectionFlags(),
 			&cli.StringSliceFlag{
 				Name:  "target",
 				Usage: "check against `RELEASES`, such as 1.32 or 1.32-1.36 (default: the config's, or the newest in the table)",

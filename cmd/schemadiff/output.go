@@ -13,8 +13,18 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// reportFlags are the flags of every command that prints a verdict.
+// reportFlags are the flags of a command that prints the verdict on a comparison.
 func reportFlags() []cli.Flag {
+	return verdictFlags("list the safe changes, every place of each change, and what a probe did not determine")
+}
+
+// inspectionFlags are the flags of a command that prints a verdict without comparing two releases, and so runs no probe.
+func inspectionFlags() []cli.Flag {
+	return verdictFlags("list the safe findings, and every place of each finding")
+}
+
+// verdictFlags are the flags of every command that prints a verdict. allUsage is the help line of --all.
+func verdictFlags(allUsage string) []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{
 			Name:  "format",
@@ -26,10 +36,7 @@ func reportFlags() []cli.Flag {
 			Value: string(policy.FailOnBreaking),
 			Usage: "exit 1 from this `SEVERITY` up: breaking, risky or never",
 		},
-		&cli.BoolFlag{
-			Name:  "all",
-			Usage: "list the safe changes, every place of each change, and what a probe did not determine",
-		},
+		&cli.BoolFlag{Name: "all", Usage: allUsage},
 	}
 }
 

@@ -19,7 +19,7 @@ func versionsCommand(env command.Env) *cli.Command {
 		Name:      "versions",
 		Usage:     "compare the versions inside each CRD, to see what a conversion webhook has to translate",
 		ArgsUsage: "CRD...",
-		Flags:     append(reportFlags(), configFlag()),
+		Flags:     append(inspectionFlags(), configFlag()),
 		Action:    func(c *cli.Context) error { return runVersions(c, env) },
 	}
 }

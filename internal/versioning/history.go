@@ -5,12 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/client/github"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
 // History is a repository's commits and tags.
@@ -49,7 +52,15 @@ func (h History) ResolveBase(ctx context.Context, base string) (string, error) {
 
 	branch := strings.TrimPrefix(base, remote+"/")
 	refspec := branch + ":refs/remotes/" + remote + "/" + branch
-	return "", fmt.Errorf(`--base %s names no commit; if it is a branch, run "git fetch %s %s"`, base, remote, refspec)
+	fetch := fmt.Sprintf(`"git fetch %s %s"`, remote, refspec)
+	advice := "if it is a branch, run " + fetch
+
+	trunks, _ := h.trunks(ctx) // They only improve the advice.
+	if IsTrunkName(branch) && len(trunks) > 0 && trunks[branch] == nil {
+		names := text.List(slices.Sorted(maps.Keys(trunks)), "or")
+		advice = fmt.Sprintf("the trunk here is %s, so pass that (or, if %s has %s too, run %s)", names, remote, branch, fetch)
+	}
+	return "", fmt.Errorf("--base %s names no commit; %s", base, advice)
 }
 
 // MergeBase returns the commit at which head branched off from base.

@@ -124,6 +124,9 @@ func (p *Plan) startAtMergeBase(ctx context.Context) error {
 	p.PreviousErr = p.findPreviousOfBase(ctx, query)
 	p.Start = tree.At(p.Repo(), mergeBase, mergeBase[:12])
 	p.startReason = "the merge base of " + request.headName() + " and " + request.Base
+	if request.Base == request.headName() {
+		p.startReason = "the commit at " + request.Base
+	}
 	return nil
 }
 
