@@ -46,6 +46,8 @@ func TestTheMaintainersWalkThroughsEndInACommentAndARelease(t *testing.T) {
 			reader.follow("docs/" + walk.page)
 			reader.expectRefusals(walk.refusals...)
 
+			reader.run(step{command: "git ls-files .github", output: ".github/workflows/schemarelease.yml"})
+
 			github := reader.github
 			if len(github.Comments) != 1 || len(github.Releases) != 1 || github.Latest != "v2.0.0" {
 				t.Fatalf("GitHub has %d comments and %d releases, and the latest is %q", len(github.Comments), len(github.Releases), github.Latest)
@@ -99,7 +101,8 @@ type pageReader struct {
 func newReader(t *testing.T) *pageReader {
 	t.Helper()
 	// The pages make their repositories beside the clone, so a scratch folder with the examples stands in for it.
-	clone := t.TempDir()
+	clone := filepath.Join(t.TempDir(), "schemarelease")
+	must(t, os.Mkdir(clone, 0o700))
 	examples, err := filepath.Abs("../examples")
 	must(t, err)
 	must(t, os.Symlink(examples, filepath.Join(clone, "examples")))
