@@ -74,7 +74,7 @@ func TestDiffNeverPassesWhatItCannotRead(t *testing.T) {
 		"":                                    "bad:1: it is empty",
 		"{}":                                  "bad:1:1: this is not a Pulumi package schema",
 		"<html>Not found</html>":              "bad:1: this is not",
-		"\x00\x01\x02\xff":                    "bad: it holds zero bytes",
+		"\x00\x01\x02\xff":                    "bad: it holds NUL bytes",
 		`{"name": "app", "version": "1.0.0"}`: "bad:1:1: this is not",
 		"name: app\nruntime: yaml\nresources: {a: {}}": "bad:1: this is not",
 		old[:len(old)/2]: "the JSON is cut short",

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"errors"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -18,10 +19,21 @@ func Text(raw []byte) ([]byte, error) {
 
 	opening := text[:min(len(text), 64)]
 	if bytes.IndexByte(opening, 0) >= 0 {
-		return nil, errors.New(
-			"it holds zero bytes, so it is binary, UTF-32, or UTF-16 with no byte order mark; save it as UTF-8")
+		return nil, notTextError(raw)
 	}
 	return text, nil
+}
+
+// programMagics are how programs begin: ELF, Windows' PE, and Mach-O for one architecture or several.
+var programMagics = []string{"\x7fELF", "MZ", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"}
+
+// notTextError says what to do about a file that holds NUL bytes. A program is most likely a provider's binary.
+func notTextError(raw []byte) error {
+	isProgram := slices.ContainsFunc(programMagics, func(magic string) bool { return bytes.HasPrefix(raw, []byte(magic)) })
+	if isProgram {
+		return errors.New("it is a program, and not text; to read a Terraform provider's schema, write " + ProviderScheme + "PATH")
+	}
+	return errors.New("it holds NUL bytes, so it is binary, UTF-32, or UTF-16 with no byte order mark; save it as UTF-8")
 }
 
 // decodeByByteOrderMark converts raw to UTF-8 from the encoding that its byte order mark names, and drops the mark.

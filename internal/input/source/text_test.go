@@ -16,6 +16,7 @@ func TestTextFollowsTheByteOrderMark(t *testing.T) {
 	}
 	for raw, want := range map[string]string{
 		"\xff\xfea\x00b": "cut short", "a\x00b\x00": "UTF-16 with no byte order mark", "\x00a\x00b": "UTF-16 with no byte order mark", "\xff\xfe\x00\x00a\x00\x00\x00": "UTF-32",
+		"\x00\x01": "NUL bytes", "\x7fELF\x02\x01\x01\x00": "tfprovider:PATH", "\xcf\xfa\xed\xfe\x0c\x00": "tfprovider:PATH",
 	} {
 		if _, err := Text([]byte(raw)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v", raw, err)
