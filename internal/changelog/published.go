@@ -7,7 +7,7 @@ import "github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 
 // ReportHeading matches the first line of a published report, such as "### 2 breaking changes, 1 risky."
 var ReportHeading = lazyregexp.New(`(?m)^### (No|\d+) (breaking )?changes?( in \d+ places| in the schema)?` +
-	`(, \d+ \w+( in \d+ places)?)*([,;] .* were not seen)?\.$`)
+	`(, \d+ \w+( in \d+ places)?)*([,;] .* were not (seen|checked))?\.$`)
 
 // ruleHeading matches the title over one rule's findings in such a report. It opens with a severity, and ends with the rule's ID.
 var ruleHeading = lazyregexp.New("^(Defect|Breaking|Risky|Waived): .*`\\)$")

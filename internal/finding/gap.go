@@ -101,7 +101,21 @@ type (
 	ModuleUnread struct {
 		Source string
 		Calls  []ModuleCall
+		// Roots are the folders of the root modules that lack it. Each installs its modules for itself.
+		Roots []string
 	}
+	// PartlyValidated is the objects that only the new release serves, and of which some values were not tried, each as "FILE:LINE".
+	PartlyValidated struct {
+		Places []string
+		Format schema.Format
+	}
+	// VersionNeverServed is the objects of a kind in a version that neither release serves, each as "FILE:LINE".
+	VersionNeverServed struct {
+		Kind   string
+		Places []string
+	}
+	// OldFaults is the fields of manifests that both releases refuse or drop.
+	OldFaults struct{ Fields []FieldAt }
 	// NothingUsed says that no object in the files is of the schema.
 	NothingUsed struct{ Schema string }
 	// Undecided is a change that may concern the user, though the files cannot tell.
@@ -123,6 +137,13 @@ type (
 type ModuleCall struct {
 	Address, File string
 	Line          int
+}
+
+// FieldAt is a field of a manifest in a user's files. Path is empty for the object as a whole.
+type FieldAt struct {
+	Path Path
+	File string
+	Line int
 }
 
 // Indecision is why a user's files cannot tell whether a change concerns them.
@@ -283,6 +304,9 @@ func (FilesUnread) isGap()          {}
 func (ProgramUnread) isGap()        {}
 func (TokensUnknown) isGap()        {}
 func (ModuleUnread) isGap()         {}
+func (PartlyValidated) isGap()      {}
+func (VersionNeverServed) isGap()   {}
+func (OldFaults) isGap()            {}
 func (NothingUsed) isGap()          {}
 func (Undecided) isGap()            {}
 func (MoreUndecided) isGap()        {}

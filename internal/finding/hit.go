@@ -2,6 +2,7 @@ package finding
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
@@ -41,6 +42,11 @@ const (
 // IsHit reports whether the finding is a hit: a change of an upgrade, located at a place in a user's own files that it
 // concerns. Only hits have a Use, which says what the file does there.
 func (f *Finding) IsHit() bool { return f.Hit.Use != "" }
+
+// IsInInstalledModule reports whether the finding is a hit in a remote module that Terraform has downloaded.
+func (f *Finding) IsInInstalledModule() bool {
+	return f.IsHit() && strings.Contains("/"+f.File, "/.terraform/modules/")
+}
 
 // SplitFixed divides findings into the hits that "impact --fix" has mended, and all the others.
 func SplitFixed(findings []Finding) (fixed, others []Finding) {

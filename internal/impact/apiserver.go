@@ -15,21 +15,29 @@ import (
 
 // askAPIServer checks the user's custom resources with the API server's own validation code, under the old and the new
 // CRD. That is more exact than matching against the schemas, so what the new CRD newly refuses or drops replaces the hits
-// found so far. It returns an error for each manifest that could not be validated.
+// found so far. For an object that only the new CRD serves, that is all that it refuses or drops. It returns an error for
+// each manifest that could not be validated.
 func (k *kubeMatcher) askAPIServer(objects []*kubeObject) (problems []error) {
 	k.withdrawSchemaMatches()
 
 	var trials []*trial
 	for _, object := range objects {
 		crd, oldVersion := k.Old.CustomKind(object.Key.Name)
-		if crd == nil || oldVersion == nil || !oldVersion.Served {
-			continue
-		}
 		_, newVersion := k.New.CustomKind(object.Key.Name)
 
-		isRefused := k.judgeChangesToCRD(object, crd.Key, newVersion)
-		if !isRefused && !object.isReference {
-			trials = append(trials, &trial{object: object, oldVersion: oldVersion, newVersion: newVersion})
+		switch {
+		case isServed(oldVersion):
+			isRefused := k.judgeChangesToCRD(object, crd.Key, newVersion)
+			if !isRefused && !object.isReference {
+				trials = append(trials, &trial{object: object, oldVersion: oldVersion, newVersion: newVersion})
+			}
+		case isServed(newVersion):
+			if crd != nil {
+				k.leaveChangesToCRDUndecided(object, crd.Key)
+			}
+			if !object.isReference {
+				trials = append(trials, &trial{object: object, newVersion: newVersion})
+			}
 		}
 	}
 
@@ -44,6 +52,9 @@ func (k *kubeMatcher) askAPIServer(objects []*kubeObject) (problems []error) {
 	}
 	return problems
 }
+
+// isServed reports whether a CRD has a version, which may be nil, and serves it.
+func isServed(version *schema.Version) bool { return version != nil && version.Served }
 
 // withdrawSchemaMatches removes the hits that were found from the schemas alone, so that the API server's code can
 // decide instead. Hits of safe changes, which are deprecations, stay, since the server accepts deprecated fields.
@@ -78,7 +89,7 @@ func (m *matcher) judgeChangesToCRD(object *kubeObject, crd schema.Key, newVersi
 		case isToCRD && m.refusesEveryVersion(change, newVersion), change.Subject == kind && refusesItsVersion(change):
 			m.addManifestHit(change, object, object.Site, finding.Declares, finding.Evidence{}, noDoubt)
 			isRefused = true
-		case isToCRD, isVersionOf(change.Subject, object.manifest.Kind) && outcomeOf(change) == finding.VersionDropped:
+		case concernsEveryVersion(change, crd, object.manifest.Kind):
 			m.undecided[change] = finding.BeyondValidation
 		}
 	}
@@ -87,12 +98,27 @@ func (m *matcher) judgeChangesToCRD(object *kubeObject, crd schema.Key, newVersi
 	}
 
 	// No change above accounts for it, but the server would not know the kind.
-	if newVersion == nil || !newVersion.Served {
+	if !isServed(newVersion) {
 		const answer = "no matches for this kind in this version"
 		m.addObjection(object, object.Site, finding.Path{}, schema.Objection{Answer: answer, Summary: answer}, noDoubt)
 		return true
 	}
 	return false
+}
+
+// leaveChangesToCRDUndecided is judgeChangesToCRD for an object that is already written for the new release. No such change
+// refuses it, but the cluster may still store it in a version that is dropped.
+func (m *matcher) leaveChangesToCRDUndecided(object *kubeObject, crd schema.Key) {
+	for _, change := range m.changes {
+		if concernsEveryVersion(change, crd, object.manifest.Kind) {
+			m.undecided[change] = finding.BeyondValidation
+		}
+	}
+}
+
+// concernsEveryVersion reports whether a change may matter to the users of a CRD's kind, whichever version they write.
+func concernsEveryVersion(change *finding.Finding, crd schema.Key, kind schema.GroupVersionKind) bool {
+	return change.Subject == crd || isVersionOf(change.Subject, kind) && outcomeOf(change) == finding.VersionDropped
 }
 
 // refusesEveryVersion reports whether a change to a CRD makes the API server refuse all its existing manifests, in any
@@ -124,9 +150,13 @@ func isVersionOf(subject schema.Key, kind schema.GroupVersionKind) bool {
 
 // judgeTrial records a hit for each objection to an object, meaning an error or a dropped field, that only the new
 // version of its CRD raises. The server got stand-ins for the object's unknown values, so whatever turns on those is
-// left undecided.
+// left undecided. An objection that the old version raises too is no hit, and is only noted.
 func (k *kubeMatcher) judgeTrial(tried *trial) {
 	object := tried.object
+	if tried.oldVersion == nil && object.incomplete != 0 {
+		k.partlyValidated = append(k.partlyValidated, object.Site)
+	}
+
 	unknowns := k.unknownFieldsOf(object)
 	for _, change := range k.changesReaching[object.Key.Name] {
 		if field, isFound := k.decidingField(change, unknowns); isFound {
@@ -139,8 +169,13 @@ func (k *kubeMatcher) judgeTrial(tried *trial) {
 		k.leaveValidationRulesUndecided(object.Key)
 	}
 
-	for _, objection := range newObjections(lists.Reject(tried.underNew, saysRulesNotRun), tried.underOld) {
-		part, path := locate(objection.Path, object.Arguments(), tried.oldVersion.Type)
+	objections := lists.Reject(tried.underNew, saysRulesNotRun)
+	caused := newObjections(objections, tried.underOld)
+	k.noteOldFaults(tried, lists.Without(objections, caused), unknowns)
+
+	writtenFor := cmp.Or(tried.oldVersion, tried.newVersion)
+	for _, objection := range caused {
+		part, path := locate(objection.Path, object.Arguments(), writtenFor.Type)
 		change := k.bestExplanation(objection, finding.Place{Subject: object.Key, Path: path})
 
 		switch {
@@ -148,6 +183,22 @@ func (k *kubeMatcher) judgeTrial(tried *trial) {
 			k.addObjection(object, part.Site, path, objection, k.doubtAbout(objection, change, object))
 		case change != nil:
 			k.leaveOpen(change, object.incomplete, part.Site)
+		}
+	}
+}
+
+// noteOldFaults records the places of the objections that the upgrade does not cause. They are no hits, but someone who
+// has just changed an apiVersion to one that both releases serve has to hear of them.
+func (k *kubeMatcher) noteOldFaults(tried *trial, objections []schema.Objection, unknowns []unknownField) {
+	object := tried.object
+	for _, objection := range objections {
+		if !slices.Contains(tried.underOld, objection) {
+			continue
+		}
+		part, path := locate(objection.Path, object.Arguments(), tried.newVersion.Type)
+		mayVanish := object.incomplete != 0 && k.mayVanishWhenRendered(objection, part, nil, unknowns)
+		if !mayVanish && k.doubtAbout(objection, nil, object) == noDoubt {
+			k.oldFaults = append(k.oldFaults, finding.FieldAt{Path: path, File: part.File, Line: part.Line})
 		}
 	}
 }

@@ -18,8 +18,10 @@ import (
 // userFiles collects what a user's files hold, as they are read.
 type userFiles struct {
 	usage.Usage
-	// old is the schema that the files were written for.
-	old *schema.Schema
+	// old is the schema that the files were written for, and upgraded the one that some of them may have moved to.
+	old, upgraded *schema.Schema
+	// unvalidated counts the Kubernetes objects that the old release does not serve, and that were not validated in full.
+	unvalidated int
 	// kube has what only Kubernetes files hold.
 	kube kubeUsage
 	// given are the files as they were read. They are kept for Terraform, whose edited files are assessed again.
@@ -32,9 +34,9 @@ type userFiles struct {
 	accountedFor map[string]bool
 }
 
-// newUserFiles returns an empty collection for files that were written for a schema.
-func newUserFiles(old *schema.Schema) *userFiles {
-	return &userFiles{old: old, accountedFor: map[string]bool{}}
+// newUserFiles returns an empty collection for files that were written for a schema, which is to be upgraded.
+func newUserFiles(old, upgraded *schema.Schema) *userFiles {
+	return &userFiles{old: old, upgraded: upgraded, accountedFor: map[string]bool{}}
 }
 
 // fileKind is the kind of file that the users of a format write.
@@ -59,8 +61,8 @@ func fileKindOf(format schema.Format) fileKind {
 
 // readFiles reads the files at some paths that can use the schema old. It fails only if there is no such file at all.
 // Any other fault is among the result's Problems, so that one bad file does not hide the hits in the others.
-func readFiles(ctx context.Context, sources *source.Reader, paths []string, old *schema.Schema) (*userFiles, error) {
-	u := newUserFiles(old)
+func readFiles(ctx context.Context, sources *source.Reader, paths []string, old, upgraded *schema.Schema) (*userFiles, error) {
+	u := newUserFiles(old, upgraded)
 	sought := fileKindOf(old.Format)
 
 	files, problems := sources.ReadEach(ctx, paths, sought.mayBe)

@@ -23,11 +23,7 @@ import (
 // Some edits turn out to be wrong only beside the others. Those are ruled out, and the rest are worked out anew.
 func (a *Assessment) fix(ctx context.Context, first assessed, changes []finding.Finding, options probe.Options) (assessed, error) {
 	disk := newEditableFiles(a.Sources, a.Paths)
-	limits := tffix.Limits{
-		MayEdit:   func(file *tfconfig.File) bool { return disk.find(file.File) != nil },
-		IsWaived:  a.waivedAmong(first.findings),
-		KeepsName: map[finding.Place]bool{},
-	}
+	limits := a.limitsOfEdits(disk, first.findings)
 
 	for {
 		edited := first.edit(first.files.terraform, limits)
@@ -53,6 +49,24 @@ func (a *Assessment) fix(ctx context.Context, first assessed, changes []finding.
 	}
 }
 
+// limitsOfEdits returns what the editor has to leave alone at first: the files that are not the user's, and waived hits.
+func (a *Assessment) limitsOfEdits(disk *editableFiles, hits []finding.Finding) tffix.Limits {
+	return tffix.Limits{
+		MayEdit:   func(file *tfconfig.File) bool { return disk.find(file.File) != nil },
+		IsWaived:  a.waivedAmong(hits),
+		KeepsName: map[finding.Place]bool{},
+	}
+}
+
+// isWorthFixing reports whether a run without --fix has hits for which the editor finds any edit.
+func (a *Assessment) isWorthFixing(outcome assessed) bool {
+	if a.Fix || outcome.files.terraform == nil || len(outcome.findings) == 0 || len(outcome.files.Problems) > 0 {
+		return false
+	}
+	limits := a.limitsOfEdits(newEditableFiles(a.Sources, a.Paths), outcome.findings)
+	return len(outcome.edit(outcome.files.terraform, limits)) > 0
+}
+
 // assessEdited finds the hits in the user's files with some of them edited, and marks those that the edits have fixed.
 func (a *Assessment) assessEdited(
 	ctx context.Context, first assessed, edited []tffix.Edited, changes []finding.Finding, options probe.Options,
@@ -68,7 +82,7 @@ func (a *Assessment) assessEdited(
 		}
 	}
 
-	second := assessed{matcher: newMatcher(first.Old, first.New, changes), files: newUserFiles(first.Old)}
+	second := assessed{matcher: newMatcher(first.Old, first.New, changes), files: newUserFiles(first.Old, first.New)}
 	second.files.readTerraform(ctx, a.Sources, a.Paths, given)
 	if err := a.findHits(ctx, second.matcher, second.files, options); err != nil {
 		return assessed{}, err

@@ -2,7 +2,6 @@ package impact
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -137,7 +136,7 @@ func (k *kubeMatcher) changedKinds() []changedKind {
 	toWhole := map[schema.GroupVersionKind][]*finding.Finding{}
 	for name := range k.changesReaching {
 		crd := schema.Key{Kind: schema.KindCRD, Name: name}
-		kind := schema.KindOf(path.Dir(name), path.Base(name))
+		kind := kindNamed(name)
 
 		if subject := k.Old.Find(crd); subject != nil {
 			for _, version := range subject.CRD.Versions {

@@ -48,7 +48,7 @@ func (a *Assessment) Compare(
 	if a.Fix && before.Format != schema.Terraform {
 		return finding.Result{}, fmt.Errorf("--fix edits only Terraform configuration, and %s is no Terraform provider's schema", oldName)
 	}
-	files, err := readFiles(ctx, a.Sources, a.Paths, before)
+	files, err := readFiles(ctx, a.Sources, a.Paths, before, after)
 	if err != nil {
 		return finding.Result{}, err
 	}
@@ -116,7 +116,14 @@ func (a *Assessment) findHits(ctx context.Context, m *matcher, files *userFiles,
 // report returns the result of a comparison with the hits in place of its findings, and sets a.Rest and a.Unread.
 func (a *Assessment) report(outcome assessed, comparison finding.Result, schemaName string) finding.Result {
 	undecided, unrelated := outcome.causesWithoutHits(outcome.findings)
-	a.Rest = policy.Impact{Undecided: len(undecided), Unrelated: unrelated, IsDryRun: a.IsDryRun}
+	a.Rest = policy.Impact{
+		Unrelated:      unrelated,
+		Undecided:      len(undecided),
+		UndecidedFixed: countFixed(undecided, outcome.findings),
+		Unvalidated:    outcome.files.unvalidated,
+		IsDryRun:       a.IsDryRun,
+		IsWorthFixing:  a.isWorthFixing(outcome),
+	}
 	a.Unread = errors.Join(outcome.files.Problems...)
 
 	undecidedGaps, undecidedDetails := gapsAndDetails(undecided)

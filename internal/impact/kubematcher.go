@@ -2,11 +2,11 @@ package impact
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -17,6 +17,10 @@ type kubeMatcher struct {
 	// patches are those that kustomize applies to the manifests.
 	patches    []fragment
 	unrendered []unrenderedUse
+	// partlyValidated are the objects that only the new release serves, and of which some values were not tried.
+	partlyValidated []usage.Site
+	// oldFaults are the fields that both releases refuse or drop.
+	oldFaults []finding.FieldAt
 }
 
 // unrenderedUse is some changes, and the placeholders, patches or templates that could touch each of them.
@@ -35,6 +39,8 @@ func (m *matcher) judgeManifests(files *userFiles) {
 		problems := k.askAPIServer(files.kube.objects)
 		files.Problems = append(files.Problems, problems...)
 		k.judgeStoredVersions(files.kube.storedVersions)
+	} else {
+		k.judgeKindsOnlyInNewSpec(files.kube.objects)
 	}
 	for _, use := range files.kube.fieldUses {
 		k.judgeFieldUse(use)
@@ -44,6 +50,7 @@ func (m *matcher) judgeManifests(files *userFiles) {
 	if places := k.unrenderedPlaces(); len(places) > 0 {
 		files.NotFollowed = append(files.NotFollowed, finding.PlacesUnrendered{Places: places})
 	}
+	k.addGapsInValidation(files)
 }
 
 // leaveOpen marks a change as undecided because of what stands at a site, such as a placeholder or a patch.
@@ -74,7 +81,11 @@ func (k *kubeMatcher) unrenderedPlaces() []string {
 			sites = append(sites, use.sites...)
 		}
 	}
+	return placesOf(sites)
+}
 
+// placesOf sorts some sites, and lists each of their lines once, as "FILE:LINE".
+func placesOf(sites []usage.Site) []string {
 	slices.SortFunc(sites, func(a, b usage.Site) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
-	return lists.Distinct(sites, func(site usage.Site) string { return fmt.Sprintf("%s:%d", site.File, site.Line) })
+	return lists.Distinct(sites, func(site usage.Site) string { return phrase.FileLine(site.File, site.Line) })
 }

@@ -86,7 +86,7 @@ func (u *userFiles) readManifests(files []source.File) {
 // A Helm template of one of the schema's kinds is a problem, since its values are not known until it is rendered.
 func (u *userFiles) readManifest(m manifest.Manifest, patchTargets []kindPattern) {
 	action, isTemplate := findTemplateAction(m.Root)
-	if isTemplate && u.old.Part(keyOfKind(m.Kind), schema.Body) != nil {
+	if isTemplate && (u.old.Part(keyOfKind(m.Kind), schema.Body) != nil || serves(u.upgraded, keyOfKind(m.Kind))) {
 		u.Problems = append(u.Problems, m.Errorf(action, "%s", manifest.LooksLikeTemplate))
 		return
 	}
@@ -143,6 +143,11 @@ func (u *userFiles) addManifest(m manifest.Manifest) *kubeObject {
 // keyOfKind returns the subject that the objects of a kind belong to, such as batch/v1/CronJob.
 func keyOfKind(kind schema.GroupVersionKind) schema.Key {
 	return schema.Key{Kind: schema.KindKind, Name: kind.String()}
+}
+
+// kindNamed is the reverse of keyOfKind: it returns the kind that a subject's name stands for.
+func kindNamed(name string) schema.GroupVersionKind {
+	return schema.KindOf(path.Dir(name), path.Base(name))
 }
 
 // siteInManifest returns the file and line where a user finds a part of a manifest, with the manifest's name as the address.

@@ -12,7 +12,8 @@ import (
 
 // trial is one of the user's objects, with what the API server makes of it under two releases of its CRD's version.
 type trial struct {
-	object                 *kubeObject
+	object *kubeObject
+	// oldVersion is nil if only the new release serves the object.
 	oldVersion, newVersion *schema.Version
 
 	// underOld has only as much as it takes to tell which objections in underNew are new.
@@ -42,7 +43,7 @@ func runTrials(trials []*trial) {
 // run asks the API server about the object under the new version and, if that objects, under the old one.
 func (t *trial) run(s servers) {
 	t.underNew, t.err = s.objectionsTo(t.object, t.newVersion, schema.Request{})
-	if t.err != nil || len(t.underNew) == 0 {
+	if t.err != nil || len(t.underNew) == 0 || t.oldVersion == nil {
 		return
 	}
 

@@ -61,6 +61,15 @@ func (m *matcher) causesWithoutHits(hits []finding.Finding) (undecided []finding
 	return undecided, unrelated
 }
 
+// countFixed counts the undecided changes that had hits until --fix mended them. A run before it did not count them as
+// undecided, since it listed their hits.
+func countFixed(undecided []finding.Undecided, hits []finding.Finding) int {
+	fixed, _ := finding.SplitFixed(hits)
+	return lists.Count(undecided, func(gap finding.Undecided) bool {
+		return finding.Any(fixed, func(hit *finding.Finding) bool { return hit.Cause == gap.Change.Cause })
+	})
+}
+
 // reasonForChange is one of the reasons for which a change is undecided.
 type reasonForChange struct {
 	change *finding.Finding

@@ -144,6 +144,9 @@ func JudgeHits(cfg config.Config, title text.Rich, result finding.Result, rest I
 	if len(fixed) > 0 && !rest.IsDryRun {
 		conclusion += " Raise the provider's version constraint, and read a plan before you apply."
 	}
+	if rest.IsWorthFixing {
+		conclusion += " --fix can edit some of the places that are hit, and --fix --dry-run shows how."
+	}
 	if incomplete {
 		conclusion = "This report is incomplete: some input could not be read. Of the rest, " + strings.ToLower(conclusion)
 	}

@@ -45,6 +45,12 @@ type Impact struct {
 	// Unrelated do not concern the files, and Undecided may concern what the files do not show.
 	Unrelated int `json:"unrelated"`
 	Undecided int `json:"undecided"`
+	// UndecidedFixed counts those of Undecided whose hits this run has fixed.
+	UndecidedFixed int `json:"undecidedFixed,omitzero"`
+	// Unvalidated counts the Kubernetes objects that the old release does not serve, and that were not validated in full.
+	Unvalidated int `json:"unvalidated,omitzero"`
+	// IsWorthFixing says that --fix, which was not given, has edits to make. A saved report has that in its conclusion.
+	IsWorthFixing bool `json:"-"`
 	// IsDryRun says that the hits which are marked as fixed would be, and that no file was written.
 	IsDryRun bool `json:"dryRun,omitzero"`
 }

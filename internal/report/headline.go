@@ -1,9 +1,7 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
@@ -19,6 +17,8 @@ import (
 func Headline(verdict policy.Verdict) string {
 	defects := len(verdict.OpenDefects())
 	switch {
+	case verdict.Impact != nil && verdict.Incomplete:
+		return tally(verdict) + ". This is incomplete, since some input could not be read."
 	case verdict.Inspection:
 		return tally(verdict) + "."
 	case defects > 0:
@@ -32,11 +32,11 @@ func Headline(verdict policy.Verdict) string {
 
 // tally returns the first sentence of a report's headline without its full stop, such as "2 breaking changes, 3 safe". It
 // counts hits if the report is about a user's files, and "findings" if no two releases were compared. If the schemas
-// cannot show some changes (Unseen), it says so, as in "; defaults and replacement were not seen".
+// cannot show some changes (Unseen), it says so, as in "; defaults and replacement were not checked".
 func tally(verdict policy.Verdict) string {
 	isEmpty := len(verdict.Findings) == 0
 	if isEmpty && verdict.Unseen != "" && verdict.Impact == nil {
-		return "No changes in the schema, but " + string(verdict.Unseen) + " were not seen"
+		return "No changes in the schema, but " + string(verdict.Unseen) + " were not checked"
 	}
 
 	var sentence string
@@ -50,17 +50,14 @@ func tally(verdict policy.Verdict) string {
 	}
 
 	if verdict.Unseen != "" {
-		sentence += "; " + string(verdict.Unseen) + " were not seen"
+		sentence += "; " + string(verdict.Unseen) + " were not checked"
 	}
 	return sentence
 }
 
 // tallyOfHits counts the changes of an upgrade that hit a user's files. It says that none does only if all were checked.
 func tallyOfHits(verdict policy.Verdict) string {
-	notChecked := ""
-	if undecided := verdict.Impact.Undecided; undecided > 0 {
-		notChecked = "; " + text.Count(undecided, "change") + " not checked"
-	}
+	notChecked := tallyOfUnchecked(*verdict.Impact)
 
 	switch {
 	case len(verdict.Fixed) > 0 && len(verdict.Findings) > 0:
@@ -75,6 +72,21 @@ func tallyOfHits(verdict policy.Verdict) string {
 		return "No hit was found" + notChecked
 	}
 	return "No change hits these files"
+}
+
+// tallyOfUnchecked counts what the files left open, as in "; 3 changes not checked". It is empty if they left nothing.
+func tallyOfUnchecked(rest policy.Impact) string {
+	var counts string
+	if rest.Undecided > 0 {
+		counts += "; " + text.Count(rest.Undecided, "change") + " not checked"
+	}
+	if rest.UndecidedFixed > 0 {
+		counts += fmt.Sprintf(", counting %d fixed here that may have other uses", rest.UndecidedFixed)
+	}
+	if rest.Unvalidated > 0 {
+		counts += "; " + text.Count(rest.Unvalidated, "object") + " not fully validated"
+	}
+	return counts
 }
 
 // tallyOfFixes counts the hits that "impact --fix" has mended: "Fixed 3 places".
@@ -124,24 +136,6 @@ func inPlaces(causes, places int) string {
 		return ""
 	}
 	return fmt.Sprintf(" in %d places", places)
-}
-
-// releaseFacts returns the sentences that a report prints under the gate's decision: each reason why the release may not
-// ship, the baseline and why it was chosen, and the next version.
-func releaseFacts(release *policy.Release) []text.Rich {
-	facts := slices.Clone(release.Failures)
-	facts = append(facts, text.Richf("Baseline: %s (%s).", cmp.Or(release.Baseline, "none"), release.BaselineReason))
-
-	isHigherThanNeeded := release.Passed && release.Version != "" && release.Version != release.NextVersion
-	switch {
-	case release.Planned:
-		facts = append(facts, text.Richf("Next version: %s, as the config plans.", release.NextVersion))
-	case isHigherThanNeeded:
-		facts = append(facts, text.Richf("The least version that the changes allow: %s.", release.NextVersion))
-	case release.NextVersion != "":
-		facts = append(facts, text.Richf("Next version: %s.", release.NextVersion))
-	}
-	return facts
 }
 
 // notChecked has a sentence of plain text for each of a verdict's gaps.

@@ -131,11 +131,17 @@ func newGroup(causes []finding.Cause, namesSchemas bool) *group {
 	slices.SortStableFunc(causes, func(a, b finding.Cause) int { return finding.CompareHarm(a.Lead(), b.Lead()) })
 
 	leads := lists.Map(causes, finding.Cause.Lead)
+	explained := leads
+	if leads[0].IsHit() {
+		// What to do about a hit also depends on where it stands, which differs within a cause.
+		explained = slices.Concat(lists.Map(causes, func(cause finding.Cause) []*finding.Finding { return cause.Findings })...)
+	}
+
 	return &group{
 		level:       levelOf(leads[0]),
 		label:       labelOf(leads[0]),
 		rule:        leads[0].Rule,
-		Explanation: phrase.Explain(leads...),
+		Explanation: phrase.Explain(explained...),
 		items:       lists.Map(causes, func(cause finding.Cause) *item { return &item{cause, namesSchemas} }),
 	}
 }

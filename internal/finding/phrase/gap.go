@@ -3,10 +3,12 @@ package phrase
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // Gaps has a sentence for each gap. Where several schemas leave the same one, it stands once.
@@ -112,17 +114,20 @@ func gapInUsersFiles(gap finding.Gap) text.Rich {
 	case finding.TokensUnknown:
 		return text.Richf("Neither schema has %s.", text.SomeAsCode(gap.Tokens, itemsShown))
 	case finding.ModuleUnread:
-		calls := lists.Map(gap.Calls, func(call finding.ModuleCall) text.Rich {
-			return text.Richf("`%s` at `%s:%d`", call.Address, call.File, call.Line)
-		})
-		return text.Richf("The remote module `%s` was not followed, since init has not installed it: %s.", gap.Source, text.Some(calls, 3))
+		return moduleUnread(gap)
+	case finding.PartlyValidated:
+		return partlyValidated(gap)
+	case finding.VersionNeverServed:
+		return text.Richf("Neither release serves `%s`, so it was not validated: %s.", gap.Kind, text.SomeAsCode(gap.Places, 5))
+	case finding.OldFaults:
+		return text.Richf("Both releases refuse or drop these, so they are no hits: %s.", text.Some(lists.Map(gap.Fields, fieldAt), 5))
 	case finding.NothingUsed:
 		return text.Richf("Nothing in these files belongs to %s.", text.AsCode(gap.Schema))
 	case finding.Undecided:
 		words := Group{gap.Change}.words(InChangelog)
 		reason := text.Plain(indecisions[gap.Why])
 		if gap.File != "" {
-			reason += text.Richf(", at `%s:%d`", gap.File, gap.Line)
+			reason += text.Richf(", at `%s`", FileLine(gap.File, gap.Line))
 		}
 		return text.Richf("%s: %s %s %s.", reason, words.Noun, text.AsCode(gap.Change.Address(finding.Bare)), words.Predicate())
 	case finding.MoreUndecided:
@@ -131,8 +136,44 @@ func gapInUsersFiles(gap finding.Gap) text.Rich {
 	return ""
 }
 
+// moduleUnread says which root modules lack a remote module, and what to run there.
+func moduleUnread(gap finding.ModuleUnread) text.Rich {
+	calls := lists.Map(gap.Calls, func(call finding.ModuleCall) text.Rich {
+		return text.Richf("`%s` at `%s`", call.Address, FileLine(call.File, call.Line))
+	})
+
+	roots := text.Richf("the root modules %s", text.SomeAsCode(gap.Roots, 5))
+	where := "in each"
+	if len(gap.Roots) == 1 {
+		roots = text.Richf("the root module `%s`", gap.Roots[0])
+		where = "there"
+	}
+	if slices.Equal(gap.Roots, []string{"."}) {
+		roots = "the root module in the current folder"
+	}
+	return text.Richf("The remote module `%s` is not installed for %s, so it was not followed from there: %s. Run `terraform get` %s.",
+		gap.Source, roots, text.Some(calls, 3), where)
+}
+
+// partlyValidated says what was not tried of the objects that only the new release serves.
+func partlyValidated(gap finding.PartlyValidated) text.Rich {
+	places := text.SomeAsCode(gap.Places, 5)
+	if gap.Format == schema.CRD {
+		return text.Richf("Only the new release serves these, and they cannot be validated in full until they are rendered: %s.", places)
+	}
+	return text.Richf("Only the new release serves these, and their values are not validated against an OpenAPI spec: %s.", places)
+}
+
+// fieldAt names a field of a manifest with its line, or only the line for a whole object.
+func fieldAt(field finding.FieldAt) text.Rich {
+	if field.Path.IsEmpty() {
+		return text.Richf("the object at `%s`", FileLine(field.File, field.Line))
+	}
+	return text.Richf("`%s` at `%s`", field.Path.String(), FileLine(field.File, field.Line))
+}
+
 var indecisions = map[finding.Indecision]string{
-	finding.NeedsState:          "Its state was not given",
+	finding.NeedsState:          "No state file or stack export was given as a PATH",
 	finding.NeedsCode:           "State does not show all that code uses",
 	finding.BeyondValidation:    "Validation does not show whether this matters",
 	finding.CELNotRun:           "An object is refused before its CEL rules are tried",

@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
@@ -28,7 +29,7 @@ func Explain(findings ...*finding.Finding) Explanation {
 	wereDeprecated := lists.All(findings, func(f *finding.Finding) bool { return f.Change.WasDeprecated })
 	switch {
 	case first.IsHit():
-		explanation.ToDo = remedy(first)
+		explanation.ToDo = remedyOfHits(findings)
 	case allowsWarning && wereDeprecated:
 		explanation.ToDo = "Users have been warned. Hold the change for the next major version."
 	default:
@@ -69,6 +70,36 @@ func remedy(f *finding.Finding) text.Rich {
 		return text.Marked(finding.FunctionRemoved.Row().Remedy)
 	}
 	return text.Marked(guidanceByFacts(f).Remedy)
+}
+
+// remedyOfHits is what a user has to do about some hits of one rule. Where they stand may call for more than the rule's
+// remedy, or for something else.
+func remedyOfHits(hits []*finding.Finding) text.Rich {
+	const (
+		upgradeModule = "What is under `.terraform/modules` is someone else's module, which `--fix` does not edit. " +
+			"Upgrade that module to a release that supports the new provider."
+		changeAPIVersion = "Change `apiVersion` to a version that the new release serves, and run this again, since its fields may differ."
+	)
+	usual := remedy(hits[0])
+	namesLostVersion := slices.ContainsFunc(hits, isOnLostVersion)
+
+	switch {
+	case lists.All(hits, (*finding.Finding).IsInInstalledModule):
+		return text.Marked(upgradeModule)
+	case slices.ContainsFunc(hits, (*finding.Finding).IsInInstalledModule):
+		return usual + " " + text.Marked(upgradeModule)
+	case namesLostVersion && hits[0].Rule.Row().Admission.Outcome == finding.VersionDropped:
+		return text.Marked(changeAPIVersion) + " " + usual
+	case namesLostVersion && lists.All(hits, func(hit *finding.Finding) bool { return hit.Change.Replacement != "" }):
+		return text.Marked(changeAPIVersion)
+	}
+	return usual
+}
+
+// isOnLostVersion reports whether a hit is on a manifest whose apiVersion the new release does not serve.
+func isOnLostVersion(hit *finding.Finding) bool {
+	outcome := hit.Rule.Row().Admission.Outcome
+	return hit.Hit.Use == finding.Declares && (outcome == finding.VersionDropped || outcome == finding.VersionUnserved)
 }
 
 // Upgrading is what a changelog or a guide knows of a finding, beyond the finding itself.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // A rule's row speaks of what the rule usually finds. This file has the texts that take its place where a finding is
@@ -34,8 +35,21 @@ func guidanceByFacts(findings ...*finding.Finding) finding.Guidance {
 		return finding.Guidance{Title: usual.Title, Effect: "Every object that was accepted still is."}
 	case lists.All(findings, (*finding.Finding).IsBreakingByProof):
 		return guidanceOnRefusal(findings, usual)
+	case lists.All(findings, isUnexplainedObjection):
+		return finding.Guidance{
+			Title:  "Manifests that the new release does not take as written",
+			Effect: "The API server refuses the object, or drops the field.",
+			Remedy: "Correct the manifest to suit the new schema of its `apiVersion`.",
+		}
 	}
 	return usual
+}
+
+// isUnexplainedObjection reports whether a finding is a hit on a manifest that is refused or loses a field, though no change
+// accounts for that. So it is with a manifest in a version that only the new release serves.
+func isUnexplainedObjection(f *finding.Finding) bool {
+	isObjection := f.Hit.Use == finding.Refused || f.Hit.Use == finding.Dropped
+	return isObjection && f.Rule == finding.UnexplainedChange && f.Subject.Kind == schema.KindKind
 }
 
 const upstreamTitle = "Changes that follow Kubernetes"

@@ -218,7 +218,15 @@ func Position(f *finding.Finding) string {
 	if f.File == "" || f.Line <= 1 && !f.InUsersFile() {
 		return ""
 	}
-	return fmt.Sprintf("%s:%d", f.File, f.Line)
+	return FileLine(f.File, f.Line)
+}
+
+// FileLine writes a line of a file as "FILE:LINE". It names standard input, whose path is "-", as errors do.
+func FileLine(file string, line int) string {
+	if file == "-" {
+		file = "standard input"
+	}
+	return fmt.Sprintf("%s:%d", file, line)
 }
 
 // CommonChange returns words that describe all the findings whatever their places, such as "was removed", or "" if their

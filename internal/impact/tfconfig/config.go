@@ -73,7 +73,7 @@ func Load(ctx context.Context, request Request) *Config {
 	c.Projects = projectsOf(c.roots)
 
 	for _, from := range slices.Sorted(maps.Keys(l.unread)) {
-		c.NotFollowed = append(c.NotFollowed, finding.ModuleUnread{Source: from, Calls: l.unread[from]})
+		c.NotFollowed = append(c.NotFollowed, l.unread[from])
 	}
 	if len(l.unread) > 0 {
 		c.BlindSpots = append(c.BlindSpots, usage.BlindSpot{Why: finding.InUnreadModule})

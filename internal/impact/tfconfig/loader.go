@@ -32,7 +32,7 @@ type loader struct {
 	// installed has, for each root module, the folders into which init has put its remote modules.
 	installed map[*Folder]map[string]string
 	// unread lists the calls that were not followed, by their source.
-	unread map[string][]finding.ModuleCall
+	unread map[string]finding.ModuleUnread
 	// calls counts those that have been followed.
 	calls int
 }
@@ -45,7 +45,7 @@ func newLoader(ctx context.Context, sources *source.Reader, config *Config) *loa
 		config:    config,
 		folders:   map[string]*Folder{},
 		installed: map[*Folder]map[string]string{},
-		unread:    map[string][]finding.ModuleCall{},
+		unread:    map[string]finding.ModuleUnread{},
 	}
 }
 
@@ -190,19 +190,18 @@ var credentials = lazyregexp.New(`(://)[^/]*@|\?.*`)
 // followCalls gives a scope a child for each module that it calls, at every depth.
 func (l *loader) followCalls(s *scope, p program) {
 	for _, call := range s.calls() {
-		at := s.site(call.TypeRange, AddressOf(call))
 		dir, isLocal := s.localSource(call)
 		if !isLocal {
 			dir = l.installedDir(s, call)
 		}
 		if dir == "" {
-			from := cmp.Or(credentials.ReplaceAllString(TextOf(Argument(call, "source")), "$1"), "a computed source")
-			l.unread[from] = lists.Union(l.unread[from], finding.ModuleCall{Address: AddressOf(call), File: at.File, Line: at.Line})
+			l.addUnread(s, call)
 			continue
 		}
 
 		folder, err := l.loadCalled(s, dir)
 		if err != nil {
+			at := s.site(call.TypeRange, AddressOf(call))
 			l.config.report(fmt.Errorf("%s:%d: the module in %s cannot be read: %w", at.File, at.Line, dir, err))
 			continue
 		}
@@ -210,6 +209,18 @@ func (l *loader) followCalls(s *scope, p program) {
 		s.children[call.Labels[0]] = child
 		l.followCalls(child, p)
 	}
+}
+
+// addUnread records a call of a remote module that is not installed in the caller's root module.
+func (l *loader) addUnread(caller *scope, call *hclsyntax.Block) {
+	from := cmp.Or(credentials.ReplaceAllString(TextOf(Argument(call, "source")), "$1"), "a computed source")
+	at := caller.site(call.TypeRange, AddressOf(call))
+
+	gap := l.unread[from]
+	gap.Source = from
+	gap.Calls = lists.Union(gap.Calls, finding.ModuleCall{Address: AddressOf(call), File: at.File, Line: at.Line})
+	gap.Roots = lists.Union(gap.Roots, caller.lineage()[0].Dir)
+	l.unread[from] = gap
 }
 
 // mostCalls limits the calls of modules. A few modules that each call the next one twice would otherwise never end.

@@ -103,7 +103,7 @@ func haveSameBlobs(before, after []tree.File) bool {
 }
 
 // noteUnseen handles a schema that is unchanged, and so was not loaded. If it is a Terraform dump, the report's
-// headline must still say that changes to defaults and replacement were not seen, which setting c.Unseen does. To
+// headline must still say that changes to defaults and replacement were not checked, which setting c.Unseen does. To
 // learn the format cheaply, it reads only what may be a dump: a single JSON file, outside the paths where Pulumi
 // providers keep their schema.
 func (c *comparer) noteUnseen(ctx context.Context, p *pair, files []tree.File) {

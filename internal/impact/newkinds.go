@@ -1,0 +1,125 @@
+package impact
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/impact/usage"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// This file accounts for the Kubernetes objects that the old release does not serve. No change leads to them,
+// so matching changes would pass them unseen, though they are what a user has after changing an apiVersion.
+
+// serves reports whether a set of CRDs or an OpenAPI spec serves a kind in its version.
+func serves(side *schema.Schema, kind schema.Key) bool {
+	if side.Format != schema.CRD {
+		return side.Entries[kind] != nil
+	}
+	_, version := side.CustomKind(kind.Name)
+	return isServed(version)
+}
+
+// hasInAnyVersion reports whether a set of CRDs or an OpenAPI spec has a kind of the same group and name.
+func hasInAnyVersion(side *schema.Schema, kind schema.GroupVersionKind) bool {
+	if side.Format == schema.CRD {
+		crd, _ := side.CustomKind(kind.String())
+		return crd != nil
+	}
+	for key := range side.Entries {
+		if key.Kind == schema.KindKind && versionless(key.Name) == versionless(kind.String()) {
+			return true
+		}
+	}
+	return false
+}
+
+// versionless returns the kind that a subject's name stands for, such as batch/v1/Job or v1/Pod, without its version.
+func versionless(name string) schema.GroupVersionKind {
+	kind := kindNamed(name)
+	kind.Version = ""
+	return kind
+}
+
+// isOnlyNew reports whether the new release serves a kind in its version, and the old one does not.
+func (m *matcher) isOnlyNew(kind schema.Key) bool { return !serves(m.Old, kind) && serves(m.New, kind) }
+
+// judgeKindsOnlyInNewSpec records a hit for each field that the new OpenAPI spec lacks, in the objects that only it
+// serves. A spec does not hold the server's validation, so their values stay unchecked.
+func (k *kubeMatcher) judgeKindsOnlyInNewSpec(objects []*kubeObject) {
+	for _, object := range objects {
+		if !object.isReference && k.isOnlyNew(object.Key) {
+			k.judgeFieldNames(object, object.Arguments(), k.New.Part(object.Key, schema.Body), finding.Path{})
+			k.partlyValidated = append(k.partlyValidated, object.Site)
+		}
+	}
+}
+
+// judgeFieldNames records a hit for each member that its type in the new spec does not declare, at any depth of a value.
+func (k *kubeMatcher) judgeFieldNames(object *kubeObject, value *usage.Value, newType *schema.Type, path finding.Path) {
+	body := k.New.Body(newType)
+	for _, item := range value.Items {
+		k.judgeFieldNames(object, item, body.Elem, path)
+	}
+
+	for _, name := range slices.Sorted(maps.Keys(value.Members)) {
+		member := value.Members[name]
+		field := body.Field(name)
+		// An object without declared fields takes any, and a key such as $patch is a directive to kustomize.
+		takesAnyName := len(body.Fields) == 0 || strings.HasPrefix(name, "$")
+
+		switch {
+		case field != nil:
+			k.judgeFieldNames(object, member, field.Type, path.Child(name))
+		case body.Shape == schema.Map:
+			k.judgeFieldNames(object, member, body.Elem, path)
+		case !takesAnyName && member.IsSet():
+			at := finding.Place{Subject: object.Key, Path: path.Child(name)}
+			change := k.findOrAddChange(finding.UnexplainedChange, at, finding.Field, finding.NowDropped)
+			change.Severity = finding.Breaking
+			k.addManifestHit(change, object, member.Site, finding.Dropped, finding.Evidence{}, noDoubt)
+		}
+	}
+}
+
+// addGapsInValidation names the objects that were not validated in full, and the faults that the upgrade does not cause.
+func (k *kubeMatcher) addGapsInValidation(files *userFiles) {
+	for _, f := range files.kube.fragments {
+		if k.isOnlyNew(keyOfKind(schema.GroupVersionKind(f.kinds))) {
+			k.partlyValidated = append(k.partlyValidated, f.Site)
+		}
+	}
+	if places := placesOf(k.partlyValidated); len(places) > 0 {
+		files.NotFollowed = append(files.NotFollowed, finding.PartlyValidated{Places: places, Format: k.New.Format})
+		files.unvalidated += len(places)
+	}
+
+	manifests := lists.Reject(files.kube.objects, func(object *kubeObject) bool { return object.isReference })
+	for _, same := range lists.Groups(manifests, func(object *kubeObject) schema.Key { return object.Key }) {
+		if k.isServedByNeither(same[0].manifest.Kind) {
+			places := placesOf(lists.Map(same, func(object *kubeObject) usage.Site { return object.Site }))
+			files.NotFollowed = append(files.NotFollowed, finding.VersionNeverServed{Kind: same[0].Key.Name, Places: places})
+			files.unvalidated += len(places)
+		}
+	}
+
+	if len(k.oldFaults) > 0 {
+		slices.SortFunc(k.oldFaults, func(a, b finding.FieldAt) int {
+			return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Path.String(), b.Path.String()))
+		})
+		files.NotFollowed = append(files.NotFollowed, finding.OldFaults{Fields: slices.Compact(k.oldFaults)})
+	}
+}
+
+// isServedByNeither reports whether a kind is one of the schemas' own, in a version that neither release serves.
+func (m *matcher) isServedByNeither(kind schema.GroupVersionKind) bool {
+	key := keyOfKind(kind)
+	if serves(m.Old, key) || serves(m.New, key) || hasPlaceholder(key.Name) {
+		return false
+	}
+	return hasInAnyVersion(m.Old, kind) || hasInAnyVersion(m.New, kind)
+}
