@@ -15,12 +15,13 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema/apiserver"
 )
 
-// satisfies returns the formula for a term passing a check.
+// satisfies returns the formula for a term (a result of a CEL expression) passing a check, such as "> 5" or a pattern.
+// Checks are on scalars, so an object, a list, a map or an optional value passes none.
 func (p *problem) satisfies(t term, c check) formula {
 	switch t := t.(type) {
 	case constant:
 		return logic.Constant(c.holds(t.Val))
-	case leaf:
+	case typedScalar:
 		return p.test(t.scalar, c)
 	case calculation:
 		return p.resultSatisfies(t, c)
@@ -37,16 +38,20 @@ func lengthOf(text term) term {
 	return calculate(size.Name, size.Call, text)
 }
 
-// resultSatisfies returns the formula for the result of a calculation passing a check.
+// resultSatisfies returns the formula for the result of a function passing a check, as in
+// "duration(self) > duration('1s')". Where it can, it turns that into a check of the function's argument, or has the
+// server's CEL compute it. Otherwise it checks a stand-in for the result.
 func (p *problem) resultSatisfies(t calculation, c check) formula {
-	// The cases of a string's length can be listed after all.
-	if t.name == overloads.Size && len(t.arguments) == 1 && c.sort.isNumeric() && asFloat(c.pivot) <= maxExampleLength {
-		if text, isLeaf := t.arguments[0].(leaf); isLeaf && text.sort == stringSort {
+	comparesWithNumber := len(t.arguments) == 1 && c.sort.isNumeric()
+
+	// "size(self) > 5" is a check of the string itself, as long as a candidate of that length can be written out.
+	if t.name == overloads.Size && comparesWithNumber && asFloat(c.operand) <= maxExampleLength {
+		if text, isScalar := t.arguments[0].(typedScalar); isScalar && text.sort == stringSort {
 			return p.test(text.scalar, ofLength(c))
 		}
 	}
 	// An integer compares as the double that it is converted to.
-	if t.name == overloads.TypeConvertDouble && len(t.arguments) == 1 && c.sort.isNumeric() && sortOf(t.arguments[0]) == intSort {
+	if t.name == overloads.TypeConvertDouble && comparesWithNumber && sortOf(t.arguments[0]) == intSort {
 		return p.satisfies(t.arguments[0], c)
 	}
 	if p.canCompute(t) {
@@ -60,7 +65,7 @@ func (p *problem) resultSatisfies(t calculation, c check) formula {
 	}
 	obstacle := casesUnknown(t.name)
 	if t.name == orderName {
-		obstacle = casesUnknown(c.operator)
+		obstacle = casesUnknown(c.operator) // A report names the operator that the rule has, such as "<".
 	}
 	return p.test(p.standInFor(t.key, sort, obstacle), c)
 }
@@ -73,14 +78,18 @@ func (p *problem) succeeds(t calculation) formula {
 	return p.unknownTruth("succeeds "+t.key, casesUnknown(t.name))
 }
 
-// canCompute reports whether a calculation is left to the server's CEL. In a proof it is only if all its inputs can be tried.
+// canCompute reports whether the server's CEL can work out a calculation from the candidates of its inputs, so that it
+// needs no stand-in. It has to be made of known functions, constants and scalars. For a proof, each input also has to
+// have so few values that all are tried, as an enum has.
 func (p *problem) canCompute(t calculation) bool {
 	var parts calculationParts
 	parts.collect(t)
 	return !parts.isIncomplete && (!p.isProving || lists.All(parts.inputs, (*scalar).isFinite))
 }
 
-// computed returns a formula that runs a calculation on the candidates that the search has chosen, and checks the result.
+// computed returns a formula that runs a calculation on the candidates that the search has chosen, and checks the
+// result. It also gives the inputs samples near the constants involved, so that for "self * 2 > 10" the search tries
+// numbers around 2 and 10.
 func (p *problem) computed(t calculation, c check) formula {
 	key := t.key + c.id
 	if atom, isKnown := p.computedAtoms[key]; isKnown {
@@ -89,8 +98,9 @@ func (p *problem) computed(t calculation, c check) formula {
 
 	var parts calculationParts
 	parts.collect(t)
-	if c.pivot != nil && t.name != orderName {
-		parts.hints = append(parts.hints, c.pivot)
+	// An ordering gives -1, 0 or 1 and is always compared with 0, which says nothing of its inputs.
+	if c.operand != nil && t.name != orderName {
+		parts.hints = append(parts.hints, c.operand)
 	}
 	if c.pattern != "" {
 		parts.hints = append(parts.hints, p.matchesOf(c.pattern)...)
@@ -108,12 +118,13 @@ func (p *problem) computed(t calculation, c check) formula {
 	return p.computedAtoms[key]
 }
 
-// compute returns a term's result for the candidates that the search has chosen.
+// compute returns the CEL value of a constant, an unknown scalar or a calculation on those, for the candidates that the
+// search has chosen. As in CEL, an error in an argument is the result of the whole call.
 func (p *problem) compute(t term) ref.Val {
 	switch t := t.(type) {
 	case constant:
 		return t.Val
-	case leaf:
+	case typedScalar:
 		return t.chosen()
 	}
 
@@ -140,12 +151,14 @@ type calculationParts struct {
 	isIncomplete bool
 }
 
-// collect adds the parts of a term.
+// collect walks a calculation, and adds the unknown scalars in it to the inputs and its constants to the hints. For
+// "self.a + 3" those are self.a and 3. It marks the calculation as incomplete if it has a function that cannot be run,
+// or an argument such as a whole object.
 func (c *calculationParts) collect(t term) {
 	switch t := t.(type) {
 	case constant:
 		c.hints = append(c.hints, t.Val)
-	case leaf:
+	case typedScalar:
 		c.inputs = lists.Union(c.inputs, t.scalar)
 	case calculation:
 		c.isIncomplete = c.isIncomplete || t.apply == nil
@@ -164,18 +177,21 @@ type standIn struct {
 	obstacle finding.Obstacle
 }
 
-// isForFunction reports whether the stand-in takes the place of something that has a name, and not of an operator.
+// isForFunction reports whether the stand-in takes the place of something that has a name, such as duration, and not of
+// an operator such as "==". A report on a failed proof blames those first, since they tell the user more.
 func (s standIn) isForFunction() bool {
 	return strings.ContainsFunc(s.obstacle.Expression, unicode.IsLetter)
 }
 
-// casesUnknown is the obstacle that a function or a keyword puts in the way of a proof.
+// casesUnknown returns the reason to report when a proof fails because the possible results of a function, an operator
+// or a keyword cannot be listed. name is "" if there is none to blame.
 func casesUnknown(name string) finding.Obstacle {
 	return finding.Obstacle{Kind: finding.CasesUnknown, Expression: asWritten(name)}
 }
 
-// standInFor returns the stand-in for whatever a key names. The same key gives the same stand-in, which is how a rule
-// can be proved no tighter although a part of it, which has not changed, is not understood.
+// standInFor returns the stand-in, an unknown scalar of the given CEL type, for whatever a key names. The same key
+// gives the same stand-in, which is how a rule can be proved no tighter although a part of it, which has not changed,
+// is not understood. obstacle is what to report if a proof fails because of it.
 func (p *problem) standInFor(key string, sort sort, obstacle finding.Obstacle) *scalar {
 	key = fmt.Sprint(sort, " ", key)
 	if p.standInsByKey[key] == nil {
@@ -185,12 +201,14 @@ func (p *problem) standInFor(key string, sort sort, obstacle finding.Obstacle) *
 	return p.standInsByKey[key]
 }
 
-// unknownTruth returns a formula that may be true or false, and is the same for the same key.
+// unknownTruth returns a boolean stand-in for something that cannot be worked out: a formula that the search may make
+// true or false, and that is the same for the same key. obstacle is what to report if a proof fails because of it.
 func (p *problem) unknownTruth(key string, obstacle finding.Obstacle) formula {
 	return p.test(p.standInFor(key, boolSort, obstacle), isTrueCheck)
 }
 
-// forOtherItems is unknownTruth for something about the items of a list that have no slot.
+// forOtherItems returns a boolean stand-in for a statement about a long list, such as "one of the items beyond the few
+// that are modelled is negative". The search may make it true or false, and the same key gives the same stand-in.
 func (p *problem) forOtherItems(key string) formula {
 	return p.unknownTruth(key, finding.Obstacle{Kind: finding.TooManyCases})
 }

@@ -22,7 +22,9 @@ const (
 	maxExampleItems  = 1 << 12
 )
 
-// chooseCandidates gives a scalar a candidate for each case that its checks can tell apart, and its samples.
+// chooseCandidates sets the values that the search may give an unknown scalar, unless they are up to date. There is one
+// for each case that its checks can tell apart, and there are samples for the functions that read it. A scalar whose
+// values are all listed (s.only), such as an enum, gets just those.
 func (p *problem) chooseCandidates(s *scalar) {
 	if s.isCurrent || p.IsExhausted() {
 		return
@@ -39,10 +41,12 @@ func (p *problem) chooseCandidates(s *scalar) {
 	s.candidates = withoutRepeats(s.candidates)
 	p.Spend(len(s.candidates) * len(s.checks))
 
-	if s.costPerItem > 0 {
+	isCollectionSize := s.costPerItem > 0
+	if isCollectionSize {
 		p.priceSizes(s)
 	} else {
-		s.variable.SetOptions(make([]int, len(s.candidates)))
+		noCosts := make([]int, len(s.candidates))
+		s.variable.SetOptions(noCosts)
 	}
 }
 
@@ -57,36 +61,43 @@ func withoutRepeats(values []ref.Val) []ref.Val {
 	return lists.Map(groups, func(equals []ref.Val) ref.Val { return equals[0] })
 }
 
-// priceSizes keeps those candidates of a collection's size that can be one, and makes each cost what its items do.
+// priceSizes prepares the candidates for the size of a list or a map. It drops the negative ones and, outside a proof,
+// those too large to write out. It sorts the rest, and makes each cost what that many items do, so that the search
+// prefers short lists.
 func (p *problem) priceSizes(s *scalar) {
+	// It takes one more item to exceed a limit of maxExampleItems.
+	const largest = maxExampleItems + 1
+
 	s.candidates = lists.Reject(s.candidates, func(size ref.Val) bool {
-		return size.(types.Int) < 0 || !p.isProving && size.(types.Int) > maxExampleItems+1
+		return size.(types.Int) < 0 || !p.isProving && size.(types.Int) > largest
 	})
 	slices.SortFunc(s.candidates, func(a, b ref.Val) int { return cmp.Compare(a.(types.Int), b.(types.Int)) })
 
 	s.variable.SetOptions(lists.Map(s.candidates, func(size ref.Val) int {
-		return int(min(size.(types.Int), maxExampleItems+1)) * s.costPerItem
+		return int(min(size.(types.Int), largest)) * s.costPerItem
 	}))
 }
 
-// casesOf returns values, the plainest first, among which every value of a scalar has one that passes the same checks.
+// casesOf returns a few values that stand for all that an unknown scalar can have: any other value passes the same
+// checks as one of them. For an integer with the check "self > 5" they are 1, 0, 4, 5 and 6. Those that read best in an
+// example come first.
 func (p *problem) casesOf(s *scalar) []ref.Val {
 	if s.only != nil {
 		return slices.Clone(s.only)
 	}
 
-	pivots := s.pivots()
+	operands := s.operands()
 	var cases []ref.Val
 	for _, sort := range s.sorts {
 		switch sort {
 		case stringSort:
 			cases = append(cases, p.stringCases(s)...)
 		case intSort:
-			cases = append(cases, intCases(pivots)...)
+			cases = append(cases, intCases(operands)...)
 		case doubleSort:
-			cases = append(cases, doubleCases(pivots)...)
+			cases = append(cases, doubleCases(operands)...)
 		case durationSort:
-			cases = append(cases, durationCases(pivots)...)
+			cases = append(cases, durationCases(operands)...)
 		case boolSort:
 			cases = append(cases, types.False, types.True)
 		case otherSort:
@@ -96,18 +107,22 @@ func (p *problem) casesOf(s *scalar) []ref.Val {
 	return cases
 }
 
-// intCases returns 0, 1, and the integers at and beside each pivot.
-func intCases(pivots []ref.Val) []ref.Val {
+// intCases returns the integers to try for a value that is compared with some constants: 0, 1, and those at and beside
+// each constant. For "self > 5" they are 1, 0, 4, 5 and 6, with the best for an example first.
+func intCases(operands []ref.Val) []ref.Val {
 	numbers := []int64{1, 0}
-	for _, pivot := range pivots {
+	for _, operand := range operands {
 		var nearest int64
-		switch pivot := pivot.(type) {
+		switch operand := operand.(type) {
 		case types.Int:
-			nearest = int64(pivot)
+			nearest = int64(operand)
 		case types.Double:
 			const limit = float64(math.MaxInt64 - 1024) // This is the largest double that fits an int64.
-			nearest = int64(max(-limit, min(limit, math.Floor(float64(pivot)))))
-			numbers = append(numbers, math.MaxInt64*int64(math.Copysign(1, float64(pivot))))
+			nearest = int64(max(-limit, min(limit, math.Floor(float64(operand)))))
+
+			// Large doubles are more than 1 apart, so the far end of the range is tried too, to get beyond the constant.
+			sign := int64(math.Copysign(1, float64(operand)))
+			numbers = append(numbers, sign*math.MaxInt64)
 		default:
 			continue
 		}
@@ -115,28 +130,33 @@ func intCases(pivots []ref.Val) []ref.Val {
 		numbers = append(numbers, nearest-1, nearest, nearest+1)
 	}
 
-	slices.SortStableFunc(numbers, func(a, b int64) int { return comparePlainness(float64(a), float64(b)) })
+	slices.SortStableFunc(numbers, func(a, b int64) int { return compareAsExamples(float64(a), float64(b)) })
 	return lists.Map(numbers, func(n int64) ref.Val { return types.Int(n) })
 }
 
-// doubleCases returns a fraction, each pivot, and a number in each gap that the pivots leave.
-func doubleCases(pivots []ref.Val) []ref.Val {
+// doubleCases returns the doubles to try for a value that is compared with some constants: 0, 1 and each constant, a
+// number between each two of those, and one beyond each end. For "self > 5.0" they are 1, 0, -1, 3, 5, 10 and 0.5, with
+// the best for an example first.
+func doubleCases(operands []ref.Val) []ref.Val {
 	edges := []float64{0, 1}
-	for _, pivot := range pivots {
-		if sortOfValue(pivot).isNumeric() {
-			edges = append(edges, asFloat(pivot))
+	for _, operand := range operands {
+		if sortOfValue(operand).isNumeric() {
+			edges = append(edges, asFloat(operand))
 		}
 	}
 	slices.Sort(edges)
 
 	least, most := edges[0], edges[len(edges)-1]
-	numbers := append(slices.Clone(edges), min(least-1, 2*least), max(most+1, 2*most))
+	// Adding 1 does not change a huge double, and doubling does not change 0, so each end takes whichever goes further.
+	below, above := min(least-1, 2*least), max(most+1, 2*most)
+	numbers := append(slices.Clone(edges), below, above)
 	for i := 1; i < len(edges); i++ {
-		numbers = append(numbers, edges[i-1]/2+edges[i]/2)
+		midpoint := edges[i-1]/2 + edges[i]/2 // Halving first keeps the sum from overflowing.
+		numbers = append(numbers, midpoint)
 	}
 	numbers = lists.Reject(numbers, func(n float64) bool { return math.IsInf(n, 0) })
 
-	slices.SortStableFunc(numbers, comparePlainness)
+	slices.SortStableFunc(numbers, compareAsExamples)
 	return lists.Map(numbers, func(n float64) ref.Val { return types.Double(n) })
 }
 
@@ -145,19 +165,21 @@ func asFloat(number ref.Val) float64 {
 	return float64(number.ConvertToType(types.DoubleType).(types.Double))
 }
 
-// comparePlainness orders numbers by how well they suit an example: whole before fractional, and then the nearest to 1.
-func comparePlainness(a, b float64) int {
+// compareAsExamples orders numbers by how well they suit an example: whole before fractional, and then the nearest to
+// 1.
+func compareAsExamples(a, b float64) int {
 	return cmp.Or(
 		lists.TrueFirst(a == math.Trunc(a), b == math.Trunc(b)),
 		cmp.Compare(math.Abs(a-1), math.Abs(b-1)),
 	)
 }
 
-// durationCases returns the durations at and beside each pivot.
-func durationCases(pivots []ref.Val) []ref.Val {
+// durationCases returns the durations to try for a value that is compared with some constants: zero, each constant, and
+// a nanosecond less and more than each. Any other duration compares as one of those does.
+func durationCases(operands []ref.Val) []ref.Val {
 	cases := []ref.Val{types.Duration{}}
-	for _, pivot := range pivots {
-		if duration, isDuration := pivot.(types.Duration); isDuration {
+	for _, operand := range operands {
+		if duration, isDuration := operand.(types.Duration); isDuration {
 			for _, offset := range []time.Duration{-1, 0, 1} {
 				cases = append(cases, types.Duration{Duration: duration.Duration + offset})
 			}
@@ -166,7 +188,9 @@ func durationCases(pivots []ref.Val) []ref.Val {
 	return cases
 }
 
-// stringCases returns a shortest string for each case that a scalar's patterns, constants and lengths tell apart.
+// stringCases returns the strings to try for an unknown scalar: a shortest one for each case that its patterns, its
+// limits on length and the constants that it is compared with tell apart. If there are too many cases to list, it adds
+// some samples instead, and records that the search can no longer prove anything.
 func (p *problem) stringCases(s *scalar) []ref.Val {
 	patterns, constants, lengths := s.stringTests()
 	found := p.examplesOf(withAnyOf(patterns, constants), append(lengths, s.sampleLengths...))
@@ -184,11 +208,13 @@ func (p *problem) stringCases(s *scalar) []ref.Val {
 	return lists.Map(texts, func(text string) ref.Val { return types.String(text) })
 }
 
-// stringTests returns what a scalar's checks compare a string with.
+// stringTests returns what a scalar's checks test a string against. For "self.matches('^a') && self != 'ab' &&
+// size(self) < 9" that is the pattern ^a, the constant "ab" and the length 9. The lengths always include 0, so that the
+// empty string is a case apart from the others.
 func (s *scalar) stringTests() (patterns, constants []string, lengths []int) {
 	lengths = []int{0}
-	for _, pivot := range s.pivots() {
-		if text, isText := pivot.(types.String); isText {
+	for _, operand := range s.operands() {
+		if text, isText := operand.(types.String); isText {
 			constants = append(constants, string(text))
 		}
 	}
@@ -196,15 +222,16 @@ func (s *scalar) stringTests() (patterns, constants []string, lengths []int) {
 		switch {
 		case c.pattern != "":
 			patterns = append(patterns, c.pattern)
-		case c.lengthPivot != nil:
-			lengths = append(lengths, int(asFloat(c.lengthPivot)))
+		case c.lengthOperand != nil:
+			lengths = append(lengths, int(asFloat(c.lengthOperand)))
 		}
 	}
 	return patterns, constants, lengths
 }
 
-// withAnyOf returns some patterns and one more, which matches just the given strings. Each of those is a case by itself,
-// and that pattern makes the examples include strings that are none of them.
+// withAnyOf returns the patterns and one more, which matches exactly the given constants: ^(?:a|b)$ for "a" and "b".
+// The examples that package automata finds for them then include strings that are none of the constants, which
+// "self != 'a'" needs.
 func withAnyOf(patterns, constants []string) []string {
 	if len(constants) == 0 {
 		return patterns
@@ -213,7 +240,8 @@ func withAnyOf(patterns, constants []string) []string {
 	return append(slices.Clone(patterns), "^(?:"+anyConstant+")$")
 }
 
-// examplesOf returns the automata's examples for some patterns and limits on length, and remembers them.
+// examplesOf returns a shortest string for each case that some patterns and limits on length tell apart. It caches
+// them, since they are slow to work out and many questions share the same patterns.
 func (d *Decider) examplesOf(patterns []string, lengths []int) automata.Examples {
 	key := fmt.Sprintf("%q %d", patterns, lengths)
 	examples, isKnown := d.examples[key]

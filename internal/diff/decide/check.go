@@ -26,27 +26,27 @@ type check struct {
 	// operator is that of a comparison.
 	operator string
 
-	// At most one of these is set. The result can change only at the value pivot, at the values in members, or at a
-	// string's length of lengthPivot. Or else it is whether a string matches pattern.
-	pivot, lengthPivot ref.Val
-	members            []ref.Val
-	pattern            string
+	// At most one of these is set. The check compares the value with operand, or a string's length with lengthOperand,
+	// or looks for the value in members, or matches it against pattern.
+	operand, lengthOperand ref.Val
+	members                []ref.Val
+	pattern                string
 }
 
 // isTrueCheck passes the boolean true.
 var isTrueCheck = comparedWith(operators.Equals, types.True)
 
 // comparedWith returns the check that an operator of CEL, such as "less than", holds between a value and a constant.
-func comparedWith(operator string, pivot ref.Val) check {
+func comparedWith(operator string, operand ref.Val) check {
 	holds := func(value ref.Val) bool {
 		switch operator {
 		case operators.Equals:
-			return value.Equal(pivot) == types.True
+			return value.Equal(operand) == types.True
 		case operators.NotEquals:
-			return value.Equal(pivot) != types.True
+			return value.Equal(operand) != types.True
 		}
 
-		order, isOrdered := orderOf(value, pivot).(types.Int)
+		order, isOrdered := orderOf(value, operand).(types.Int)
 		switch operator {
 		case operators.Less:
 			return isOrdered && order < 0
@@ -57,10 +57,10 @@ func comparedWith(operator string, pivot ref.Val) check {
 		}
 		return isOrdered && order >= 0
 	}
-	return check{id: operator + constant{pivot}.id(), holds: holds, sort: sortOfValue(pivot), operator: operator, pivot: pivot}
+	return check{id: operator + constant{operand}.id(), holds: holds, sort: sortOfValue(operand), operator: operator, operand: operand}
 }
 
-// among returns the check that a value is one of some others.
+// among returns the check that a value equals one of some constants, as an enum demands.
 func among(members []ref.Val) check {
 	holds := func(value ref.Val) bool {
 		return slices.ContainsFunc(members, func(member ref.Val) bool { return value.Equal(member) == types.True })
@@ -98,10 +98,11 @@ func ofLength(c check) check {
 		text, isText := value.(types.String)
 		return isText && c.holds(types.Int(utf8.RuneCountInString(string(text))))
 	}
-	return check{id: "length " + c.id, holds: holds, sort: stringSort, lengthPivot: c.pivot}
+	return check{id: "length " + c.id, holds: holds, sort: stringSort, lengthOperand: c.operand}
 }
 
-// ofSort returns the check that a value has a sort.
+// ofSort returns the check that a value has one CEL type. It tells apart the cases of a field that takes several, such
+// as an int-or-string.
 func ofSort(wanted sort) check {
 	holds := func(value ref.Val) bool { return sortOfValue(value) == wanted }
 	return check{id: fmt.Sprint("sort ", wanted), holds: holds, sort: wanted}

@@ -20,8 +20,11 @@ func (p *problem) areEqual(a, b value) formula {
 	})
 }
 
-// equal returns the formula for two terms being equal. In CEL, values of different types are simply not.
+// equal returns the formula for CEL's "a == b", where each side is a constant or depends on the unknown object. In CEL,
+// values of different types are simply not equal. The pairs that the switch has no exact translation for become a
+// calculation, which the server's CEL computes or a stand-in answers.
 func (p *problem) equal(a, b term) formula {
+	// From here on, a is a constant only if both are.
 	if isConstant(a) {
 		a, b = b, a
 	}
@@ -37,9 +40,9 @@ func (p *problem) equal(a, b term) formula {
 		if second, isOptional := b.(optional); isOptional {
 			return p.equalOptionals(first, second)
 		}
-	case leaf:
+	case typedScalar:
 		if !isCalculated {
-			return p.equalToLeaf(first, b)
+			return p.equalToScalar(first, b)
 		}
 	case container:
 		if equal, isTranslated := p.equalToContainer(first, b); isTranslated {
@@ -52,14 +55,16 @@ func (p *problem) equal(a, b term) formula {
 	}
 
 	equals := func(arguments ...ref.Val) ref.Val { return types.Equal(arguments[0], arguments[1]) }
-	return p.isTrue(p.thenAll([]value{p.flattened(always(a)), p.flattened(always(b))}, func(terms []term) value {
+	arguments := []value{p.flattened(always(a)), p.flattened(always(b))}
+	result := p.thenAll(arguments, func(terms []term) value {
 		// A set equals a list of its items in any order, but that list does not equal the set. Only scalars can change sides.
 		first, second := terms[0], terms[1]
 		if sortOf(first) != otherSort || sortOf(second) != otherSort {
 			first, second, _ = inFixedOrder(first, second)
 		}
 		return p.applied(calculate(operators.Equals, equals, first, second))
-	}))
+	})
+	return p.isTrue(result)
 }
 
 // inFixedOrder sorts two terms, so that "a == b" and "b == a" become the same calculation.
@@ -70,7 +75,8 @@ func inFixedOrder(a, b term) (first, second term, isSwapped bool) {
 	return a, b, false
 }
 
-// equalOptionals returns the formula for two optional values being equal, given that they are not both empty.
+// equalOptionals returns the formula for two of CEL's optional values being equal, which they are if both hold equal
+// values. The caller has already dealt with two empty ones.
 func (p *problem) equalOptionals(a, b optional) formula {
 	if a.term == nil || b.term == nil {
 		return logic.False
@@ -78,11 +84,13 @@ func (p *problem) equalOptionals(a, b optional) formula {
 	return p.equal(a.term, b.term)
 }
 
-// equalToLeaf returns the formula for a scalar being equal to a term that is no calculation.
-func (p *problem) equalToLeaf(a leaf, b term) formula {
+// equalToScalar returns the formula for an unknown scalar being equal to a term that is no calculation. Against a
+// constant, as in "self.a == 5", that is a check of the scalar. Against another scalar, as in "self.a == self.b", it is
+// a comparison, which a proof also records for carryChecksAcrossEquals.
+func (p *problem) equalToScalar(a typedScalar, b term) formula {
 	if known, isKnown := b.(constant); isKnown {
 		if unsigned, isUnsigned := known.Val.(types.Uint); isUnsigned {
-			known.Val = types.Int(unsigned)
+			known.Val = types.Int(unsigned) // Candidates are chosen around ints and doubles, and not around 5u.
 		}
 		return p.satisfies(a, comparedWith(operators.Equals, known.Val))
 	}
@@ -92,7 +100,7 @@ func (p *problem) equalToLeaf(a leaf, b term) formula {
 
 	areEqual := p.inOrder(operators.Equals, a, b)
 	if p.isProving {
-		p.equalScalars = lists.Union(p.equalScalars, scalarEquality{a.scalar, b.(leaf).scalar, areEqual})
+		p.equalScalars = lists.Union(p.equalScalars, scalarEquality{a.scalar, b.(typedScalar).scalar, areEqual})
 	}
 	return areEqual
 }
@@ -103,19 +111,20 @@ type scalarEquality struct {
 	holds formula
 }
 
-// carryChecksAcrossEquals tells a proof that equal scalars compare alike with every constant. It would not know that,
-// since a stand-in says whether they are equal.
+// carryChecksAcrossEquals tells a proof that equal scalars compare alike with every constant: if a == b and a > 5, then
+// b > 5. It would not know that, since a stand-in says whether they are equal.
 func (p *problem) carryChecksAcrossEquals() {
 	for _, equality := range p.equalScalars {
 		for _, c := range slices.Concat(equality.a.checks, equality.b.checks) {
-			if c.pivot != nil {
+			if c.operand != nil {
 				p.Require(p.Implies(equality.holds, p.Same(p.test(equality.a, c), p.test(equality.b, c))))
 			}
 		}
 	}
 }
 
-// areComparable reports whether values of two known sorts can be equal, or be put in order.
+// areComparable reports whether CEL can compare values of two scalar types, for equality or order: they have to be the
+// same type, or both numbers.
 func areComparable(a, b sort) bool { return a == b || a.isNumeric() && b.isNumeric() }
 
 // mirrored has the operator that means the same when the two sides are swapped.
@@ -127,7 +136,8 @@ var mirrored = map[string]string{
 	operators.GreaterEquals: operators.LessEquals,
 }
 
-// order translates an operator such as "less than", and reports whether it could.
+// order translates CEL's <, <=, > or >= between two terms. It reports false to leave the comparison to the server's
+// CEL, which it does for two constants, and for an int-or-string against a value of unknown type.
 func (p *problem) order(operator string, a, b term) (value, bool) {
 	if isConstant(a) {
 		a, b, operator = b, a, mirrored[operator]
@@ -139,25 +149,25 @@ func (p *problem) order(operator string, a, b term) (value, bool) {
 	case areBothKnown, mayBeOfOtherSort(a, b), mayBeOfOtherSort(b, a):
 		return nil, false
 	case sortOf(a) != otherSort && sortOf(b) != otherSort && !areComparable(sortOf(a), sortOf(b)):
-		return nil, true
+		return nil, true // The comparison always fails, as that of a string with a number does.
 	case isOneKnown && (sortOf(b).isNumeric() || sortOf(b) == durationSort):
 		return boolean(p.satisfies(a, comparedWith(operator, known.Val))), true
 	}
 	return boolean(p.inOrder(operator, a, b)), true
 }
 
-// mayBeOfOtherSort reports whether putting two terms in order may fail, since the first is an int-or-string, and the sort
-// of the second is not known.
+// mayBeOfOtherSort reports whether a comparison such as "a < b" may fail for mismatched types: a is a scalar that takes
+// several, such as an int-or-string, and b has no known scalar type, as a function's result does not.
 func mayBeOfOtherSort(a, b term) bool {
-	either, isLeaf := a.(leaf)
-	return isLeaf && len(either.sorts) > 1 && sortOf(b) == otherSort
+	either, isScalar := a.(typedScalar)
+	return isScalar && len(either.sorts) > 1 && sortOf(b) == otherSort
 }
 
 // orderName names the calculation that compares two values.
 const orderName = "comparison"
 
-// inOrder returns the formula for an operator such as "less than" holding between two terms. All the operators share one
-// calculation, which gives -1, 0 or 1, so that a proof knows "a < b" to imply "a <= b".
+// inOrder returns the formula for an operator such as "less than" holding between two terms. All the operators share
+// one calculation, which gives -1, 0 or 1, so that a proof knows "a < b" to imply "a <= b".
 func (p *problem) inOrder(operator string, a, b term) formula {
 	first, second, isSwapped := inFixedOrder(a, b)
 	if isSwapped {
@@ -171,14 +181,15 @@ func (p *problem) inOrder(operator string, a, b term) formula {
 	return p.satisfies(order, comparedWith(operator, types.IntZero))
 }
 
-// equalToContainer translates the comparison of an object, a list or a map with a term, and reports whether it could.
+// equalToContainer translates "a == b" where a is an object, a list or a map in the unknown object. It handles another
+// such value, null, and the empty [] and {}, which only ask for a size of zero. For any other b it reports false.
 func (p *problem) equalToContainer(a container, b term) (formula, bool) {
-	isEmpty := func() formula { return logic.Not(p.hasMoreThan(a.slot, 0)) }
+	isEmpty := func() formula { return logic.Not(p.hasMoreThan(a.node, 0)) }
 
 	switch b := b.(type) {
 	case container:
 		return p.postpone(a, b), true
-	case listing:
+	case iterable:
 		if len(b.elements) == 0 && b.others == nil && a.shape().Shape == schema.List {
 			return isEmpty(), true
 		}
@@ -201,7 +212,9 @@ type comparison struct {
 	result *scalar
 }
 
-// postpone returns the formula for two containers being equal, which says nothing until it is spelt out.
+// postpone returns the formula for two objects, lists or maps being equal, as in "self == oldSelf". For now that is a
+// boolean which the search may choose freely, since comparing thousands of fields is costly. If the search comes to
+// rely on it, spellOut gives it its meaning.
 func (p *problem) postpone(a, b container) formula {
 	// The left side's list type decides whether order counts, so only two of one type can change sides.
 	var first, second term = a, b
@@ -216,7 +229,9 @@ func (p *problem) postpone(a, b container) formula {
 	return p.test(p.comparisons[key], isTrueCheck)
 }
 
-// spellOut ties the result of a comparison to the fields or the items of its two sides.
+// spellOut gives a postponed comparison of two objects, lists or maps its meaning, one level deep: they are equal just
+// when their fields, or their sizes and items, are. Where a proof cannot go through all the parts, it demands only that
+// equal values have equal parts, and the result counts as a stand-in. Values of different shapes are left open.
 func (p *problem) spellOut(c comparison) {
 	areEqual := p.test(c.result, isTrueCheck)
 	shape := c.a.shape().Shape
@@ -231,17 +246,17 @@ func (p *problem) spellOut(c comparison) {
 		}
 	}
 
-	// A proof cannot go through the items, since its slots are in no order, nor through the fields that no schema lists.
-	hasUnlistedParts := shape != schema.Object || p.keepsUnknownFields(c.a.slot, underOld)
+	// A proof cannot go through the items, since its nodes are in no order, nor through the fields that no schema lists.
+	hasUnlistedParts := shape != schema.Object || p.keepsUnknownFields(c.a.node, underOld)
 	if hasUnlistedParts {
-		haveSameParts = p.And(haveSameParts, p.equal(p.sizeOf(c.a.slot), p.sizeOf(c.b.slot)))
+		haveSameParts = p.And(haveSameParts, p.equal(p.sizeOf(c.a.node), p.sizeOf(c.b.node)))
 	}
 	if shape != schema.Object && !p.isProving {
 		haveSameParts = p.And(haveSameParts, p.haveSameItems(c.a, c.b))
 	}
 
 	// The server also tells a field that is null from one that is left out.
-	if p.isProving && (hasUnlistedParts || mayHaveNull(c.a.slot) || mayHaveNull(c.b.slot)) {
+	if p.isProving && (hasUnlistedParts || mayHaveNull(c.a.node) || mayHaveNull(c.b.node)) {
 		p.standIns = append(p.standIns, standIn{c.result, casesUnknown(operators.Equals)})
 		p.Require(p.Implies(areEqual, haveSameParts))
 		return
@@ -249,8 +264,9 @@ func (p *problem) spellOut(c comparison) {
 	p.Require(p.Same(areEqual, haveSameParts))
 }
 
-// mayHaveNull reports whether one of the fields of a slot's object can be null.
-func mayHaveNull(object *slot) bool {
+// mayHaveNull reports whether the object at a node can have null in one of the fields that are modelled so far.
+// Comparing such objects field by field is not exact, since that takes null for a field that is left out.
+func mayHaveNull(object *node) bool {
 	for _, field := range object.fields {
 		if field.isNull != logic.False {
 			return true
@@ -259,42 +275,50 @@ func mayHaveNull(object *slot) bool {
 	return false
 }
 
-// haveSameField returns the formula for two objects having equal values in a field, or both having none.
+// haveSameField returns the formula for two objects having equal values in a field, or both having none. Each object's
+// value may be written or a default, so every pair of those is compared.
 func (p *problem) haveSameField(a, b container, name string) formula {
-	first, _ := p.members(a.slot, name, a.view)
-	second, _ := p.members(b.slot, name, b.view)
+	first, _ := p.members(a.node, name, a.side)
+	second, _ := p.members(b.node, name, b.side)
 
-	areSame := p.And(logic.Not(p.anyOccupant(first)), logic.Not(p.anyOccupant(second)))
+	areSame := p.And(logic.Not(p.anyFound(first)), logic.Not(p.anyFound(second)))
 	for _, x := range first {
 		for _, y := range second {
-			if areBothSet := p.And(x.when, y.when); areBothSet != logic.False {
-				areSame = p.Or(areSame, p.And(areBothSet, p.areEqual(p.readWhole(x.slot, a.view), p.readWhole(y.slot, b.view))))
+			areBothSet := p.And(x.when, y.when)
+			if areBothSet == logic.False {
+				continue
 			}
+			areEqual := p.areEqual(p.readWhole(x.node, a.side), p.readWhole(y.node, b.side))
+			areSame = p.Or(areSame, p.And(areBothSet, areEqual))
 		}
 	}
 	return areSame
 }
 
-// readWhole is like read, but also gives a value of no known type. A rule cannot look at one, but can compare its parent.
-func (p *problem) readWhole(s *slot, v view) value {
-	if s.shape().Shape == schema.Any {
-		return p.then(p.scalarIn(s), func(t term) value {
+// readWhole returns the value of a field or an item, for a comparison of the object or list around it. Unlike read, it
+// also gives a value that the schema has no type for: a rule cannot look at one, but it counts in "self == oldSelf". In
+// a proof such a value is opaque, and is known only to equal itself.
+func (p *problem) readWhole(n *node, side schemaSide) value {
+	if n.shape().Shape == schema.Any {
+		return p.then(p.scalarIn(n), func(t term) value {
 			if p.isProving {
-				return always(calculate(operators.Equals, nil, p.containerOf(s, v)))
+				return always(calculate(operators.Equals, nil, p.containerOf(n, side)))
 			}
 			return always(t)
 		})
 	}
-	return p.read(s, v)
+	return p.read(n, side)
 }
 
-// haveSameItems returns the formula for two lists or maps having equal items at the positions that both have.
+// haveSameItems returns the formula for two lists or maps having equal items, and keys, at each position that is
+// modelled and set in both. The caller compares their sizes. It serves only to find an example, since a proof's items
+// are in no order.
 func (p *problem) haveSameItems(a, b container) formula {
-	first, second := p.itemsOf(a.slot), p.itemsOf(b.slot)
+	first, second := p.itemsOf(a.node), p.itemsOf(b.node)
 
 	areSame := logic.True
 	for i := range min(len(first), len(second)) {
-		isSame := p.areEqual(p.readWhole(first[i], a.view), p.readWhole(second[i], b.view))
+		isSame := p.areEqual(p.readWhole(first[i], a.side), p.readWhole(second[i], b.side))
 		if first[i].key != nil {
 			isSame = p.And(isSame, p.equal(first[i].key, second[i].key))
 		}

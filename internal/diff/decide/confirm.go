@@ -12,8 +12,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// submit gives an example to the server's code under both CRDs. It returns the request as evidence, and what the new CRD
-// objects to. There are no objections unless the old CRD takes all of the example.
+// submit gives an example object to the API server's code under both CRDs. It returns the request as evidence for the
+// report, and what the new CRD objects to. It returns no objections if the old CRD objects to anything, since the
+// example then shows no break.
 func (d *Decider) submit(found example, question Question) (finding.Evidence, []schema.Objection, error) {
 	evidence := d.requestFor(found, question)
 	request := schema.Request{Object: []byte(evidence.Input), IsForStatus: evidence.Request == finding.StatusRequest}
@@ -40,7 +41,9 @@ func (d *Decider) submit(found example, question Question) (finding.Evidence, []
 	return evidence, underNew.Objections, newErr
 }
 
-// requestFor returns the request that puts an example before the server, as evidence without an answer.
+// requestFor returns the request that puts an example object before the server: a create, an update of a stored object,
+// or a write to the status subresource if the CRD has one (SetsStatusApart). The caller adds the server's answer to
+// this evidence.
 func (d *Decider) requestFor(found example, question Question) finding.Evidence {
 	evidence := finding.Evidence{Request: finding.CreateRequest, Input: document.Encode(found.object)}
 	_, hasStatus := found.object["status"]
@@ -63,7 +66,8 @@ func (d *Decider) requestFor(found example, question Question) finding.Evidence 
 	return evidence
 }
 
-// store creates an object under the old CRD, and then writes its status if that takes a request of its own.
+// store creates an object under the old CRD, so that an update has something to replace. If the CRD has the status
+// subresource, a create drops the status, so a second request writes it.
 func (d *Decider) store(manifest string) (schema.Response, error) {
 	created, err := d.oldServer(schema.Request{Object: []byte(manifest)})
 	if err != nil || len(created.Objections) > 0 || !d.old.SetsStatusApart {
@@ -72,8 +76,12 @@ func (d *Decider) store(manifest string) (schema.Response, error) {
 	return d.oldServer(schema.Request{Object: []byte(manifest), Stored: created.Object, IsForStatus: true})
 }
 
-// answerTo returns the server's words for why the keyword or rule in question refuses an object, or "" if it does not.
-// isHidden says that the server stopped before it came to the rule. The words are then those of its other objections.
+// answerTo picks, from the new CRD's objections to an example, the words that a report quotes. It prefers those that
+// name the rule or the field in question. Failing that, any refusal serves for a keyword, but none does for a CEL rule
+// that ran and passed. The answer is "" if nothing serves.
+//
+// isHidden says that the server refused the object before it ran its CEL rules. The words are then those of its other
+// objections.
 func answerTo(question Question, objections []schema.Objection) (answer string, isHidden bool) {
 	refusals := lists.Reject(objections, func(o schema.Objection) bool {
 		return o.Kind == schema.Pruned || o.Kind == schema.RulesNotRun
@@ -93,11 +101,17 @@ func answerTo(question Question, objections []schema.Objection) (answer string, 
 	return inServersWords(refusals), false
 }
 
-// isAbout reports whether an objection names the rule in question, or else the field in question.
+// isAbout reports whether one of the server's objections comes from the change in question. For a CEL rule it has to
+// quote that rule's message, though any broken rule counts if the message is computed. For a keyword it has to name the
+// field, and a broken rule counts only if the change, such as a new default, alters what rules read.
 func isAbout(question Question, objection schema.Objection) bool {
 	if question.Keyword != Rule {
 		isOnKeyword := objection.Kind != schema.BreaksRule || question.isAboutReading()
-		return isOnKeyword && len(question.Path) > 0 && strings.Contains(objection.Path+objection.Answer, question.Path[len(question.Path)-1])
+		if !isOnKeyword || len(question.Path) == 0 {
+			return false
+		}
+		fieldName := question.Path[len(question.Path)-1]
+		return strings.Contains(objection.Path+objection.Answer, fieldName)
 	}
 
 	// The server quotes a rule's message, or the rule itself if it has none.

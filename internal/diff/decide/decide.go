@@ -63,8 +63,11 @@ func WithoutServer() *Decider {
 // provedSafe is the answer for a change that refuses nothing.
 var provedSafe = Answer{Proof: finding.Proof{Result: finding.ProvedSafe}}
 
-// Decide proves a change safe or breaking, or says what is in the way. The answer is empty if the change is not safe and
-// there is no server to ask, or if it is to how a value is read, and nothing reads it.
+// Decide answers a question about a change to a CRD's validation. It proves the change safe, or finds an object that
+// the change refuses, or says what kept it from both. It tries with one item in each list first, and then with more.
+//
+// The answer is empty in two cases: the change is not provably safe and the server's code cannot confirm a refusal, or
+// it only alters how a value is read (a new default, say) and no rule reads that value.
 func (d *Decider) Decide(question Question) Answer {
 	route, hasRoute := d.route(question)
 	if question.isAboutReading() && (!hasRoute || !d.mayBeRead(question, route)) {
@@ -107,8 +110,8 @@ func (d *Decider) Decide(question Question) Answer {
 	return Answer{Proof: finding.Proof{Result: finding.ProofOpen, Obstacle: obstacle}}
 }
 
-// FindRefused looks for a refused object, and tries no proof. It is for changes that matter even if they refuse nothing,
-// such as a new default. The answer is empty unless there is such an object.
+// FindRefused looks for a refused object, and tries no proof. It is for changes that matter even if they refuse
+// nothing, such as a new default. The answer is empty unless there is such an object.
 func (d *Decider) FindRefused(question Question) Answer {
 	route, hasRoute := d.route(question)
 	if !hasRoute || question.isAboutReading() && !d.mayBeRead(question, route) {
@@ -123,7 +126,8 @@ func (d *Decider) FindRefused(question Question) Answer {
 	return Answer{}
 }
 
-// route returns the way from the root of the CRD's objects to a question's place, if there is a CRD and such a way.
+// route returns the fields and list items that lead from the root of the CRD's objects to a question's place. It
+// reports false if the decider has no CRD (see WithoutServer), or if the two schemas have no such path in common.
 func (d *Decider) route(question Question) ([]step, bool) {
 	if d.old.Version == nil {
 		return nil, false
@@ -131,11 +135,13 @@ func (d *Decider) route(question Question) ([]step, bool) {
 	return routeTo(question, d.old.Type, d.new.Type)
 }
 
-// IsSafe reports whether a change can be proved safe, and looks for no refused object. Where there is no route to the
-// place, it goes by the two types there, whatever surrounds them.
+// IsSafe reports whether a change can be proved safe, and looks for no refused object. Where no path is known from the
+// root of an object to the changed place, it goes by the old and the new type there, whatever surrounds them.
 func (d *Decider) IsSafe(question Question) bool {
 	route, hasRoute := d.route(question)
-	if !hasRoute && (question.Old == nil || question.Keyword == Required) {
+	// A new field has no old type to go by, and "required" is a keyword of the object around the field.
+	needsSurroundings := question.Old == nil || question.Keyword == Required
+	if !hasRoute && needsSurroundings {
 		return false
 	}
 
@@ -151,7 +157,8 @@ func (d *Decider) IsSafe(question Question) bool {
 	return false
 }
 
-// prove makes one attempt at a proof, which succeeds if the outcome is that no refused object is possible.
+// prove makes one attempt to prove a change safe, and has succeeded if the outcome is logic.Impossible: no object can
+// be refused. It also returns the problem that it solved, which can tell the caller why a proof failed.
 func (d *Decider) prove(question Question, route []step, how attempt) (*problem, logic.Outcome) {
 	how.isProving = true
 	proof := d.newProblem(question, route, how)
@@ -166,7 +173,8 @@ func (d *Decider) prove(question Question, route []step, how attempt) (*problem,
 	return proof, proof.solve(logic.Unlimited)
 }
 
-// find looks for the smallest object that answers a question, and has the server's code confirm it.
+// find looks for the smallest object that the old CRD accepts and the change in question refuses, and has the server's
+// code confirm it. route leads to the changed place, and items is how many items of each list are chosen freely.
 func (d *Decider) find(question Question, route []step, items int) Answer {
 	found, isHidden := d.findOnce(question, route, attempt{items: items})
 	if !isHidden {
@@ -181,8 +189,9 @@ func (d *Decider) find(question Question, route []step, items int) Answer {
 	return found
 }
 
-// findOnce makes one attempt to find a refused object. isHidden says that the server refuses the object for another
-// reason, and so never gets to the rule in question.
+// findOnce makes one attempt to find a refused object: it searches, shrinks what it found, and submits that to the
+// server's code. isHidden says that the server refuses the object for another reason, and so never gets to the CEL rule
+// in question.
 func (d *Decider) findOnce(question Question, route []step, how attempt) (found Answer, isHidden bool) {
 	failed := func(kind finding.ObstacleKind) Answer {
 		return Answer{Proof: finding.Proof{Result: finding.ProofOpen, Obstacle: finding.Obstacle{Kind: kind}}}
@@ -206,7 +215,9 @@ func (d *Decider) findOnce(question Question, route []step, how attempt) (found 
 	}
 
 	evidence.Answer, isHidden = answerTo(question, objections)
-	if evidence.Answer == "" || isHidden && smallest.isGuessed {
+	// An object that rests on a stand-in may not break the rule at all, so it counts only if the server ran the rule.
+	isUnconfirmed := isHidden && smallest.isGuessed
+	if evidence.Answer == "" || isUnconfirmed {
 		return failed(finding.NoValidObject), isHidden
 	}
 	return Answer{Proof: finding.Proof{Result: finding.ProvedBreaking}, Evidence: evidence}, isHidden

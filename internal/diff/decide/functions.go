@@ -34,7 +34,9 @@ func (p *problem) translateFunction(function apiserver.Function, terms []term) v
 	return p.call(function, terms...)
 }
 
-// translateUnary translates a function of one term, and reports whether it could.
+// translateUnary translates a CEL function of one argument whose result follows without running it: size, type, a
+// conversion that changes nothing, or a function on optional values. It reports false for any other, which is left to
+// the server's CEL.
 func (p *problem) translateUnary(name string, t term) (value, bool) {
 	wrapped, isOptional := t.(optional)
 	switch {
@@ -53,21 +55,22 @@ func (p *problem) translateUnary(name string, t term) (value, bool) {
 	case name == "hasValue" && isOptional:
 		return boolean(logic.Constant(wrapped.term != nil)), true
 	case name == "value" && isOptional && wrapped.term == nil:
-		return nil, true
+		return nil, true // Taking the value of an empty optional always fails.
 	case name == "value" && isOptional:
 		return always(wrapped.term), true
 	}
 	return nil, false
 }
 
-// size translates the size of a string, a list or a map.
+// size translates CEL's size() of a string, a list or a map, and reports whether it could. The size of any other scalar
+// fails. A constant or an object is left to the server's CEL.
 func (p *problem) size(t term) (value, bool) {
 	switch t := t.(type) {
-	case leaf:
+	case typedScalar:
 		return p.onlyIf(logic.Constant(t.sort == stringSort), always(lengthOf(t))), true
 	case container:
-		return always(p.sizeOf(t.slot)), t.shape().Shape != schema.Object
-	case listing:
+		return always(p.sizeOf(t.node)), t.shape().Shape != schema.Object
+	case iterable:
 		return p.count(t), true
 	case calculation:
 		return always(lengthOf(t)), true
@@ -99,13 +102,14 @@ func (p *problem) translateBinary(name string, a, b term) (value, bool) {
 	return nil, false
 }
 
-// contains translates "member in whole", for a list or a map.
+// contains translates CEL's "member in whole", which looks among a map's keys or a list's items. It reports false if
+// whole is neither, or if its items cannot be gone through.
 func (p *problem) contains(whole, member term) (value, bool) {
 	if held, isContainer := whole.(container); isContainer && held.shape().Shape == schema.Map {
-		return boolean(p.anyOccupant(p.entriesAt(held.slot, member))), true
+		return boolean(p.anyFound(p.entriesAt(held.node, member))), true
 	}
 
-	list, isList := p.listingOf(whole)
+	list, isList := p.iterableOf(whole)
 	if !isList {
 		return nil, false
 	}
@@ -114,13 +118,16 @@ func (p *problem) contains(whole, member term) (value, bool) {
 	})), true
 }
 
-// matchesText translates the functions that look for a constant in a string. Each is the same as some pattern.
+// matchesText translates matches, startsWith, endsWith and contains into a check of a pattern, whose cases can be
+// listed: "self.startsWith('a.')" becomes ^a\. for example. It reports false unless sought is a constant string and
+// text is surely a string.
 func (p *problem) matchesText(name string, text, sought term) (value, bool) {
 	known, _ := sought.(constant)
 	soughtText, isText := known.Val.(types.String)
 	// Other types have a method named contains too, so a calculation's result need not be a string.
 	_, isCalculation := text.(calculation)
-	if !isText || sortOf(text) != stringSort && (!isCalculation || name == overloads.Contains) {
+	isOnString := sortOf(text) == stringSort || isCalculation && name != overloads.Contains
+	if !isText || !isOnString {
 		return nil, false
 	}
 
@@ -145,7 +152,9 @@ var neverFailing = []string{
 	"isURL", "isIP", "isCIDR", "isQuantity", "isSemver",
 }
 
-// call returns the value of a function that is left to the server's CEL.
+// call returns the value of a function that has no translation, such as duration(self). That is a calculation, which
+// the server's CEL computes from samples, or which gets a stand-in in a proof. A string argument gets samples that
+// CEL's functions parse, such as "1s" and "1Gi".
 func (p *problem) call(function apiserver.Function, terms ...term) value {
 	apply := function.Call
 	if !function.Exists() {
@@ -155,12 +164,13 @@ func (p *problem) call(function apiserver.Function, terms ...term) value {
 	values := lists.Map(terms, func(t term) value { return p.flattened(always(t)) })
 	return p.thenAll(values, func(arguments []term) value {
 		for _, argument := range arguments {
-			if text, isLeaf := argument.(leaf); isLeaf && text.sort == stringSort {
+			if text, isScalar := argument.(typedScalar); isScalar && text.sort == stringSort {
 				text.suggestTexts(sampleTexts)
 			}
 		}
 
 		result := calculate(function.Name, apply, arguments...)
+		// neverFailing holds only for strings, and an int-or-string may be a number.
 		takesNumber := slices.ContainsFunc(arguments, func(t term) bool { return sortOf(t).isNumeric() })
 		if slices.Contains(neverFailing, function.Name) && !takesNumber {
 			return p.applied(result)
@@ -169,7 +179,9 @@ func (p *problem) call(function apiserver.Function, terms ...term) value {
 	})
 }
 
-// applied returns the value of a calculation that gives a result for all its inputs. It is computed at once if they are known.
+// applied returns the value of a function call that is taken not to fail for unknown arguments; mayFail is for the
+// others. If all arguments are constants, as in duration("1s"), it runs the function at once, and gives a constant or,
+// on an error, a value that always fails.
 func (p *problem) applied(t calculation) value {
 	if t.apply == nil || !lists.All(t.arguments, isConstant) {
 		return always(t)
@@ -193,7 +205,8 @@ func optionalOf(known *types.Optional) term {
 	return optional{constant{known.GetValue()}}
 }
 
-// mayFail returns the value of a calculation that may give an error.
+// mayFail returns the value of a function call that may give an error, as duration(self) does for "soon". It has the
+// call as its result, under the condition that the call succeeds. A call on constants is run at once.
 func (p *problem) mayFail(t calculation) value {
 	return p.then(p.applied(t), func(result term) value {
 		if _, isUnknown := result.(calculation); isUnknown {
@@ -203,23 +216,29 @@ func (p *problem) mayFail(t calculation) value {
 	})
 }
 
-// flattened rewrites the short lists in a value as calculations on their items, so that the server's CEL can take them.
+// flattened prepares a value to be an argument for the server's CEL, which cannot take a list whose length is unknown.
+// It splits such a list into a case for each set of items that it may have, such as [], [a] and [a, b], each a
+// calculation that builds the list. It leaves other values alone, and also a proof's lists that may have more items
+// than are modelled.
 func (p *problem) flattened(v value) value {
 	makeList := func(items ...ref.Val) ref.Val { return types.NewRefValList(types.DefaultTypeAdapter, items) }
 
 	return p.then(v, func(t term) value {
 		held, isContainer := t.(container)
-		_, isListing := t.(listing)
-		if !isListing && (!isContainer || held.shape().Shape != schema.List) {
+		_, isIterable := t.(iterable)
+		if !isIterable && (!isContainer || held.shape().Shape != schema.List) {
 			return always(t)
 		}
-		list, _ := p.listingOf(t)
+		list, _ := p.iterableOf(t)
 		if list.others != nil {
 			return always(t)
 		}
 
 		// An element that may be missing is an optional value here, so that each combination is one alternative.
-		elements := lists.Map(list.elements, func(e element) value { return p.asOptional(p.onlyIf(e.when, p.flattened(e.value))) })
+		elements := lists.Map(list.elements, func(e element) value {
+			ifPresent := p.onlyIf(e.when, p.flattened(e.value))
+			return p.asOptional(ifPresent)
+		})
 		return p.thenAll(elements, func(terms []term) value {
 			var items []term
 			for _, t := range terms {

@@ -12,21 +12,21 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// A list can have any number of items, and a problem has slots for only a few. That is enough for a proof, because those
-// few need not be the first: they can be any, in any order. So when a rule asks whether some item is of a kind, the next
-// free slot is reserved for such an item, if the list has one. The answer for the slots is then the answer for the whole
-// list. When no slot is free, a stand-in answers for the other items. Maps are treated as lists of entries.
+// A list can have any number of items, and a problem has nodes for only a few. That is enough for a proof, because
+// those few need not be the first: they can be any, in any order. So when a rule asks whether some item is of a kind,
+// the next free node is reserved for such an item, if the list has one. The answer for the nodes is then the answer for
+// the whole list. When no node is free, a stand-in answers for the other items. Maps are treated as lists of entries.
 
-// collection is the part of a slot that only a list or a map has.
+// collection is the part of a node that only a list or a map has.
 type collection struct {
-	items []*slot
+	items []*node
 	// reserved has, for each purpose, the number of items up to and including the one that is reserved for it.
 	reserved map[string]int
-	// otherItems has slots that stand for items beyond those in items.
-	otherItems map[string]*slot
+	// otherItems has nodes that stand for items beyond those in items.
+	otherItems map[string]*node
 }
 
-// item is the part of a slot that only a list's item or a map's entry has.
+// item is the part of a node that only a list's item or a map's entry has.
 type item struct {
 	isItem bool
 	// position is the index among the collection's items, or -1 for one of its other items.
@@ -35,66 +35,71 @@ type item struct {
 	key term
 }
 
-// sizeOf returns the number of items in a slot's list, of entries in its map, or of unknown fields in its object.
-func (p *problem) sizeOf(s *slot) term {
-	switch value := s.defaultValue.(type) {
+// sizeOf returns the term for the number of items in the list at a node, of entries in its map, or of undeclared fields
+// in its object. That is a constant for a default. Otherwise it is an unknown integer, made on first use, which costs
+// the search more the larger it is.
+func (p *problem) sizeOf(n *node) term {
+	switch value := n.defaultValue.(type) {
 	case []any:
 		return constant{types.Int(len(value))}
 	case map[string]any:
-		if s.shape().Shape == schema.Map {
+		if n.shape().Shape == schema.Map {
 			return constant{types.Int(len(value))}
 		}
 	}
-	if s.isDefault {
+	if n.isDefault {
 		return constant{types.IntZero}
 	}
 
-	if s.size == nil {
-		s.size = p.newScalar(intSort)
-		s.size.costPerItem = 1
-		if items := s.shape().Elem; items != nil {
-			s.size.costPerItem = weightOf(items)
+	if n.size == nil {
+		n.size = p.newScalar(intSort)
+		n.size.costPerItem = 1
+		if items := n.shape().Elem; items != nil {
+			n.size.costPerItem = weightOf(items)
 		}
-		if limit, hasLimit := validationOf(s.old).Bounds["maxItems"]; hasLimit {
-			s.size.limitTo(0, limit)
+		if limit, hasLimit := validationOf(n.old).Bounds["maxItems"]; hasLimit {
+			n.size.limitTo(0, limit)
 		}
 	}
-	return leaf{s.size, intSort}
+	return typedScalar{n.size, intSort}
 }
 
-// hasMoreThan returns the formula for a slot's list or map having more than a number of items.
-func (p *problem) hasMoreThan(s *slot, count int) formula {
-	return p.satisfies(p.sizeOf(s), comparedWith(operators.Greater, types.Int(count)))
+// hasMoreThan returns the formula for the list or map at a node having more than a number of items.
+func (p *problem) hasMoreThan(n *node, count int) formula {
+	return p.satisfies(p.sizeOf(n), comparedWith(operators.Greater, types.Int(count)))
 }
 
-// itemsOf returns the slots for the items of a list, or the entries of a map.
-func (p *problem) itemsOf(s *slot) []*slot {
-	if s.items != nil {
-		return s.items
+// itemsOf returns the nodes for the items of a list, or the entries of a map, and makes them on first use. A list of
+// the unknown object may have any length, but only p.items of its items get a node. The node at position i is there if
+// the list is longer than i.
+func (p *problem) itemsOf(n *node) []*node {
+	if n.items != nil {
+		return n.items
 	}
-	if s.isDefault {
-		s.items = p.itemsOfDefault(s)
-		return s.items
+	if n.isDefault {
+		n.items = p.itemsOfDefault(n)
+		return n.items
 	}
 
 	p.hasItems = true
 	for position := range p.items {
-		s.items = append(s.items, p.newItem(s, position, p.hasMoreThan(s, position)))
+		n.items = append(n.items, p.newItem(n, position, p.hasMoreThan(n, position)))
 	}
-	return s.items
+	return n.items
 }
 
-// itemsOfDefault makes a slot for each item or entry of a default.
-func (p *problem) itemsOfDefault(s *slot) []*slot {
-	var items []*slot
+// itemsOfDefault makes a node for each item of the list, or entry of the map, that a schema gives as a default. Unlike
+// those of the rest of the unknown object, their number and their values are fixed.
+func (p *problem) itemsOfDefault(n *node) []*node {
+	var items []*node
 	add := func(value any, key term) {
-		child := &slot{parent: s, old: elementOf(s.old), new: elementOf(s.new)}
+		child := &node{parent: n, old: elementOf(n.old), new: elementOf(n.new)}
 		child.item = item{isItem: true, position: len(items), key: key}
 		child.holdDefault(value, true)
-		items = append(items, p.newSlot(child))
+		items = append(items, p.newNode(child))
 	}
 
-	switch value := s.defaultValue.(type) {
+	switch value := n.defaultValue.(type) {
 	case []any:
 		for _, member := range value {
 			add(member, nil)
@@ -107,83 +112,95 @@ func (p *problem) itemsOfDefault(s *slot) []*slot {
 	return items
 }
 
-// newItem makes the slot for an item or an entry that is there under a condition.
-func (p *problem) newItem(parent *slot, position int, isThere formula) *slot {
-	s := &slot{parent: parent, old: elementOf(parent.old), new: elementOf(parent.new), isSet: isThere}
-	s.item = item{isItem: true, position: position}
+// newItem makes the node for an item of a list, or an entry of a map, in the unknown object. isThere is the condition
+// under which the parent has it. An entry gets an unknown key, and the search may make the item null where that is
+// accepted.
+func (p *problem) newItem(parent *node, position int, isThere formula) *node {
+	n := &node{parent: parent, old: elementOf(parent.old), new: elementOf(parent.new), isSet: isThere}
+	n.item = item{isItem: true, position: position}
 	if parent.shape().Shape == schema.Map {
-		s.key = leaf{p.newScalar(stringSort), stringSort}
+		n.key = typedScalar{p.newScalar(stringSort), stringSort}
 	}
 
 	// The old CRD drops a map's null entry, which a proof cannot follow. See keepsNewNulls.
-	if takesNull(s.old) || keepsNewNulls(parent) && !p.isProving {
-		isNull := p.satisfies(leaf{p.newScalar(boolSort), boolSort}, isTrueCheck)
-		s.isSet = p.And(isThere, logic.Not(isNull))
-		s.isNull = p.And(isThere, isNull)
+	mayBeNull := takesNull(n.old) || keepsNewNulls(parent) && !p.isProving
+	if mayBeNull {
+		isNull := p.satisfies(typedScalar{p.newScalar(boolSort), boolSort}, isTrueCheck)
+		n.isSet = p.And(isThere, logic.Not(isNull))
+		n.isNull = p.And(isThere, isNull)
 	}
-	return p.newSlot(s)
+	return p.newNode(n)
 }
 
-// keepsNewNulls reports whether a slot's list or map has nulls under the new schema that the old one accepted, but dropped
-// or replaced by a default. A rule that goes through it then sees items that no old rule saw.
-func keepsNewNulls(s *slot) bool {
-	wasAccepted := s.shape().Shape == schema.Map || validationOf(s.old).ElementDefault != ""
-	return wasAccepted && validationOf(elementOf(s.new)).Nullable && !validationOf(elementOf(s.old)).Nullable
+// keepsNewNulls reports whether the items of the list or map at a node have become nullable, where the old schema
+// accepted a null but dropped it or replaced it by a default. A rule then sees {"a": null} where it used to see {}.
+func keepsNewNulls(n *node) bool {
+	wasAccepted := n.shape().Shape == schema.Map || validationOf(n.old).ElementDefault != ""
+	return wasAccepted && validationOf(elementOf(n.new)).Nullable && !validationOf(elementOf(n.old)).Nullable
 }
 
 // isThere returns the formula for a collection having an item, be it null or not.
-func (p *problem) isThere(item *slot) formula { return p.Or(item.isSet, item.isNull) }
+func (p *problem) isThere(item *node) formula { return p.Or(item.isSet, item.isNull) }
 
-// hasOtherItems returns the formula for a collection having more items than slots. It is false when an object is to be
-// found, since any further items are then made like the last.
-func (p *problem) hasOtherItems(s *slot) formula {
-	if !p.isProving || s.isDefault {
+// hasOtherItems returns the formula for a list or a map having "other items": more than the few (p.items) that have a
+// node in the unknown object. Only a proof has to allow for those. A search for an example fills a longer list with
+// copies of the last node, and a default has a node for every item.
+func (p *problem) hasOtherItems(n *node) formula {
+	if !p.isProving || n.isDefault {
 		return logic.False
 	}
-	return p.hasMoreThan(s, p.items)
+	return p.hasMoreThan(n, p.items)
 }
 
-// otherItem returns a slot that stands for one of a collection's other items. The same purpose gives the same slot.
-// It is no part of the unknown object, so nothing is demanded of it.
-func (p *problem) otherItem(s *slot, purpose string) *slot {
-	if known := s.otherItems[purpose]; known != nil {
+// otherItem returns a node that stands for an item of a long list or map, beyond the few items that the unknown object
+// has nodes for. A proof uses it to speak of such an item, about which it assumes nothing. purpose names the item, such
+// as "the one with key x", and the same purpose gives the same node.
+func (p *problem) otherItem(n *node, purpose string) *node {
+	if known := n.otherItems[purpose]; known != nil {
 		return known
 	}
 
-	other := p.newItem(s, -1, logic.True)
-	other.exists = logic.False
-	if s.otherItems == nil {
-		s.otherItems = map[string]*slot{}
+	const noPosition = -1
+	other := p.newItem(n, noPosition, logic.True)
+	other.exists = logic.False // This keeps the old schema's demands from being added for it.
+	if n.otherItems == nil {
+		n.otherItems = map[string]*node{}
 	}
-	s.otherItems[purpose] = other
+	n.otherItems[purpose] = other
 	return other
 }
 
-// reserve sets the next free item of a collection aside for a purpose, such as being an item that fails some test.
-// It returns the number of items up to and including that one, or 0 if none can be reserved.
-func (p *problem) reserve(s *slot, purpose string) int {
+// reserve sets the next free item node of a list or a map aside for a purpose, and gives the same one for the same
+// purpose. That lets a proof cover lists of any length with a few nodes, which stand for any items in any order. For
+// "self.all(x, x > 0)", one is set aside for "an item that is not positive, if there is one", and the other items then
+// cannot change the result.
+//
+// It returns the number of nodes up to and including that one, or 0 if none can be reserved.
+func (p *problem) reserve(n *node, purpose string) int {
 	// Which item fits the purpose may depend on the loop variables around it, so those have to be chosen already.
-	isOpen := func(dependency *slot) bool { return !isSettledFor(dependency, s) }
+	isOpen := func(dependency *node) bool { return !isSettledFor(dependency, n) }
 	if p.isReservingStopped || slices.ContainsFunc(p.bound, isOpen) {
 		return 0
 	}
 
-	if s.reserved == nil {
-		s.reserved = map[string]int{}
+	if n.reserved == nil {
+		n.reserved = map[string]int{}
 	}
-	if taken := len(s.reserved); s.reserved[purpose] == 0 && taken < p.items {
-		s.reserved[purpose] = taken + 1
+	taken := len(n.reserved)
+	if n.reserved[purpose] == 0 && taken < p.items {
+		n.reserved[purpose] = taken + 1
 	}
-	return s.reserved[purpose]
+	return n.reserved[purpose]
 }
 
-// isSettledFor reports whether it is settled which real item a slot lies in, by the time that the items of a collection
-// are chosen. It is if that item has been reserved, or if the collection lies in it too.
+// isSettledFor reports whether an item of a collection may be reserved for a purpose that depends on the node n, which
+// is self or a loop's variable. It may if each list item that n lies in is one particular item (reserved itself, or
+// part of a default), or holds the collection too.
 //
-// In "a.all(x, b.exists(y, y == x))", a slot of b can be set aside for "the item that equals x" only once x is one
+// In "a.all(x, b.exists(y, y == x))", a node of b can be set aside for "the item that equals x" only once x is one
 // particular item of a. In "a.all(x, x.ports.exists(…))", each x has ports of its own, so any x will do.
-func isSettledFor(s, collection *slot) bool {
-	for at := s; at != nil; at = at.parent {
+func isSettledFor(n, collection *node) bool {
+	for at := n; at != nil; at = at.parent {
 		if isInside(collection, at) {
 			return true
 		}
@@ -195,9 +212,9 @@ func isSettledFor(s, collection *slot) bool {
 	return true
 }
 
-// isInside reports whether a slot is another, or lies in it.
-func isInside(s, outer *slot) bool {
-	for at := s; at != nil; at = at.parent {
+// isInside reports whether a node of the unknown object is outer itself, or a field or an item at any depth inside it.
+func isInside(n, outer *node) bool {
+	for at := n; at != nil; at = at.parent {
 		if at == outer {
 			return true
 		}
@@ -205,70 +222,83 @@ func isInside(s, outer *slot) bool {
 	return false
 }
 
-// findItem returns the slots that may be the one item of a collection that passes a test, such as having a key.
-// purpose has to be the same only for tests that mean the same.
-func (p *problem) findItem(s *slot, purpose string, passes func(item *slot) formula) []occupant {
-	var candidates []occupant
+// findItem looks for the first item of a list or a map that passes a test, such as having a key. It returns the nodes
+// that may be that item, each with the condition under which it is. In a proof the item may be beyond the few that have
+// nodes, so one of those is reserved for it or, failing that, an extra node stands for it.
+//
+// purpose names the test, and has to be the same only for tests that mean the same.
+func (p *problem) findItem(n *node, purpose string, passes func(item *node) formula) []possibleNode {
+	var candidates []possibleNode
 	isFound := logic.False
-	for _, item := range p.itemsOf(s) {
+	for _, item := range p.itemsOf(n) {
 		isMatch := p.And(p.isThere(item), passes(item), logic.Not(isFound))
-		candidates = append(candidates, occupant{isMatch, item})
+		candidates = append(candidates, possibleNode{isMatch, item})
 		isFound = p.Or(isFound, isMatch)
 	}
 
-	hasOthers := p.hasOtherItems(s)
-	if hasOthers == logic.False || p.reserve(s, purpose) > 0 {
+	hasOthers := p.hasOtherItems(n)
+	if hasOthers == logic.False || p.reserve(n, purpose) > 0 {
 		return candidates
 	}
-	isElsewhere := p.And(hasOthers, logic.Not(isFound), p.forOtherItems(fmt.Sprint(s.id, purpose)))
-	return append(candidates, occupant{isElsewhere, p.otherItem(s, purpose)})
+	isElsewhere := p.And(hasOthers, logic.Not(isFound), p.forOtherItems(fmt.Sprint(n.id, purpose)))
+	return append(candidates, possibleNode{isElsewhere, p.otherItem(n, purpose)})
 }
 
-// entriesAt returns the slots that may be a map's entry with a key.
-func (p *problem) entriesAt(s *slot, key term) []occupant {
+// entriesAt translates the lookup in "m[key]". The keys of a map in the unknown object are unknown too, so it returns
+// each entry's node with the condition under which that entry has the key.
+func (p *problem) entriesAt(n *node, key term) []possibleNode {
 	if !isConstant(key) {
-		defer p.stopReserving()() // The key may come from an item that is not settled.
+		defer p.stopReserving()() // The key may differ for each turn of a loop, and one node cannot serve them all.
 	}
-	return p.findItem(s, "key "+key.id(), func(entry *slot) formula { return p.equal(entry.key, key) })
+	return p.findItem(n, "key "+key.id(), func(entry *node) formula { return p.equal(entry.key, key) })
 }
 
-// itemsAt returns the slots that may be a list's item at an index.
-func (p *problem) itemsAt(s *slot, index term) []occupant {
+// itemsAt translates the lookup in "list[index]". It returns the nodes of the list's items, each with the condition
+// under which it is the item at that index.
+func (p *problem) itemsAt(n *node, index term) []possibleNode {
 	if !isConstant(index) {
-		defer p.stopReserving()() // The index may come from an item that is not settled.
+		defer p.stopReserving()() // The index may differ for each turn of a loop, and one node cannot serve them all.
 	}
 
 	purpose := "index " + index.id()
-	if p.hasOtherItems(s) == logic.False {
-		return p.findItem(s, purpose, func(item *slot) formula { return p.equal(p.indexOf(item), index) })
+	if p.hasOtherItems(n) == logic.False {
+		return p.findItem(n, purpose, func(item *node) formula { return p.equal(p.indexOf(item), index) })
 	}
 
-	// In a proof the slots are in no order, so any of them may be the one.
-	candidates := p.findItem(s, purpose, func(item *slot) formula { return p.forOtherItems(fmt.Sprint(item.id, purpose)) })
+	// In a proof the few nodes stand for any items in any order, so a stand-in says whether each is the one.
+	isAtIndex := func(item *node) formula { return p.forOtherItems(fmt.Sprint(item.id, purpose)) }
+	candidates := p.findItem(n, purpose, isAtIndex)
+
+	// For a constant index, this much is known: there is such an item just when the list is long enough.
 	if known, isKnown := index.(constant); isKnown && sortOf(known) == intSort {
 		position := int(known.Val.(types.Int))
-		isInRange := p.And(logic.Constant(position >= 0), p.hasMoreThan(s, position))
-		p.Require(p.Same(isInRange, p.anyOccupant(candidates)))
+		isInRange := p.And(logic.Constant(position >= 0), p.hasMoreThan(n, position))
+		p.Require(p.Same(isInRange, p.anyFound(candidates)))
 	}
 	return candidates
 }
 
-// anyOccupant returns the formula for one of some slots supplying the value.
-func (p *problem) anyOccupant(occupants []occupant) formula {
+// anyFound returns the formula for a lookup of a field, a key or an index finding something, given the nodes that it
+// may find and the condition for each.
+func (p *problem) anyFound(possible []possibleNode) formula {
 	isSupplied := logic.False
-	for _, o := range occupants {
-		isSupplied = p.Or(isSupplied, o.when)
+	for _, source := range possible {
+		isSupplied = p.Or(isSupplied, source.when)
 	}
 	return isSupplied
 }
 
-// bind records that the expression in translation depends on a slot, until the function that it returns is called.
-func (p *problem) bind(s *slot) (release func()) {
-	p.bound = append(p.bound, s)
+// bind records that the CEL expression being translated depends on a node, as self or as a loop's variable, until the
+// function that it returns is called. reserve needs to know, since which item of a list it sets aside may depend on
+// that node.
+func (p *problem) bind(n *node) (release func()) {
+	p.bound = append(p.bound, n)
 	return func() { p.bound = p.bound[:len(p.bound)-1] }
 }
 
-// stopReserving keeps any item from being reserved, until the function that it returns is called.
+// stopReserving keeps reserve from setting a list's item aside, until the function that it returns is called. It is for
+// a CEL expression that may depend on a loop's variable in a way that bind cannot record. A proof then uses a stand-in
+// for the rest of the list, which is weaker but still sound.
 func (p *problem) stopReserving() (resume func()) {
 	wasStopped := p.isReservingStopped
 	p.isReservingStopped = true

@@ -23,92 +23,97 @@ var ownKeywords = append([]Keyword{
 	"minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties",
 }, branchKeywords...)
 
-// constrain adds to the problem what the old CRD demands of the value in a slot, if there is one.
-func (p *problem) constrain(s *slot) {
-	if s.isConstrained {
+// constrain adds to the problem what the old CRD demands of one field or item of the unknown object, wherever the
+// object has it: the server's own demands, the type's keywords and its CEL rules. That keeps the search to objects that
+// used to be valid. The fields and items inside it are constrained separately.
+func (p *problem) constrain(n *node) {
+	if n.isConstrained {
 		return
 	}
-	s.isConstrained = true
-	require := func(f formula) { p.Require(p.Implies(s.exists, f)) }
+	n.isConstrained = true
+	require := func(f formula) { p.Require(p.Implies(n.exists, f)) }
 
-	p.prepareForExample(s)
-	require(p.meetsServerDemands(s))
-	if p.meetsNewKeywords && s.new != nil {
-		require(p.meetsAll(s, s.new, underNew))
+	p.prepareForExample(n)
+	require(p.meetsServerDemands(n))
+	if p.meetsNewKeywords && n.new != nil {
+		require(p.meetsAll(n, n.new, underNew))
 	}
-	if s.old == nil {
+	if n.old == nil {
 		return
 	}
 
-	require(p.meetsAll(s, s.old, underOld))
-	require(p.fitsInEnumSet(s))
-	for _, rule := range validationOf(s.old).Rules {
+	require(p.meetsAll(n, n.old, underOld))
+	require(p.fitsInEnumSet(n))
+	for _, rule := range validationOf(n.old).Rules {
 		// An update gets past the rules that only a create has to pass, so a proof may not rely on those.
-		isOnlyForCreates := p.parsed(rule).readsOldSelf && (p.storedRoot == nil || s.isStored)
+		isOnlyForCreates := p.parsed(rule).readsOldSelf && (p.storedRoot == nil || n.isStored)
 		if !isOnlyForCreates || !p.isProving {
-			require(p.passesRule(s, rule, underOld))
+			require(p.passesRule(n, rule, underOld))
 		}
 	}
 }
 
-// meetsAll returns the formula for the value in a slot meeting all of a type's own keywords.
-func (p *problem) meetsAll(s *slot, t *schema.Type, v view) formula {
+// meetsAll returns the formula for the value at a node meeting all of a type's own keywords, such as enum and
+// maxLength. It leaves out CEL rules, and the keywords of the type's fields and items.
+func (p *problem) meetsAll(n *node, t *schema.Type, side schemaSide) formula {
 	meetsAll := logic.True
 	for _, keyword := range ownKeywords {
-		meetsAll = p.And(meetsAll, p.meets(s, t, keyword, v))
+		meetsAll = p.And(meetsAll, p.meets(n, t, keyword, side))
 	}
 	return meetsAll
 }
 
-// meets returns the formula for the value in a slot meeting one keyword of a type. It is true if the type lacks the
-// keyword, or if that is for values of another sort.
-func (p *problem) meets(s *slot, t *schema.Type, keyword Keyword, v view) formula {
+// meets returns the formula for the value at a node of the unknown object meeting one keyword of a type. It is true if
+// the type lacks the keyword, or if that does not apply to such a value, as a pattern does not to a number. side says
+// whose defaults and pruning the value is read with.
+func (p *problem) meets(n *node, t *schema.Type, keyword Keyword, side schemaSide) formula {
 	switch keyword {
 	case Type:
-		return p.hasType(s, t)
+		return p.hasType(n, t)
 	case Enum:
-		return p.isInEnum(s, t)
+		return p.isInEnum(n, t)
 	case Required:
-		return p.hasRequired(s, t, v)
+		return p.hasRequired(n, t, side)
 	case Pattern:
-		return p.matchesPattern(s, validationOf(t).Pattern)
+		return p.matchesPattern(n, validationOf(t).Pattern)
 	case Format:
-		return p.hasFormat(s, validationOf(t).Format)
+		return p.hasFormat(n, validationOf(t).Format)
 	case MultipleOf:
-		return p.isMultiple(s, validationOf(t).MultipleOf)
+		return p.isMultiple(n, validationOf(t).MultipleOf)
 	case Unique:
-		return p.hasUniqueItems(s, t, v)
+		return p.hasUniqueItems(n, t, side)
 	case "allOf", "anyOf", "oneOf", "not":
-		return p.meetsBranches(s, keyword, validationOf(t).BranchTypes[string(keyword)], v)
+		return p.meetsBranches(n, keyword, validationOf(t).BranchTypes[string(keyword)], side)
 	}
-	return p.isWithinLimit(s, validationOf(t), string(keyword), v)
+	return p.isWithinLimit(n, validationOf(t), string(keyword), side)
 }
 
-// scalarIn returns the value in a slot as it is written, with an alternative for each sort that it can have.
-// It has none for an object, a list or a map.
-func (p *problem) scalarIn(s *slot) value {
-	sorts := sortsOf(s.shape())
+// scalarIn returns the string, number or boolean at a node of the unknown object, as the manifest has it. There is one
+// possible result for each CEL type that it can have, so an int-or-string has two. There is none for an object, a list
+// or a map.
+func (p *problem) scalarIn(n *node) value {
+	sorts := sortsOf(n.shape())
 	switch {
 	case len(sorts) == 0:
 		return nil
-	case s.isDefault:
-		return always(constant{asValue(s.defaultValue, s.shape())})
+	case n.isDefault:
+		return always(constant{asValue(n.defaultValue, n.shape())})
 	case len(sorts) == 1:
-		return always(leaf{p.valueOf(s), sorts[0]})
+		return always(typedScalar{p.valueOf(n), sorts[0]})
 	}
 
 	var result value
 	for _, sort := range sorts {
-		result = append(result, alternative{p.test(p.valueOf(s), ofSort(sort)), leaf{p.valueOf(s), sort}})
+		result = append(result, alternative{p.test(p.valueOf(n), ofSort(sort)), typedScalar{p.valueOf(n), sort}})
 	}
 	return result
 }
 
-// forSort returns the formula for something holding of the value in a slot, if that has a sort. Integers and doubles
-// count as one sort here.
-func (p *problem) forSort(s *slot, wanted sort, holds func(term) formula) formula {
+// forSort returns the formula for a keyword that applies only to scalars of one type, as pattern does to strings: if
+// the value at the node has the wanted type, then holds is true of it. Integers and doubles count as one type here.
+func (p *problem) forSort(n *node, wanted sort, holds func(term) formula) formula {
 	result := logic.True
-	for _, a := range p.scalarIn(s) {
+	for _, a := range p.scalarIn(n) {
 		if sortOf(a.term) == wanted || sortOf(a.term).isNumeric() && wanted.isNumeric() {
 			result = p.And(result, p.Implies(a.when, holds(a.term)))
 		}
@@ -116,82 +121,88 @@ func (p *problem) forSort(s *slot, wanted sort, holds func(term) formula) formul
 	return result
 }
 
-// forShape returns the formula for something holding of the value in a slot, if that has one of some shapes. The answer is
-// unknown for a slot that takes anything.
-func (p *problem) forShape(s *slot, keyword Keyword, holds func() formula, shapes ...schema.Shape) formula {
+// forShape returns the formula for a keyword that applies only to some shapes, as maxItems does to lists. That is
+// holds() if the node has one of those shapes, and true if it has another. A node that takes anything may hold an
+// object or a list whose content is not modelled, and for that case the result is a stand-in, named after the keyword.
+func (p *problem) forShape(n *node, keyword Keyword, holds func() formula, shapes ...schema.Shape) formula {
 	for _, shape := range shapes {
-		if s.shape().Shape == shape {
+		if n.shape().Shape == shape {
 			return holds()
 		}
 	}
-	isOther := p.forSome(p.scalarIn(s), func(t term) formula { return logic.Constant(sortOf(t) == otherSort) })
+	isOther := p.forSome(p.scalarIn(n), func(t term) formula { return logic.Constant(sortOf(t) == otherSort) })
 	if isOther == logic.False {
 		return logic.True
 	}
 	return p.Implies(isOther, p.isTrue(always(p.unknowable(string(keyword)))))
 }
 
-// hasType returns the formula for the value in a slot being of a type, whatever its fields and items are.
-func (p *problem) hasType(s *slot, t *schema.Type) formula {
+// hasType returns the formula for the value at a node meeting the keyword "type" of t, whatever its fields and items
+// are. An integer is a number too, and a whole number is an integer.
+func (p *problem) hasType(n *node, t *schema.Type) formula {
 	isObject := func(t *schema.Type) bool { return t.Shape == schema.Object || t.Shape == schema.Map }
+	// Two unions may have different members, so their shape alone says nothing.
+	hasSameShape := t.Shape == n.shape().Shape && t.Shape != schema.Union
 	switch {
-	case t.Shape == schema.Any, t.Shape == s.shape().Shape && t.Shape != schema.Union, isObject(t) && isObject(s.shape()):
+	case t.Shape == schema.Any, hasSameShape, isObject(t) && isObject(n.shape()):
 		return logic.True
 	case len(sortsOf(t)) == 0:
-		return p.forSome(p.scalarIn(s), func(held term) formula {
+		// t wants an object, a list or a map. Only a node that takes anything may hold one, and which is not known.
+		return p.forSome(p.scalarIn(n), func(held term) formula {
 			return p.And(logic.Constant(sortOf(held) == otherSort), p.isTrue(always(p.unknowable(string(Type)))))
 		})
 	}
 
-	return p.forSome(p.scalarIn(s), func(held term) formula {
+	return p.forSome(p.scalarIn(n), func(held term) formula {
 		fits := logic.False
 		for _, wanted := range sortsOf(t) {
 			switch {
 			case sortOf(held) == wanted, sortOf(held) == intSort && wanted == doubleSort:
 				fits = logic.True
 			case sortOf(held) == doubleSort && wanted == intSort:
-				fits = p.Or(fits, p.isMultiple(s, 1))
+				fits = p.Or(fits, p.isMultiple(n, 1))
 			}
 		}
 		return fits
 	})
 }
 
-// isInEnum returns the formula for the value in a slot being one of a type's enum.
-func (p *problem) isInEnum(s *slot, t *schema.Type) formula {
+// isInEnum returns the formula for the value at a node being in a type's enum, which is true if the type has none. An
+// enum of objects or lists is not modelled, and gets a stand-in.
+func (p *problem) isInEnum(n *node, t *schema.Type) formula {
 	if len(t.Enum) == 0 {
 		return logic.True
 	}
-	if len(sortsOf(s.shape())) == 0 {
-		return p.unknownTruth(fmt.Sprint(s.id, t.Enum), casesUnknown(string(Enum)))
+	if len(sortsOf(n.shape())) == 0 {
+		return p.unknownTruth(fmt.Sprint(n.id, t.Enum), casesUnknown(string(Enum)))
 	}
-	// The candidates are the values of the old enum, so that one needs no formula.
-	if t == s.old && !s.isDefault {
-		return logic.Constant(p.valueOf(s).only != nil)
+	// The candidates are the values of the old enum, so that one needs no formula. There are none if it lists only null.
+	if t == n.old && !n.isDefault {
+		return logic.Constant(p.valueOf(n).only != nil)
 	}
 
 	isListed := among(enumValuesOf(t))
-	return p.forSome(p.scalarIn(s), func(held term) formula { return p.satisfies(held, isListed) })
+	return p.forSome(p.scalarIn(n), func(held term) formula { return p.satisfies(held, isListed) })
 }
 
-// hasRequired returns the formula for the object in a slot having the fields that a type requires.
-func (p *problem) hasRequired(s *slot, t *schema.Type, v view) formula {
+// hasRequired returns the formula for the object at a node having the fields that a type requires.
+func (p *problem) hasRequired(n *node, t *schema.Type, side schemaSide) formula {
 	hasAll := logic.True
 	for _, field := range t.Fields {
 		if isRequiredByKeyword(field) {
-			has := func() formula { return p.hasMember(s, field.Name, v) }
-			hasAll = p.And(hasAll, p.forShape(s, Required, has, schema.Object, schema.Map))
+			has := func() formula { return p.hasMember(n, field.Name, side) }
+			hasAll = p.And(hasAll, p.forShape(n, Required, has, schema.Object, schema.Map))
 		}
 	}
 	return hasAll
 }
 
-// matchesPattern returns the formula for the string in a slot matching a pattern.
-func (p *problem) matchesPattern(s *slot, pattern string) formula {
+// matchesPattern returns the formula for the string at a node matching a pattern.
+func (p *problem) matchesPattern(n *node, pattern string) formula {
 	if pattern == "" {
 		return logic.True
 	}
-	return p.forSort(s, stringSort, func(text term) formula {
+	return p.forSort(n, stringSort, func(text term) formula {
 		if !isPattern(pattern) {
 			return p.unknownTruth(text.id()+pattern, unreadable)
 		}
@@ -205,11 +216,15 @@ func isPattern(pattern string) bool {
 	return err == nil
 }
 
-// hasFormat returns the formula for the value in a slot having a format, such as int32 or uuid.
-func (p *problem) hasFormat(s *slot, format string) formula {
+// hasFormat returns the formula for the value at a node having a format, such as int32 or uuid. A number's format
+// becomes a range, and a string's a pattern where one says the same. Any other, such as date-time, is left to the
+// server's validator, and the string gets valid samples to try.
+func (p *problem) hasFormat(n *node, format string) formula {
 	isBetween := func(least, most ref.Val) formula {
-		return p.forSort(s, intSort, func(n term) formula {
-			return p.And(p.satisfies(n, comparedWith(operators.GreaterEquals, least)), p.satisfies(n, comparedWith(operators.LessEquals, most)))
+		return p.forSort(n, intSort, func(number term) formula {
+			isLargeEnough := p.satisfies(number, comparedWith(operators.GreaterEquals, least))
+			isSmallEnough := p.satisfies(number, comparedWith(operators.LessEquals, most))
+			return p.And(isLargeEnough, isSmallEnough)
 		})
 	}
 	switch format {
@@ -222,16 +237,16 @@ func (p *problem) hasFormat(s *slot, format string) formula {
 	}
 
 	if pattern := apiserver.PatternOfFormat(format); pattern != "" {
-		return p.matchesPattern(s, pattern)
+		return p.matchesPattern(n, pattern)
 	}
 
 	validate := func(arguments ...ref.Val) ref.Val {
 		text, isText := arguments[0].(types.String)
 		return types.Bool(isText && apiserver.HasFormat(string(text), format))
 	}
-	return p.forSort(s, stringSort, func(text term) formula {
+	return p.forSort(n, stringSort, func(text term) formula {
 		samples := formatSamples[strings.ReplaceAll(format, "-", "")]
-		if unknown, isLeaf := text.(leaf); isLeaf && len(samples) > 0 {
+		if unknown, isScalar := text.(typedScalar); isScalar && len(samples) > 0 {
 			unknown.formatted = samples[0]
 			unknown.suggestTexts(samples)
 		}
@@ -239,12 +254,15 @@ func (p *problem) hasFormat(s *slot, format string) formula {
 		if apiserver.HasFormat("", format) {
 			return isValid
 		}
-		return p.And(isValid, p.satisfies(lengthOf(text), comparedWith(operators.Greater, types.IntZero)))
+
+		// A proof has only a stand-in for the validator, so it has to be told that a valid string is not empty.
+		isNotEmpty := p.satisfies(lengthOf(text), comparedWith(operators.Greater, types.IntZero))
+		return p.And(isValid, isNotEmpty)
 	})
 }
 
-// isMultiple returns the formula for the number in a slot being a multiple of a factor, which is 0 for none.
-func (p *problem) isMultiple(s *slot, factor float64) formula {
+// isMultiple returns the formula for the number at a node being a multiple of a factor, which is 0 for none.
+func (p *problem) isMultiple(n *node, factor float64) formula {
 	if factor == 0 {
 		return logic.True
 	}
@@ -252,16 +270,17 @@ func (p *problem) isMultiple(s *slot, factor float64) formula {
 	divides := func(arguments ...ref.Val) ref.Val {
 		return types.Bool(sortOfValue(arguments[0]).isNumeric() && schema.IsMultipleOf(asFloat(arguments[0]), factor))
 	}
-	return p.forSort(s, intSort, func(n term) formula {
-		if sortOf(n) == intSort && factor == 1 {
+	return p.forSort(n, intSort, func(number term) formula {
+		if sortOf(number) == intSort && factor == 1 {
 			return logic.True
 		}
-		return p.isTrue(p.applied(calculate(string(MultipleOf), divides, n, constant{types.Double(factor)})))
+		isDivisible := calculate(string(MultipleOf), divides, number, constant{types.Double(factor)})
+		return p.isTrue(p.applied(isDivisible))
 	})
 }
 
-// isWithinLimit returns the formula for the value in a slot keeping to a limit such as maxLength, if there is one.
-func (p *problem) isWithinLimit(s *slot, validation *schema.Validation, keyword string, v view) formula {
+// isWithinLimit returns the formula for the value at a node keeping to a limit such as maxLength, if there is one.
+func (p *problem) isWithinLimit(n *node, validation *schema.Validation, keyword string, side schemaSide) formula {
 	limit, hasLimit := validation.Bounds[keyword]
 	if !hasLimit {
 		return logic.True
@@ -281,20 +300,22 @@ func (p *problem) isWithinLimit(s *slot, validation *schema.Validation, keyword 
 
 	switch keyword {
 	case "minimum", "maximum":
-		return p.forSort(s, intSort, isWithin)
+		return p.forSort(n, intSort, isWithin)
 	case "minLength", "maxLength":
-		return p.forSort(s, stringSort, func(text term) formula { return isWithin(lengthOf(text)) })
+		return p.forSort(n, stringSort, func(text term) formula { return isWithin(lengthOf(text)) })
 	case "minItems", "maxItems":
-		return p.forShape(s, Keyword(keyword), func() formula { return isWithin(p.sizeOf(s)) }, schema.List)
+		return p.forShape(n, Keyword(keyword), func() formula { return isWithin(p.sizeOf(n)) }, schema.List)
 	}
 
+	// What is left is minProperties and maxProperties.
 	hasFields := func() formula {
 		if isLower {
-			return p.hasFieldsAtLeast(s, int(limit), v)
+			return p.hasFieldsAtLeast(n, int(limit), side)
 		}
-		return logic.Not(p.hasFieldsAtLeast(s, int(min(limit, math.MaxInt32))+1, v))
+		tooMany := int(min(limit, math.MaxInt32)) + 1 // The cap keeps a huge limit from overflowing.
+		return logic.Not(p.hasFieldsAtLeast(n, tooMany, side))
 	}
-	return p.forShape(s, Keyword(keyword), hasFields, schema.Object, schema.Map)
+	return p.forShape(n, Keyword(keyword), hasFields, schema.Object, schema.Map)
 }
 
 // asNumber returns a limit as an integer if it is one.
@@ -305,28 +326,30 @@ func asNumber(limit float64) ref.Val {
 	return types.Double(limit)
 }
 
-// hasFieldsAtLeast returns the formula for the object or the map in a slot having a number of members, or more.
-func (p *problem) hasFieldsAtLeast(s *slot, count int, v view) formula {
+// hasFieldsAtLeast returns the formula for the object or the map at a node having count members or more, for
+// minProperties and maxProperties. An object's undeclared fields count too, unless the server prunes them.
+func (p *problem) hasFieldsAtLeast(n *node, count int, side schemaSide) formula {
 	switch {
 	case count <= 0:
 		return logic.True
-	case s.shape().Shape == schema.Map:
-		return p.hasMoreThan(s, count-1)
+	case n.shape().Shape == schema.Map:
+		return p.hasMoreThan(n, count-1)
 	}
 
 	var hasField []formula
-	for _, name := range s.fieldNames() {
-		hasField = append(hasField, p.hasMember(s, name, v))
+	for _, name := range n.fieldNames() {
+		hasField = append(hasField, p.hasMember(n, name, side))
 	}
-	hasUnknown := p.keepsUnknownFields(s, underOld) && p.keepsUnknownFields(s, v)
+	hasUnknown := p.keepsUnknownFields(n, underOld) && p.keepsUnknownFields(n, side)
 
+	// For each number of named fields that the object may have, undeclared ones have to make up the rest.
 	hasEnough := logic.False
 	for known, hasKnown := range p.AtLeast(hasField, min(count, len(hasField))) {
 		switch {
 		case known >= count:
 			return p.Or(hasEnough, hasKnown)
 		case hasUnknown:
-			hasEnough = p.Or(hasEnough, p.And(hasKnown, p.hasMoreThan(s, count-known-1)))
+			hasEnough = p.Or(hasEnough, p.And(hasKnown, p.hasMoreThan(n, count-known-1)))
 		}
 	}
 	return hasEnough

@@ -18,7 +18,9 @@ type loop struct {
 	variables         scope
 }
 
-// loopOf reads a call as a loop, and reports whether it is one.
+// loopOf takes a call of one of CEL's looping macros apart, and reports whether the call is one. "self.all(x, x > 0)"
+// has the name x and a condition, and "self.map(x, x > 0, x * 2)" also has a result. A macro that has no translation,
+// such as sortBy, is returned without names.
 func loopOf(call ast.CallExpr, variables scope) (loop, bool) {
 	arguments := call.Args()
 	if !call.IsMemberFunction() || len(arguments) < 2 {
@@ -60,12 +62,14 @@ func (l loop) scopeFor(e element, isMap bool) scope {
 	return l.variables.with(l.names[0], e.value)
 }
 
-// translateLoop returns the value of a loop over a term.
+// translateLoop returns the value of a CEL macro such as all, exists or filter, where over is the list, map or optional
+// that it is called on. The result is unknown if the macro has no translation, or if the elements cannot be gone
+// through.
 func (p *problem) translateLoop(l loop, over term) value {
 	if l.macro == "optMap" || l.macro == "optFlatMap" {
 		return p.translateOptionalLoop(l, over)
 	}
-	list, isList := p.listingOf(over)
+	list, isList := p.iterableOf(over)
 	if !isList || l.names == nil {
 		return p.mayFail(p.unknowable(l.macro))
 	}
@@ -79,22 +83,26 @@ func (p *problem) translateLoop(l loop, over term) value {
 		return p.translateFilter(l, list)
 	}
 
+	// What is left is exists_one, which is true if filtering leaves exactly one element.
 	one := always(constant{types.IntOne})
 	return p.then(p.translateFilter(l, list), func(matches term) value {
-		return boolean(p.areEqual(p.count(matches.(listing)), one))
+		return boolean(p.areEqual(p.count(matches.(iterable)), one))
 	})
 }
 
-// conditionsOf returns a listing whose values are those of a loop's condition.
-func (p *problem) conditionsOf(l loop, list listing, isSought func(element) formula) listing {
+// conditionsOf returns a list in which each element's value is that of a loop's condition for it: "x > 0" for
+// "self.all(x, x > 0)". isSought tells the element that decides the loop, such as a false one for all, so that a proof
+// can reserve an item for it.
+func (p *problem) conditionsOf(l loop, list iterable, isSought func(element) formula) iterable {
 	return p.transform(list, func(e element) element {
 		e.value = p.translate(l.condition, l.scopeFor(e, list.isMap))
 		return e
 	}, isSought)
 }
 
-// translateAll translates the macro all. One element that is false decides it, even if another fails.
-func (p *problem) translateAll(l loop, list listing) value {
+// translateAll translates a CEL loop such as "self.all(x, x > 0)". It is true if the condition is true of every
+// element. One false element makes it false, even if the condition gives an error for another. Otherwise it fails.
+func (p *problem) translateAll(l loop, list iterable) value {
 	isNotTrue := func(e element) formula { return p.And(e.when, logic.Not(p.isTrue(e.value))) }
 	conditions := p.conditionsOf(l, list, isNotTrue)
 	anyNotTrue := p.anyElement(conditions, isNotTrue)
@@ -102,8 +110,9 @@ func (p *problem) translateAll(l loop, list listing) value {
 	return truthValue(logic.Not(anyNotTrue), p.And(anyNotTrue, anyFalse))
 }
 
-// translateExists translates the macro exists. One element that is true decides it, even if another fails.
-func (p *problem) translateExists(l loop, list listing) value {
+// translateExists translates a CEL loop such as "self.exists(x, x > 0)". It is false if the condition is false of every
+// element. One true element makes it true, even if the condition gives an error for another. Otherwise it fails.
+func (p *problem) translateExists(l loop, list iterable) value {
 	isTrue := func(e element) formula { return p.And(e.when, p.isTrue(e.value)) }
 	conditions := p.conditionsOf(l, list, isTrue)
 	anyTrue := p.anyElement(conditions, isTrue)
@@ -111,11 +120,13 @@ func (p *problem) translateExists(l loop, list listing) value {
 	return truthValue(p.And(anyNotFalse, anyTrue), logic.Not(anyNotFalse))
 }
 
-// translateFilter translates the macros filter and map, which fail if an expression does for any element.
-func (p *problem) translateFilter(l loop, list listing) value {
+// translateFilter translates the macros filter and map, as in "self.filter(x, x > 0)" and "self.map(x, x * 2)". Each
+// element stays in the resulting list only where the condition is true of it, and takes the result expression's value
+// if there is one. The whole fails if an expression does for any element.
+func (p *problem) translateFilter(l loop, list iterable) value {
 	result := p.transform(list, func(e element) element {
 		variables := l.scopeFor(e, list.isMap)
-		e.value = variables[l.names[len(l.names)-1]]
+		e.value = variables[l.names[len(l.names)-1]] // filter keeps what its variable holds, which for a map is the key.
 		e.fails = logic.False
 		if l.condition != nil {
 			condition := p.translate(l.condition, variables)
@@ -130,7 +141,7 @@ func (p *problem) translateFilter(l loop, list listing) value {
 			e.key = p.unknowable(operators.Index) // The element has another index in the result.
 		}
 		return e
-	}, isListed)
+	}, isPresent)
 
 	result.isMap = false
 	if l.condition != nil {

@@ -31,10 +31,10 @@ type problem struct {
 	*Decider
 	attempt
 
-	root *slot
+	root *node
 	// storedRoot is the object that the root replaces in an update. It is nil unless the rule in question reads oldSelf.
-	storedRoot *slot
-	slots      []*slot
+	storedRoot *node
+	nodes      []*node
 	scalars    []*scalar
 	// hasItems says that some list or map has a part in the problem, so that telling more items apart may help.
 	hasItems bool
@@ -57,15 +57,16 @@ type problem struct {
 	comparisons map[string]*scalar
 	postponed   []comparison
 
-	// bound has the slots that the expression in translation depends on: self, and the variables of its loops.
-	bound []*slot
-	// isReservingStopped says that it may depend on other slots too, which are not known.
+	// bound has the nodes that the expression in translation depends on: self, and the variables of its loops.
+	bound []*node
+	// isReservingStopped says that it may depend on other nodes too, which are not known.
 	isReservingStopped bool
 	// loops is how many loops surround that expression.
 	loops int
 }
 
-// newProblem returns the problem of finding an object that the keyword or the rule in question refuses.
+// newProblem returns the problem of finding an object that the keyword or the rule in question refuses, at the place
+// that route leads to. What the old schema demands of the rest of the object is left for solve to add.
 func (d *Decider) newProblem(question Question, route []step, how attempt) *problem {
 	p := &problem{
 		System:        logic.NewSystem(stepsPerSearch),
@@ -78,16 +79,17 @@ func (d *Decider) newProblem(question Question, route []step, how attempt) *prob
 	}
 
 	if how.isAlone {
-		p.root = p.newSlot(&slot{old: question.Old, new: question.New, isSet: logic.True})
+		p.root = p.newNode(&node{old: question.Old, new: question.New, isSet: logic.True})
 	} else {
-		p.root = p.newSlot(&slot{old: d.old.Type, new: d.new.Type, isSet: logic.True, isResource: true})
+		p.root = p.newNode(&node{old: d.old.Type, new: d.new.Type, isSet: logic.True, isResource: true})
 	}
 	p.requireViolation(question, route)
 	return p
 }
 
-// solve searches for an object that costs at most maxCost. Each time that it finds one, it adds what the old schema
-// demands of the parts that this object has, and searches again until nothing is left to add.
+// solve searches for an object that costs at most maxCost, where the cost is about the number of lines in its manifest.
+// Each time that it finds one, it adds what the old schema demands of the parts that this object has, and searches
+// again until nothing is left to add.
 func (p *problem) solve(maxCost int) logic.Outcome {
 	for {
 		p.carryChecksAcrossEquals()
@@ -99,6 +101,7 @@ func (p *problem) solve(maxCost int) logic.Outcome {
 		}
 
 		outcome := p.Search(maxCost)
+		// Finding nothing is no proof if some string's candidates did not cover all of its cases.
 		if outcome == logic.Impossible && p.lacksCases {
 			return logic.OutOfSteps
 		}
@@ -111,7 +114,9 @@ func (p *problem) solve(maxCost int) logic.Outcome {
 // giveUp has every search end as if it had run out of steps, which leaves the question open.
 func (p *problem) giveUp() { p.LimitSteps(0) }
 
-// refine adds the constraints that matter for the object just found, and reports whether there were any.
+// refine adds the constraints that were put off, and that matter for the object just found: what the old schema demands
+// of each field and item that the object has, and the meaning of each comparison of objects or lists that the search
+// relied on. It reports whether there were any, in which case the search has to run again.
 func (p *problem) refine() bool {
 	var comparisons, unneeded []comparison
 	for _, c := range p.postponed {
@@ -123,16 +128,16 @@ func (p *problem) refine() bool {
 	}
 	p.postponed = unneeded
 
-	var reached []*slot
-	for _, s := range p.slots {
-		if !s.isConstrained && p.Holds(s.exists) {
-			reached = append(reached, s)
+	var reached []*node
+	for _, n := range p.nodes {
+		if !n.isConstrained && p.Holds(n.exists) {
+			reached = append(reached, n)
 		}
 	}
 
-	// The inner slots go first, since their rules are the likeliest to rule the object out.
-	for _, s := range slices.Backward(reached) {
-		p.constrain(s)
+	// The inner nodes go first, since their rules are the likeliest to rule the object out.
+	for _, n := range slices.Backward(reached) {
+		p.constrain(n)
 	}
 	for _, c := range comparisons {
 		p.spellOut(c)
@@ -140,7 +145,8 @@ func (p *problem) refine() bool {
 	return len(reached) > 0 || len(comparisons) > 0
 }
 
-// shrink returns the smallest object that the search can find, after it has found one.
+// shrink returns the smallest object that the search can find, after it has found one, so that a report shows a short
+// manifest. It keeps asking for a cheaper object until there is none, or its steps run out.
 func (p *problem) shrink() example {
 	p.LimitSteps(stepsToShrink)
 	for {
@@ -153,7 +159,9 @@ func (p *problem) shrink() example {
 	}
 }
 
-// obstacle returns what kept a proof from succeeding, given how its search ended. It is empty if no stand-in is to blame.
+// obstacle returns what kept a proof from succeeding, for the report on a question that stays open. That is too many
+// cases if the search ran out of steps, and otherwise a stand-in that the search relied on, such as the one for
+// duration(self). It is empty if there is no such stand-in.
 func (p *problem) obstacle(outcome logic.Outcome) finding.Obstacle {
 	if outcome == logic.OutOfSteps {
 		return finding.Obstacle{Kind: finding.TooManyCases}

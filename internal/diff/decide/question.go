@@ -16,7 +16,8 @@ type Question struct {
 	Rule schema.CELRule
 }
 
-// isAboutReading reports whether the question is about what a change does to the rules that have not changed.
+// isAboutReading reports whether the change in question refuses nothing by itself, but alters the value that unchanged
+// rules see. For example, a default that goes from 1 to 0 makes "self.replicas > 0" fail where the field is left out.
 func (q Question) isAboutReading() bool { return q.Keyword == Default || q.Keyword == Reading }
 
 // isAboutNumberFormat reports whether the question is about a format such as int32. The linked API server's code checks
@@ -64,8 +65,10 @@ type step struct {
 	isToItems bool
 }
 
-// routeTo returns the steps from the root of an object to a question's place. It reports false if the two schemas do not
-// have the same lists and maps on the way, or if the new one has another name for a field.
+// routeTo returns the steps from the root of an object to a question's place. The question's path has only names, so
+// this adds a step into the items of each list or map: spec.ports.name becomes spec, ports, the items, name. It reports
+// false if the two schemas do not have the same lists and maps on the way, or if the new one has another name for a
+// field.
 func routeTo(question Question, oldRoot, newRoot *schema.Type) ([]step, bool) {
 	var route []step
 	was, is := oldRoot, newRoot
@@ -89,6 +92,7 @@ func routeTo(question Question, oldRoot, newRoot *schema.Type) ([]step, bool) {
 		}
 	}
 
+	// The path ends at a field, but the question may be about that field's items.
 	for is != question.New {
 		if !enterItems() {
 			return nil, false

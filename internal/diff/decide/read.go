@@ -13,25 +13,29 @@ import (
 
 // This file has what a CEL rule sees of the unknown object: its values, their fields and their items.
 
-// containerOf returns the term for the value in a slot as a whole.
-func (p *problem) containerOf(s *slot, v view) container {
-	return container{slot: s, view: v, isViewed: p.readsDifferently(s.old, s.new)}
+// containerOf returns the term for the whole object, list or map at a node of the unknown object, as the old or the new
+// schema reads it.
+func (p *problem) containerOf(n *node, side schemaSide) container {
+	return container{node: n, side: side, dependsOnSide: p.readsDifferently(n.old, n.new)}
 }
 
-// read returns what a rule sees in a slot that is set.
-func (p *problem) read(s *slot, v view) value {
-	seen, held := s.typeIn(v), s.shape()
+// read returns what a CEL rule sees at a node of the unknown object that is set, under the old or the new schema. That
+// may differ from what the manifest has: a string with a format such as duration is converted, and an integer becomes a
+// double where the type is number. Nothing is known of a value that does not fit the type which the rule expects.
+func (p *problem) read(n *node, side schemaSide) value {
+	seen, held := n.typeIn(side), n.shape()
 	switch {
 	case seen == nil, !canHold(seen, held):
 		return always(p.unknowable(string(Type)))
-	case p.isProving && v == underNew && keepsNewNulls(s):
+	case p.isProving && side == underNew && keepsNewNulls(n):
+		// The rule now sees null items that the old CRD dropped or replaced, and a proof does not model those.
 		return always(p.unknowable(string(Nullable)))
 	case len(sortsOf(held)) == 0:
-		return always(p.containerOf(s, v))
+		return always(p.containerOf(n, side))
 	}
 
 	format := validationOf(seen).Format
-	return p.then(p.scalarIn(s), func(t term) value {
+	return p.then(p.scalarIn(n), func(t term) value {
 		switch {
 		case sortOf(t) == stringSort && seen.Shape == schema.String && apiserver.IsConverted(format):
 			convert := func(arguments ...ref.Val) ref.Val {
@@ -44,13 +48,16 @@ func (p *problem) read(s *slot, v view) value {
 			}
 			return p.applied(converted)
 		case sortOf(t) == intSort && seen.Shape == schema.Number:
-			return p.applied(calculate(overloads.TypeConvertDouble, apiserver.Function{Name: overloads.TypeConvertDouble}.Call, t))
+			toDouble := apiserver.Function{Name: overloads.TypeConvertDouble}
+			return p.applied(calculate(toDouble.Name, toDouble.Call, t))
 		}
 		return always(t)
 	})
 }
 
-// canHold reports whether a rule that expects one type can be run on the values of another.
+// canHold reports whether a CEL rule that expects the type seen can be run on values of the type held. They need the
+// same shape, except that a number may be an integer, and an int-or-string (a union) either of its two. It is false if
+// held takes anything or only names another type, since its values' shape is then not known.
 func canHold(seen, held *schema.Type) bool {
 	switch {
 	case held.Shape == schema.Any, held.Shape == schema.Named:
@@ -64,21 +71,23 @@ func canHold(seen, held *schema.Type) bool {
 }
 
 // readItem returns what a rule sees in an item or an entry that is there. Unlike a field, it may be null.
-func (p *problem) readItem(item *slot, v view) value {
+func (p *problem) readItem(item *node, side schemaSide) value {
 	isNull := value{{item.isNull, constant{types.NullValue}}}
-	return p.merged(append(isNull, p.onlyIf(logic.Not(item.isNull), p.read(item, v))...))
+	return p.merged(append(isNull, p.onlyIf(logic.Not(item.isNull), p.read(item, side))...))
 }
 
-// readAll returns what a rule sees in whichever of some slots supplies the value. It fails if none does.
-func (p *problem) readAll(occupants []occupant, v view) value {
+// readAll returns what a CEL rule sees as the result of looking up a field, a key or an index. It is given the nodes
+// that may hold the value, each under a condition, such as a written field and its default. The result fails if no
+// condition holds.
+func (p *problem) readAll(possible []possibleNode, side schemaSide) value {
 	var result value
-	for _, o := range occupants {
+	for _, source := range possible {
 		switch {
-		case o.when == logic.False:
-		case o.isItem:
-			result = append(result, p.onlyIf(o.when, p.readItem(o.slot, v))...)
+		case source.when == logic.False:
+		case source.isItem:
+			result = append(result, p.onlyIf(source.when, p.readItem(source.node, side))...)
 		default:
-			result = append(result, p.onlyIf(o.when, p.read(o.slot, v))...)
+			result = append(result, p.onlyIf(source.when, p.read(source.node, side))...)
 		}
 	}
 	return p.merged(result)
@@ -86,11 +95,12 @@ func (p *problem) readAll(occupants []occupant, v view) value {
 
 // readField returns what a rule sees in an object's field. It fails if the field is left out or null.
 func (p *problem) readField(object container, name string) value {
-	occupants, _ := p.members(object.slot, name, object.view)
-	return p.readAll(occupants, object.view)
+	possible, _ := p.members(object.node, name, object.side)
+	return p.readAll(possible, object.side)
 }
 
-// selectField returns the value of "t.name", where name is as the rule writes it.
+// selectField returns the value of the CEL expression "t.name". That is a field if t is an object, and otherwise the
+// same as t["name"]. name is as the rule writes it, with escapes such as __dash__.
 func (p *problem) selectField(t term, name string) value {
 	if _, isOptional := t.(optional); isOptional {
 		return p.throughOptional(t, func(inner term) value { return p.selectField(inner, name) })
@@ -102,7 +112,7 @@ func (p *problem) selectField(t term, name string) value {
 
 	// A rule that reads an undeclared field does not compile, unless Crossplane adds the field to the CRD.
 	name = apiserver.FieldName(name)
-	if typeOfField(whole.slot, name, whole.view) == nil {
+	if typeOfField(whole.node, name, whole.side) == nil {
 		return p.mayFail(p.unknowable(""))
 	}
 	return p.readField(whole, name)
@@ -119,18 +129,20 @@ func (p *problem) index(t, key term) value {
 	return p.call(apiserver.Function{Name: operators.Index}, t, key)
 }
 
-// indexContainer returns a list's item at an index, or a map's entry with a key.
+// indexContainer returns the value of "whole[key]" for a part of the unknown object: a list's item at an index, or a
+// map's entry with a key. Indexing an object has no translation, so its result is unknown and may be an error.
 func (p *problem) indexContainer(whole container, key term) value {
 	switch whole.shape().Shape {
 	case schema.Map:
-		return p.readAll(p.entriesAt(whole.slot, key), whole.view)
+		return p.readAll(p.entriesAt(whole.node, key), whole.side)
 	case schema.List:
-		return p.readAll(p.itemsAt(whole.slot, key), whole.view)
+		return p.readAll(p.itemsAt(whole.node, key), whole.side)
 	}
 	return p.mayFail(calculate(operators.Index, nil, whole, key))
 }
 
-// asOptional returns the optional value that holds another, and holds nothing where that one fails.
+// asOptional wraps a CEL expression's value in an optional, as "self.?a" does for "self.a". The result holds the value
+// where the expression succeeds, is empty where it fails, and so never fails itself.
 func (p *problem) asOptional(v value) value {
 	result := value{{logic.Not(p.isDefined(v)), optional{}}}
 	for _, a := range v {
@@ -139,7 +151,9 @@ func (p *problem) asOptional(v value) value {
 	return p.merged(result)
 }
 
-// throughOptional looks something up in an optional value. The result is optional too, and empty if either lacks it.
+// throughOptional translates a step of an optional chain, such as "t.?name" or "t[?key]". lookUp selects the field or
+// the index, in t itself or, if t is an optional, in what it holds. The result is an optional, which is empty if t is,
+// or if the lookup fails.
 func (p *problem) throughOptional(t term, lookUp func(term) value) value {
 	wrapped, isOptional := t.(optional)
 	switch {

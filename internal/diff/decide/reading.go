@@ -9,11 +9,13 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema/apiserver"
 )
 
-// Some changes refuse nothing by themselves, but alter what the server reads in the same manifest: a default, a null that
-// is no longer dropped, or a string that is no longer a duration. A rule that has not changed may then refuse the object.
+// Some changes refuse nothing by themselves, but alter what the server reads in the same manifest: a default, a null
+// that is no longer dropped, or a string that is no longer a duration. A rule that has not changed may then refuse the
+// object.
 
-// failsWhenRead returns the formula for an unchanged rule or keyword refusing an object, because the place in question
-// is read in another way.
+// failsWhenRead returns the formula for an unchanged rule or keyword refusing an object, because the field or item at
+// the end of a route is now read in another way. For example, its default goes from 1 to 0, and its parent has the rule
+// "self.replicas > 0". Rules on the value itself count, and so do those on anything around it.
 func (p *problem) failsWhenRead(question Question, route []step) formula {
 	last := route[len(route)-1]
 	holders, _ := p.follow(route[:len(route)-1])
@@ -27,12 +29,14 @@ func (p *problem) failsWhenRead(question Question, route []step) formula {
 		written := places[0]
 
 		fails := p.failsAround(holder, route)
-		for _, s := range places {
-			fails = p.Or(fails, p.And(s.isSet, p.failsOwnRules(s, written.old)))
+		for _, n := range places {
+			fails = p.Or(fails, p.And(n.isSet, p.failsOwnRules(n, written.old)))
 		}
 		if question.Keyword == Default {
+			// A default matters only where the manifest has no value.
 			fails = p.And(logic.Not(written.isSet), fails)
 		} else if len(question.New.Enum) > 0 && question.New.IsNullable() && !question.Old.IsNullable() {
+			// A null that used to be dropped now reaches the enum, which refuses it.
 			fails = p.Or(fails, written.isNull)
 		}
 		failures = append(failures, p.And(holder.exists, fails))
@@ -40,38 +44,45 @@ func (p *problem) failsWhenRead(question Question, route []step) formula {
 	return p.Or(failures...)
 }
 
-// failsAround returns the formula for a slot around the place that a route leads to failing an unchanged rule or keyword
-// that may read the place. holder is the innermost of those slots.
-func (p *problem) failsAround(holder *slot, route []step) formula {
+// failsAround returns the formula for an unchanged rule or keyword, on some object or list around a changed field,
+// passing under the old schema and failing under the new. For a new default of spec.tls.port, it tries those of tls, of
+// spec and of the root that may read the port. route leads to the field, and holder is the field's parent.
+func (p *problem) failsAround(holder *node, route []step) formula {
 	var failures []formula
 	depth := len(route)
-	for s := holder; s != nil; s = s.parent {
+	for n := holder; n != nil; n = n.parent {
 		depth--
 		name := lastNameOn(route[depth:])
-		for _, rule := range keptRulesReading(name, s.old, s.new) {
+		for _, rule := range keptRulesReading(name, n.old, n.new) {
 			p.allowUpdateFor(rule)
-			failures = append(failures, p.And(p.passesRule(s, rule, underOld), logic.Not(p.passesRule(s, rule, underNew))))
+			passed := p.passesRule(n, rule, underOld)
+			passes := p.passesRule(n, rule, underNew)
+			failures = append(failures, p.And(passed, logic.Not(passes)))
 		}
-		for _, keyword := range keptKeywordsReading(name, s.old, s.new) {
-			failures = append(failures, p.And(p.meets(s, s.old, keyword, underOld), logic.Not(p.meets(s, s.new, keyword, underNew))))
+		for _, keyword := range keptKeywordsReading(name, n.old, n.new) {
+			passed := p.meets(n, n.old, keyword, underOld)
+			passes := p.meets(n, n.new, keyword, underNew)
+			failures = append(failures, p.And(passed, logic.Not(passes)))
 		}
 	}
 	return p.Or(failures...)
 }
 
-// failsOwnRules returns the formula for the value in a slot failing one of the rules that its old type had too.
-// Even a default can, if the rule compares it with the old one that was stored.
-func (p *problem) failsOwnRules(s *slot, was *schema.Type) formula {
+// failsOwnRules returns the formula for the value at a node failing, under the new schema, one of its own CEL rules
+// that its old type (was) had too. Even a valid default can: "self == oldSelf" fails if the stored object has the old
+// one.
+func (p *problem) failsOwnRules(n *node, was *schema.Type) formula {
 	var failures []formula
-	for _, rule := range keptRulesReading("", was, s.new) {
+	for _, rule := range keptRulesReading("", was, n.new) {
 		p.allowUpdateFor(rule)
-		failures = append(failures, logic.Not(p.passesRule(s, rule, underNew)))
+		failures = append(failures, logic.Not(p.passesRule(n, rule, underNew)))
 	}
 	return p.Or(failures...)
 }
 
-// lastNameOn returns the name of the innermost field on a route, which a rule at its start has to mention to read its end.
-// It returns "" if the route only leads to items, which need no name.
+// lastNameOn returns the name of the innermost field on a route: "ports" for spec, ports, the items. A rule at the
+// route's start has to mention that name to read the value at its end. It returns "" if the route only leads to items,
+// which need no name.
 func lastNameOn(route []step) string {
 	for _, step := range slices.Backward(route) {
 		if !step.isToItems {
@@ -81,8 +92,9 @@ func lastNameOn(route []step) string {
 	return ""
 }
 
-// mayBeRead reports whether an unchanged rule or keyword may depend on how the place in question is read.
-// Most places are read by none, and need no search.
+// mayBeRead reports whether an unchanged rule or keyword may depend on the value at the end of a route, so that a new
+// default or another way to read the value could get an object refused. It looks at the rules' text, on each type from
+// the root down. Most values are read by none, and need no search.
 func (d *Decider) mayBeRead(question Question, route []step) bool {
 	if len(route) == 0 {
 		return false
@@ -100,7 +112,12 @@ func (d *Decider) mayBeRead(question Question, route []step) bool {
 			was, is = memberType(was, step.name), memberType(is, step.name)
 		}
 	}
-	return len(keptRulesReading("", was, is)) > 0 || question.Keyword == Reading && len(is.Enum) > 0
+
+	if len(keptRulesReading("", was, is)) > 0 {
+		return true
+	}
+	// An enum refuses a null that is no longer dropped.
+	return question.Keyword == Reading && len(is.Enum) > 0
 }
 
 // keptRulesReading lists the CEL rules that two types both have, and that may read a field inside them: by its name,
@@ -119,7 +136,9 @@ func keptRulesReading(name string, was, is *schema.Type) []schema.CELRule {
 	return kept
 }
 
-// keptKeywordsReading lists the keywords that two types have alike, and that may depend on a field inside them.
+// keptKeywordsReading lists the keywords that an old and a new type have alike, and whose result may depend on the
+// field of a name inside them, so that a new default there could break them. Those are an allOf, anyOf, oneOf or not
+// that mentions the name, a limit on the number of fields, and a map list's uniqueness if the field is a key.
 func keptKeywordsReading(name string, was, is *schema.Type) []Keyword {
 	before, after := validationOf(was), validationOf(is)
 

@@ -37,7 +37,8 @@ func (d *Decider) parsed(rule schema.CELRule) *parsedRule {
 	return parsed
 }
 
-// allowUpdateFor lets the unknown object replace a stored one, if a rule reads oldSelf.
+// allowUpdateFor lets the search choose between a create and an update, if a rule reads oldSelf. For an update it adds
+// a second unknown object, the stored one that is replaced. That is done only once for a problem.
 func (p *problem) allowUpdateFor(rule schema.CELRule) {
 	if p.storedRoot != nil || !p.parsed(rule).readsOldSelf {
 		return
@@ -47,23 +48,25 @@ func (p *problem) allowUpdateFor(rule schema.CELRule) {
 	const update = 1
 	request := logic.NewVariable(0, weightOf(p.root.shape()))
 	isUpdate := p.Atom(func() bool { return request.Choice() == update }, request)
-	p.storedRoot = p.newSlot(&slot{old: p.root.old, new: p.root.new, isSet: isUpdate, isResource: p.root.isResource, isStored: true})
+	p.storedRoot = p.newNode(&node{old: p.root.old, new: p.root.new, isSet: isUpdate, isResource: p.root.isResource, isStored: true})
 }
 
-// passesRule returns the formula for the value in a slot passing a CEL rule. A rule that fails to run refuses the value.
-func (p *problem) passesRule(s *slot, rule schema.CELRule, v view) formula {
+// passesRule returns the formula for the value at a node of the unknown object passing a CEL rule, with the defaults
+// and types of the old or the new schema. A rule that fails to run refuses the value. One that cannot be parsed gets a
+// stand-in.
+func (p *problem) passesRule(n *node, rule schema.CELRule, side schemaSide) formula {
 	parsed := p.parsed(rule)
 	if parsed.expression == nil {
-		return p.unknownTruth(p.containerOf(s, v).id()+rule.Rule, unreadable)
+		return p.unknownTruth(p.containerOf(n, side).id()+rule.Rule, unreadable)
 	}
-	defer p.bind(s)()
+	defer p.bind(n)()
 
-	variables := scope{"self": p.read(s, v)}
+	variables := scope{"self": p.read(n, side)}
 	if !parsed.readsOldSelf {
 		return p.isTrue(p.translate(parsed.expression, variables))
 	}
 
-	oldSelf := p.readAll(p.storedAt(s, v), v)
+	oldSelf := p.readAll(p.storedAt(n, side), side)
 	if rule.OptionalOldSelf {
 		variables["oldSelf"] = p.asOptional(oldSelf)
 		return p.isTrue(p.translate(parsed.expression, variables))
@@ -78,38 +81,42 @@ func (p *problem) passesRule(s *slot, rule schema.CELRule, v view) formula {
 	return p.Implies(hasOldSelf, p.isTrue(p.translate(parsed.expression, variables)))
 }
 
-// storedAt returns the slots of the stored object that may supply oldSelf for a slot of the new one. The server pairs
-// fields by name, entries by key, and a list's items only if its list type is map.
-func (p *problem) storedAt(s *slot, v view) []occupant {
+// storedAt finds oldSelf for a node of the object in an update. It returns the nodes of the stored object that may be
+// at the same place, each with the condition under which it is. There are none if the problem has no update, or if the
+// node is itself in the stored object, which replaced nothing.
+func (p *problem) storedAt(n *node, side schemaSide) []possibleNode {
 	switch {
-	case p.storedRoot == nil, s.isStored:
+	case p.storedRoot == nil, n.isStored:
 		return nil
-	case s.parent == nil:
-		return []occupant{{p.storedRoot.isSet, p.storedRoot}}
+	case n.parent == nil:
+		return []possibleNode{{p.storedRoot.isSet, p.storedRoot}}
 	}
 
-	var stored []occupant
-	for _, parent := range p.storedAt(s.parent, v) {
-		for _, o := range p.counterpartsIn(parent.slot, s, v) {
-			stored = append(stored, occupant{p.And(parent.when, o.when, o.isSet), o.slot})
+	var stored []possibleNode
+	for _, parent := range p.storedAt(n.parent, side) {
+		for _, source := range p.counterpartsIn(parent.node, n, side) {
+			stored = append(stored, possibleNode{p.And(parent.when, source.when, source.isSet), source.node})
 		}
 	}
 	return stored
 }
 
-// counterpartsIn returns the slots in a stored object, list or map that the server may pair with a slot of the new one.
-func (p *problem) counterpartsIn(stored, s *slot, v view) []occupant {
-	if !s.isItem {
-		occupants, _ := p.members(stored, s.name, v)
-		return occupants
+// counterpartsIn takes one step in finding oldSelf. n is a field or an item in the updated object, and stored is what
+// its parent was before the update. It returns the children of stored that the server may pair with n, each under a
+// condition. Fields pair by name, a map's entries by key, and a list's items by their key fields if its list type is
+// map. Other lists' items have no oldSelf.
+func (p *problem) counterpartsIn(stored, n *node, side schemaSide) []possibleNode {
+	if !n.isItem {
+		possible, _ := p.members(stored, n.name, side)
+		return possible
 	}
 
-	purpose := "the stored " + p.containerOf(s, v).id()
-	if s.key != nil {
-		return p.findItem(stored, purpose, func(entry *slot) formula { return p.equal(entry.key, s.key) })
+	purpose := "the stored " + p.containerOf(n, side).id()
+	if n.key != nil {
+		return p.findItem(stored, purpose, func(entry *node) formula { return p.equal(entry.key, n.key) })
 	}
-	if keys := mapKeysOf(stored.typeIn(v)); keys != nil {
-		return p.findItem(stored, purpose, func(item *slot) formula { return p.haveSameKeys(item, s, keys, v) })
+	if keys := mapKeysOf(stored.typeIn(side)); keys != nil {
+		return p.findItem(stored, purpose, func(item *node) formula { return p.haveSameKeys(item, n, keys, side) })
 	}
 	return nil
 }

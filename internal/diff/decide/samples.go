@@ -58,8 +58,9 @@ var formatSamples = map[string][]string{
 	"uri":          {"https://example.com/", "https://example.org/"},
 }
 
-// suggest gives a scalar samples for a calculation that reads it. hints are the constants in that calculation, and
-// inputs are all the scalars in it.
+// suggest gives an unknown scalar sample values for a calculation that reads it. hints are the constants in that
+// calculation: a string may matter as a part of the value, and an integer as its length. inputs are all the scalars in
+// the calculation, which this one may have to equal or differ from.
 func (s *scalar) suggest(hints []ref.Val, inputs []*scalar) {
 	s.isCurrent = false
 	s.isCalculated = true
@@ -76,7 +77,8 @@ func (s *scalar) suggest(hints []ref.Val, inputs []*scalar) {
 	}
 }
 
-// suggestTexts gives a scalar some strings as samples.
+// suggestTexts adds some strings to the sample values that the search tries for an unknown scalar, where a function
+// reads it.
 func (s *scalar) suggestTexts(texts []string) {
 	s.isCurrent = false
 	for _, text := range texts {
@@ -84,7 +86,9 @@ func (s *scalar) suggestTexts(texts []string) {
 	}
 }
 
-// samplesNear returns values of any sort for which a calculation with a constant may give different results.
+// samplesNear returns values to try for the input of a calculation that has the constant hint in it, since results tend
+// to change near a constant. For 10 they are 10, 11, 9 and 20. The input's type is not known here, so those come as
+// integers, doubles and strings, and samplesOf keeps the ones that fit.
 func samplesNear(hint ref.Val) []ref.Val {
 	switch hint := hint.(type) {
 	case types.String:
@@ -104,7 +108,9 @@ func samplesNear(hint ref.Val) []ref.Val {
 	return nil
 }
 
-// samplesOf returns the candidates that a scalar needs for the calculations that read it.
+// samplesOf returns the extra candidates of an unknown scalar that functions read, as in "int(self) > 3". The cases of
+// a function cannot be listed, so these are guesses at values that make a difference, unless the scalar is an integer
+// with so few values that all can be tried.
 func (p *problem) samplesOf(s *scalar) []ref.Val {
 	if !s.isCalculated {
 		return nil
@@ -129,8 +135,9 @@ func (p *problem) samplesOf(s *scalar) []ref.Val {
 	return lists.Filter(samples, func(v ref.Val) bool { return slices.Contains(s.sorts, sortOfValue(v)) })
 }
 
-// lengthenedSamples returns a scalar's sample of its format, padded to just beyond each limit on its length. That keeps a
-// URI valid and, for one of four lengths in a row, base64 too.
+// lengthenedSamples returns strings that are likely to have a scalar's format, and are just longer than each limit on
+// its length, to show that a new maxLength refuses something. It pads the format's sample with "a". That keeps a URI
+// valid and, for one of four lengths in a row, base64 too.
 func (s *scalar) lengthenedSamples() []ref.Val {
 	const lengthsInARow = 4
 
@@ -144,8 +151,9 @@ func (s *scalar) lengthenedSamples() []ref.Val {
 	return lengthened
 }
 
-// samplesWithParts returns strings that match a scalar's patterns, and that hold one of its sample parts. For a field
-// that has to be written as family@version, and a rule that looks for "windows" in it, that is "windows@a".
+// samplesWithParts returns strings that contain a text which some function looks for in a scalar (its sampleParts), for
+// each case of the scalar's patterns. For a field that has to be written as family@version, and a rule that looks for
+// "windows" in it, one is "windows@a".
 func (p *problem) samplesWithParts(s *scalar) []ref.Val {
 	const maxParts, stepsPerPart = 24, 2000
 
@@ -158,7 +166,8 @@ func (p *problem) samplesWithParts(s *scalar) []ref.Val {
 	for _, part := range s.sampleParts[:min(len(s.sampleParts), maxParts)] {
 		p.Spend(stepsPerPart)
 		quoted := regexp.QuoteMeta(part)
-		for _, text := range p.examplesOf(append(slices.Clone(patterns), "^"+quoted, quoted), nil).Texts {
+		withPart := append(slices.Clone(patterns), "^"+quoted, quoted) // The part may be at the start, or anywhere.
+		for _, text := range p.examplesOf(withPart, nil).Texts {
 			if strings.Contains(text, part) {
 				samples = append(samples, types.String(text))
 			}
@@ -167,19 +176,23 @@ func (p *problem) samplesWithParts(s *scalar) []ref.Val {
 	return samples
 }
 
-// matchesOf returns a shortest string that a pattern matches, if one can be found.
+// matchesOf returns a shortest string that a pattern matches, or nothing if none is found. It serves as a sample for
+// the input of a function whose result has to match, as in "self.lowerAscii().matches('^a+$')".
 func (d *Decider) matchesOf(pattern string) []ref.Val {
 	texts := lists.Map(d.examplesOf([]string{pattern}, nil).Texts, func(text string) ref.Val { return types.String(text) })
 	return lists.Filter(texts, matching(pattern).holds)
 }
 
-// variantsOf returns up to count other values that pass the same checks of a scalar as the given one.
+// variantsOf returns up to count other values that pass and fail the same checks of a scalar as the given one, such as
+// "b" and "c" for "a". They are needed where several values have to be valid and yet differ, as the items of a set do.
 func (s *scalar) variantsOf(value ref.Val, count int) []ref.Val {
-	const extraTries = 36
+	// Many edits change the result of a check, and perhaps all do, so the tries are generous but limited.
+	const triesPerVariant, extraTries = 4, 36
+	maxTries := triesPerVariant*count + extraTries
 
 	var variants []ref.Val
 	isTaken := map[ref.Val]bool{}
-	for n := 1; n <= 4*count+extraTries && len(variants) < count; n++ {
+	for n := 1; n <= maxTries && len(variants) < count; n++ {
 		for _, variant := range editsOf(value, n) {
 			isAlike := lists.All(s.checks, func(c check) bool { return c.holds(variant) == c.holds(value) })
 			if isAlike && variant != value && !isTaken[variant] {
@@ -192,7 +205,9 @@ func (s *scalar) variantsOf(value ref.Val, count int) []ref.Val {
 	return variants
 }
 
-// editsOf returns small changes to a string or a number, which differ from those for any other n.
+// editsOf returns the nth set of small changes to a value, among which variantsOf looks for one that is still valid. A
+// number goes up and down by n. A string gets n, as letters or digits, over its end, over its start or appended: for
+// "xyz" and 1 that gives "xyb", "byz", "xyzb", "xy1" and so on.
 func editsOf(value ref.Val, n int) []ref.Val {
 	switch value := value.(type) {
 	case types.Int:
@@ -213,7 +228,8 @@ func editsOf(value ref.Val, n int) []ref.Val {
 	return nil
 }
 
-// inLetters writes a number with the digits a to z.
+// inLetters writes a number in base 26 with the digits a to z, so that 1 is "b" and 26 is "ba". It numbers strings
+// whose pattern allows no digits.
 func inLetters(n int) string {
 	const letters = 26
 	last := string(rune('a' + n%letters))

@@ -27,10 +27,11 @@ const (
 	durationSort
 )
 
-// isNumeric reports whether a sort is one of the two that CEL compares as numbers.
+// isNumeric reports whether a scalar type is int or double, which CEL compares with each other.
 func (s sort) isNumeric() bool { return s == intSort || s == doubleSort }
 
-// sortOfValue returns the sort of a value.
+// sortOfValue returns the sort of a CEL value, which is its type if that is one of the scalar types below. Any other
+// value, such as a list or a timestamp, has otherSort.
 func sortOfValue(value ref.Val) sort {
 	switch value.(type) {
 	case types.String:
@@ -47,7 +48,9 @@ func sortOfValue(value ref.Val) sort {
 	return otherSort
 }
 
-// sortsOf lists the sorts that the values of a type can have. It is empty for an object, a list or a map.
+// sortsOf lists the CEL types that a scalar of a schema's type can have: one for most, and two for an int-or-string. It
+// is empty for an object, a list or a map. A type that takes anything gets all of JSON's, with otherSort for objects
+// and lists.
 func sortsOf(t *schema.Type) []sort {
 	switch t.Shape {
 	case schema.String:
@@ -70,8 +73,8 @@ func sortsOf(t *schema.Type) []sort {
 	return []sort{stringSort, intSort, doubleSort, boolSort, otherSort}
 }
 
-// scalar is an unknown string, number or boolean. The search gives it one of a few candidates, which are worked out from
-// the checks that formulas make on it.
+// scalar is an unknown string, number or boolean. The search gives it one of a few candidates, which are worked out
+// from the checks that formulas make on it.
 type scalar struct {
 	id       int
 	sorts    []sort
@@ -94,7 +97,8 @@ type scalar struct {
 	isCurrent bool
 }
 
-// newScalar adds an unknown value of some sorts to the problem.
+// newScalar adds an unknown string, number or boolean to the problem, for the search to choose. sorts are the CEL types
+// that it may have.
 func (p *problem) newScalar(sorts ...sort) *scalar {
 	s := &scalar{id: len(p.scalars), sorts: sorts, variable: logic.NewVariable(), atoms: map[string]formula{}}
 	if len(sorts) == 1 && sorts[0] == boolSort {
@@ -104,28 +108,32 @@ func (p *problem) newScalar(sorts ...sort) *scalar {
 	return s
 }
 
-// valueOf returns the unknown value in a slot that holds neither an object, a list nor a map.
-func (p *problem) valueOf(s *slot) *scalar {
-	if s.value != nil {
-		return s.value
+// valueOf returns the unknown string, number or boolean at a node of the unknown object, and makes it on first use. The
+// old schema's enum, or its narrow range of integers, tells which values have to be tried.
+func (p *problem) valueOf(n *node) *scalar {
+	if n.value != nil {
+		return n.value
 	}
 
-	s.value = p.newScalar(sortsOf(s.shape())...)
-	if s.old != nil && len(s.old.Enum) > 0 {
-		s.value.only = enumValuesOf(s.old)
+	n.value = p.newScalar(sortsOf(n.shape())...)
+	if n.old != nil && len(n.old.Enum) > 0 {
+		n.value.only = enumValuesOf(n.old)
 	}
-	least, hasLeast := validationOf(s.old).Bounds["minimum"]
-	most, hasMost := validationOf(s.old).Bounds["maximum"]
-	if hasLeast && hasMost && s.shape().Shape == schema.Integer {
-		s.value.limitTo(least, most)
+	least, hasLeast := validationOf(n.old).Bounds["minimum"]
+	most, hasMost := validationOf(n.old).Bounds["maximum"]
+	if hasLeast && hasMost && n.shape().Shape == schema.Integer {
+		n.value.limitTo(least, most)
 	}
-	return s.value
+	return n.value
 }
 
-// limitTo records the limits of an integer, if they leave it few enough values to try each.
+// limitTo lists every integer from least to most in s.fewIntegers, if those are few enough to try each. A proof can
+// then compute an expression such as "self % 2" for all of them, and needs no stand-in.
 func (s *scalar) limitTo(least, most float64) {
 	const maxSpan = 128
-	if most-least > maxSpan || math.Abs(least) > math.MaxInt32 {
+	// The loop counts in a float64, which cannot go up by one far from zero. MaxInt32 is well short of that.
+	isFarFromZero := math.Abs(least) > math.MaxInt32
+	if most-least > maxSpan || isFarFromZero {
 		return
 	}
 	for n := math.Floor(least); n <= most; n++ {
@@ -133,7 +141,8 @@ func (s *scalar) limitTo(least, most float64) {
 	}
 }
 
-// isFinite reports whether the scalar has so few values that each can be a candidate.
+// isFinite reports whether all the values of an unknown scalar are listed, as those of an enum, a boolean or a narrow
+// range of integers are. A proof can then try each of them.
 func (s *scalar) isFinite() bool { return s.only != nil || s.fewIntegers != nil }
 
 // chosen returns the candidate that the search has given the scalar.
@@ -158,12 +167,14 @@ func asValue(decoded any, t *schema.Type) ref.Val {
 	return types.DefaultTypeAdapter.NativeToValue(decoded)
 }
 
-// test returns the formula for a scalar passing a check.
+// test returns the formula for an unknown scalar passing a check, such as "> 5". It records the check, so that the
+// scalar gets candidates on both sides of it before the next search.
 func (p *problem) test(s *scalar, c check) formula {
 	if atom, isKnown := s.atoms[c.id]; isKnown {
 		return atom
 	}
 
+	// A pattern with too many cases gets a stand-in, unless an enum lists the strings to try it on.
 	if slices.Contains(p.unreadPatterns, c.pattern) && s.only == nil {
 		return p.unknownTruth(fmt.Sprint(s.id, c.id), finding.Obstacle{Kind: finding.TooManyCases})
 	}
@@ -174,14 +185,15 @@ func (p *problem) test(s *scalar, c check) formula {
 	return s.atoms[c.id]
 }
 
-// pivots returns the values at which the result of one of a scalar's checks can change.
-func (s *scalar) pivots() []ref.Val {
-	var pivots []ref.Val
+// operands returns the constants that an unknown scalar is compared with: 5 for "self > 5", and the members of an enum.
+// Those comparisons change their results only there, so the scalar's candidates are chosen around them.
+func (s *scalar) operands() []ref.Val {
+	var operands []ref.Val
 	for _, c := range s.checks {
-		pivots = append(pivots, c.members...)
-		if c.pivot != nil {
-			pivots = append(pivots, c.pivot)
+		operands = append(operands, c.members...)
+		if c.operand != nil {
+			operands = append(operands, c.operand)
 		}
 	}
-	return pivots
+	return operands
 }

@@ -33,8 +33,9 @@ const (
 // exampleName is the name of a refused object, unless the name is what it is refused for.
 const exampleName = "example"
 
-// demandedFields lists the fields that a slot's object always has. A name counts, since the server makes one from generateName.
-func demandedFields(object *slot) []string {
+// demandedFields lists the fields that the API server demands of the object at a node, whatever the schema says. The
+// custom resource's metadata always has a name, since the server makes one from generateName.
+func demandedFields(object *node) []string {
 	switch {
 	case object.isResource:
 		return []string{"apiVersion", "kind", "metadata"}
@@ -46,60 +47,67 @@ func demandedFields(object *slot) []string {
 	return nil
 }
 
-// isDemandedByServer reports whether a slot's object always has a field.
-func isDemandedByServer(object *slot, name string) bool {
+// isDemandedByServer reports whether the API server demands a field of the object at a node under any schema, as it
+// does the kind of a custom resource.
+func isDemandedByServer(object *node, name string) bool {
 	return slices.Contains(demandedFields(object), name)
 }
 
-// isMetadata reports whether a slot holds the metadata of the custom resource, or of an object that is embedded in it.
+// isMetadata reports whether a node holds the metadata of the custom resource, or of an object that is embedded in it.
 // The server keeps the fields of those, whatever the schema declares.
-func isMetadata(s *slot) bool {
-	return isRootMetadata(s) || s.name == "metadata" && s.parent != nil && validationOf(s.parent.old).EmbeddedResource
+func isMetadata(n *node) bool {
+	return isRootMetadata(n) || n.name == "metadata" && n.parent != nil && validationOf(n.parent.old).EmbeddedResource
 }
 
-// typeOfField returns the type that one schema gives a field of a slot's object, or nil. Metadata has its name in any case.
-func typeOfField(object *slot, name string, v view) *schema.Type {
-	declared := memberType(object.typeIn(v), name)
+// typeOfField returns the type that the old or the new schema gives a field of the object at a node, or nil. Metadata
+// has the fields name and generateName even if the schema does not declare them.
+func typeOfField(object *node, name string, side schemaSide) *schema.Type {
+	declared := memberType(object.typeIn(side), name)
 	if declared == nil && isMetadata(object) {
 		return memberType(memberType(embeddedResource, "metadata"), name)
 	}
 	return declared
 }
 
-// isRootMetadata reports whether a slot holds the metadata of the custom resource itself.
-func isRootMetadata(s *slot) bool {
-	return s.name == "metadata" && s.parent != nil && s.parent.isResource
+// isRootMetadata reports whether a node holds the metadata of the custom resource itself.
+func isRootMetadata(n *node) bool {
+	return n.name == "metadata" && n.parent != nil && n.parent.isResource
 }
 
-// meetsServerDemands returns the formula for the value in a slot being one that the server takes under any schema.
-func (p *problem) meetsServerDemands(s *slot) formula {
-	for _, name := range demandedFields(s) {
-		p.field(s, name)
+// meetsServerDemands returns the formula for the value at a node being one that the API server takes under any schema.
+// A replica count of the scale subresource is an int32 and not negative, the resource has a valid name and the CRD's
+// kind and apiVersion, and an embedded resource's kind and apiVersion are not empty.
+func (p *problem) meetsServerDemands(n *node) formula {
+	// Making the nodes of these fields puts them into the example, even if no rule mentions them.
+	for _, name := range demandedFields(n) {
+		p.field(n, name)
 	}
 
 	is := func(operator string, value constant) formula {
-		return p.forSort(s, sortOf(value), func(t term) formula { return p.satisfies(t, comparedWith(operator, value.Val)) })
+		return p.forSort(n, sortOf(value), func(t term) formula { return p.satisfies(t, comparedWith(operator, value.Val)) })
 	}
-	isDemanded := s.parent != nil && isDemandedByServer(s.parent, s.name)
+	isDemanded := n.parent != nil && isDemandedByServer(n.parent, n.name)
 
 	switch {
-	case p.isReplicaCount(s):
-		return p.And(is(operators.GreaterEquals, constant{types.IntZero}), is(operators.LessEquals, constant{types.Int(math.MaxInt32)}))
-	case !isDemanded || s.isDefault || s.name == "metadata":
+	case p.isReplicaCount(n):
+		isNotNegative := is(operators.GreaterEquals, constant{types.IntZero})
+		fitsInt32 := is(operators.LessEquals, constant{types.Int(math.MaxInt32)})
+		return p.And(isNotNegative, fitsInt32)
+	case !isDemanded || n.isDefault || n.name == "metadata":
 		return logic.True
-	case s.name == "name":
-		return p.isValidName(s)
-	case !s.parent.isResource:
+	case n.name == "name":
+		return p.isValidName(n)
+	case !n.parent.isResource:
 		return is(operators.NotEquals, constant{types.String("")})
-	case s.name == "kind":
+	case n.name == "kind":
 		return is(operators.Equals, constant{types.String(p.kind.Kind)})
 	}
 	return is(operators.Equals, constant{types.String(p.kind.APIVersion())})
 }
 
-// isValidName returns the formula for a slot holding a name that a custom resource can have.
-func (p *problem) isValidName(s *slot) formula {
-	name := leaf{p.valueOf(s), stringSort}
+// isValidName returns the formula for a node holding a name that a custom resource can have.
+func (p *problem) isValidName(n *node) formula {
+	name := typedScalar{p.valueOf(n), stringSort}
 	name.preferred = types.String(exampleName)
 	isValid := p.And(
 		p.satisfies(name, matching(namePattern)),
@@ -107,21 +115,23 @@ func (p *problem) isValidName(s *slot) formula {
 	)
 
 	// An update cannot rename an object. No proof has been seen to need that, and spelling it out is not free.
-	if s.isStored && !p.isProving {
-		updatedName := leaf{p.valueOf(p.field(p.field(p.root, "metadata"), "name")), stringSort}
+	if n.isStored && !p.isProving {
+		metadata := p.field(p.root, "metadata")
+		updatedName := typedScalar{p.valueOf(p.field(metadata, "name")), stringSort}
 		return p.And(isValid, p.equal(name, updatedName))
 	}
 	return isValid
 }
 
-// isReplicaCount reports whether the old CRD's scale subresource reads a slot as a number of replicas.
-func (p *problem) isReplicaCount(s *slot) bool {
+// isReplicaCount reports whether the old CRD's scale subresource reads a node as a number of replicas.
+func (p *problem) isReplicaCount(n *node) bool {
+	// A type that is judged alone, outside a whole object, has no path to compare.
 	if p.isAlone || p.old.ScalePaths == nil {
 		return false
 	}
 
 	var path []string
-	for at := s; at.parent != nil; at = at.parent {
+	for at := n; at.parent != nil; at = at.parent {
 		path = slices.Insert(path, 0, at.name)
 	}
 	isAt := func(setting string) bool { return slices.Equal(path, apiserver.ScaleNames(p.old.ScalePaths[setting])) }

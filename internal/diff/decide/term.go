@@ -2,6 +2,7 @@ package decide
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/google/cel-go/common/types"
@@ -21,7 +22,7 @@ type alternative struct {
 	term term
 }
 
-// term is a result that may still depend on the unknown object. It has one of the types below, or is a listing.
+// term is a result that may still depend on the unknown object. It has one of the types below, or is an iterable.
 type term interface {
 	// id is equal for two terms only if they are the same for every object.
 	id() string
@@ -30,17 +31,17 @@ type term interface {
 type (
 	// constant is a result that is known.
 	constant struct{ ref.Val }
-	// leaf is the value of a scalar, where it is known to have one sort.
-	leaf struct {
+	// typedScalar is the value of a scalar, where it is known to have one sort.
+	typedScalar struct {
 		*scalar
 		sort sort
 	}
-	// container is the object, list or map in a slot.
+	// container is the object, list or map at a node.
 	container struct {
-		*slot
-		view view
-		// isViewed says that the two schemas read it differently, so that the view is part of what it is.
-		isViewed bool
+		*node
+		side schemaSide
+		// dependsOnSide says that the two schemas read it differently, so that the side is part of what it is.
+		dependsOnSide bool
 	}
 	// calculation is the result of a function whose cases cannot be listed.
 	calculation struct {
@@ -55,18 +56,29 @@ type (
 	optional struct{ term term }
 )
 
-func (c constant) id() string    { return c.Type().TypeName() + " " + types.Format(c.Val) }
-func (l leaf) id() string        { return fmt.Sprint("scalar", l.scalar.id, "/", l.sort) }
+// id identifies a constant by its CEL type and its value, as in "int 5".
+func (c constant) id() string { return c.Type().TypeName() + " " + types.Format(c.Val) }
+
+// id identifies an unknown scalar by its number and its sort, since an int-or-string is one term as an integer and
+// another as a string.
+func (l typedScalar) id() string { return fmt.Sprint("scalar", l.scalar.id, "/", l.sort) }
+
+// id identifies a calculation by its function and its arguments, which calculate has put in its key.
 func (c calculation) id() string { return c.key }
 
+// id identifies an object, a list or a map by its node in the unknown object. The side counts only if the two schemas
+// read it differently, so that an unchanged rule otherwise gives the same formula under both.
 func (c container) id() string {
-	return fmt.Sprint("slot", c.slot.id, c.isViewed && c.view == underNew)
+	differsFromOld := c.dependsOnSide && c.side == underNew
+	return fmt.Sprint("slot", c.node.id, differsFromOld)
 }
 
+// id returns a key that is equal for two expressions only if they give the same terms under the same conditions.
 func (v value) id() string {
 	return strings.Join(lists.Map(v, func(a alternative) string { return fmt.Sprint(a.when, " ", a.term.id()) }), " ")
 }
 
+// id identifies an optional value by what it holds. Terms with equal IDs are the same for every object.
 func (o optional) id() string {
 	if o.term == nil {
 		return "none"
@@ -74,44 +86,50 @@ func (o optional) id() string {
 	return "some(" + o.term.id() + ")"
 }
 
-// calculate returns the term for a function applied to some terms. Calculations of one name have to be the same function.
+// calculate returns the term for a call such as duration(self), whose arguments may not be known yet. apply computes
+// the result once they are, and is nil if nothing can. Calls with the same name and arguments count as the same term,
+// so a name must always mean the same function.
 func calculate(name string, apply func(...ref.Val) ref.Val, arguments ...term) calculation {
 	key := name + "(" + strings.Join(lists.Map(arguments, term.id), ",") + ")"
 	return calculation{name: name, apply: apply, arguments: arguments, key: key}
 }
 
-// unknowable returns a term of which nothing is known, for a part of CEL that has no translation.
+// unknowable returns a term of which nothing is known, for a part of CEL that has no translation. Each call gives a new
+// one, unrelated to any other. name is the function or keyword that a report blames if a proof fails for it, or "".
 func (p *problem) unknowable(name string) calculation {
 	p.unknowables++
 	return calculation{name: name, key: fmt.Sprint("unknowable", p.unknowables)}
 }
 
-// isConstant reports whether a term is known.
+// isConstant reports whether a term (a result of a CEL expression) is a constant, and so the same for every object.
 func isConstant(t term) bool {
 	_, is := t.(constant)
 	return is
 }
 
-// sortOf returns the sort of a term, or otherSort if that is not known.
+// sortOf returns the scalar CEL type of a term, such as string or int. It returns otherSort for an object, a list, a
+// map or an optional value, and for a calculation, whose type is not known.
 func sortOf(t term) sort {
 	switch t := t.(type) {
 	case constant:
 		return sortOfValue(t.Val)
-	case leaf:
+	case typedScalar:
 		return t.sort
 	}
 	return otherSort
 }
 
-// always returns the value that is one term for every object.
+// always returns the value of a CEL expression that cannot fail, and gives the same term whatever the unknown object
+// is.
 func always(t term) value { return value{{logic.True, t}} }
 
-// truthValue returns the value that is true under one condition, false under another, and fails otherwise.
+// truthValue returns the value of a CEL expression that is true under one condition and false under another. If neither
+// holds, the expression fails, as "self.a > 0" does where a is left out.
 func truthValue(isTrue, isFalse formula) value {
 	return value{{isTrue, constant{types.True}}, {isFalse, constant{types.False}}}
 }
 
-// boolean returns the value that is true if a formula holds, and false otherwise.
+// boolean returns the value of a CEL expression that cannot fail: it is true if a formula holds, and false otherwise.
 func boolean(holds formula) value { return truthValue(holds, logic.Not(holds)) }
 
 // isDefined returns the formula for an expression not failing.
@@ -129,7 +147,9 @@ func (p *problem) isFalse(v value) formula {
 	return p.forSome(v, func(t term) formula { return logic.Not(p.satisfies(t, isTrueCheck)) })
 }
 
-// forSome returns the formula for an expression giving a term of which something holds.
+// forSome returns the formula for a CEL expression succeeding with a result of which something holds. v lists the
+// expression's possible results, each under a condition, so this is "the first condition and holds(the first result),
+// or the second condition and holds(the second result)", and so on.
 func (p *problem) forSome(v value, holds func(term) formula) formula {
 	result := logic.False
 	for _, a := range v {
@@ -140,12 +160,14 @@ func (p *problem) forSome(v value, holds func(term) formula) formula {
 	return result
 }
 
-// onlyIf returns a value that fails unless a condition holds.
+// onlyIf returns the value of a CEL expression that gives v where a condition holds, and fails elsewhere. It adds that
+// condition to each of v's possible results.
 func (p *problem) onlyIf(condition formula, v value) value {
 	return lists.Map(v, func(a alternative) alternative { return alternative{p.And(condition, a.when), a.term} })
 }
 
-// merged joins the alternatives that have the same term, and drops those that never apply.
+// merged shortens the list of a CEL expression's possible results, and keeps its meaning. Results that are the same
+// term become one, under either condition, and those whose condition is false are dropped.
 func (p *problem) merged(v value) value {
 	var result value
 	positions := map[string]int{}
@@ -166,7 +188,8 @@ func (p *problem) merged(v value) value {
 	return result
 }
 
-// then returns the value of an expression that does something with the result of another.
+// then returns the value of a CEL expression that does something with the result of another, as size(x) does with x. It
+// applies next to each possible result in v, under that result's condition. The whole fails where v or next does.
 func (p *problem) then(v value, next func(term) value) value {
 	var result value
 	for _, a := range v {
@@ -177,8 +200,9 @@ func (p *problem) then(v value, next func(term) value) value {
 	return p.collapsedIfLarge(p.merged(result))
 }
 
-// collapsedIfLarge replaces the alternatives of a value by one term of which nothing is known, if there are too many.
-// A sum of sixteen sizes that may each be missing would otherwise have 65,536.
+// collapsedIfLarge replaces the possible results of a CEL expression by one term of which nothing is known, if too many
+// of them are calculations or other terms of no scalar type. A sum of sixteen sizes that may each be missing would
+// otherwise have 65,536. Equal values get the same term, so that an unchanged expression still equals itself.
 func (p *problem) collapsedIfLarge(v value) value {
 	const maxCalculations = 16
 	if lists.Count(v, func(a alternative) bool { return sortOf(a.term) == otherSort }) <= maxCalculations {
@@ -192,7 +216,8 @@ func (p *problem) collapsedIfLarge(v value) value {
 	return value{{p.isDefined(v), p.collapsed[key]}}
 }
 
-// thenAll is like then, for an expression that needs the results of several others.
+// thenAll returns the value of a CEL expression that needs the results of several others, as a + b does. It calls next
+// for each combination of their possible results, under the conditions of all of them. The whole fails if any one does.
 func (p *problem) thenAll(values []value, next func([]term) value) value {
 	var from func(chosen []term) value
 	from = func(chosen []term) value {
@@ -202,7 +227,8 @@ func (p *problem) thenAll(values []value, next func([]term) value) value {
 			return next(chosen)
 		}
 		return p.then(values[len(chosen)], func(t term) value {
-			return from(append(chosen[:len(chosen):len(chosen)], t))
+			// Clipping makes append copy, so that the combinations share no memory.
+			return from(append(slices.Clip(chosen), t))
 		})
 	}
 	return from(nil)

@@ -29,7 +29,9 @@ var typeNames = map[string]ref.Val{
 	"string": types.StringType, "int": types.IntType, "double": types.DoubleType, "bool": types.BoolType,
 }
 
-// translate returns what a CEL expression gives for the unknown object.
+// translate returns what a CEL expression gives for the unknown object: its possible results, each with the formula for
+// when it is the result. For "self.a > 5" those are true where a is set and above 5, and false where it is set and is
+// not. Where no formula holds, the expression fails.
 func (p *problem) translate(e ast.Expr, variables scope) value {
 	const stepsPerExpression = 20
 	p.Spend(stepsPerExpression)
@@ -66,13 +68,14 @@ func (p *problem) translateName(name string, variables scope) value {
 	return p.mayFail(p.unknowable(name))
 }
 
-// translateList returns the value of a list that a rule writes out. It fails if one of its items does.
+// translateList returns the value of a list literal in a CEL rule, such as [self.a, 1]. It fails if one of its items
+// does. A list with an optional item, as in [?self.?a], has no translation, and so an unknown result.
 func (p *problem) translateList(list ast.ListExpr, variables scope) value {
 	if len(list.OptionalIndices()) > 0 {
 		return p.mayFail(p.unknowable("?"))
 	}
 
-	var written listing
+	var written iterable
 	isDefined := logic.True
 	for i, item := range list.Elements() {
 		v := p.translate(item, variables)
@@ -82,14 +85,17 @@ func (p *problem) translateList(list ast.ListExpr, variables scope) value {
 	return value{{isDefined, written}}
 }
 
-// translateMap returns the value of a map that a rule writes out.
+// translateMap returns the value of a map literal in a CEL rule, such as {"a": self.b}. That is a calculation, which
+// builds the map from its keys and values in turn. A map with an optional entry has no translation, and so an unknown
+// result.
 func (p *problem) translateMap(written ast.MapExpr, variables scope) value {
 	var keysAndValues []value
 	for _, entry := range written.Entries() {
-		if entry.AsMapEntry().IsOptional() {
+		pair := entry.AsMapEntry()
+		if pair.IsOptional() {
 			return p.mayFail(p.unknowable("?"))
 		}
-		keysAndValues = append(keysAndValues, p.translate(entry.AsMapEntry().Key(), variables), p.translate(entry.AsMapEntry().Value(), variables))
+		keysAndValues = append(keysAndValues, p.translate(pair.Key(), variables), p.translate(pair.Value(), variables))
 	}
 
 	makeMap := func(arguments ...ref.Val) ref.Val {
@@ -107,7 +113,9 @@ func (p *problem) translateMap(written ast.MapExpr, variables scope) value {
 	})
 }
 
-// translateCall returns the value of an operator, a macro or a function.
+// translateCall returns what a CEL operator, macro or function gives for the unknown object. Most fail if any argument
+// does. The logical operators and a few others do not, as "false && self.missing" is false, so they are translated
+// first.
 func (p *problem) translateCall(call ast.CallExpr, variables scope) value {
 	name, arguments := call.FunctionName(), call.Args()
 	argument := func(i int) value { return p.translate(arguments[i], variables) }
@@ -125,7 +133,9 @@ func (p *problem) translateCall(call ast.CallExpr, variables scope) value {
 		return truthValue(p.isFalse(a), p.isTrue(a))
 	case name == operators.Conditional:
 		condition := argument(0)
-		return p.merged(append(p.onlyIf(p.isTrue(condition), argument(1)), p.onlyIf(p.isFalse(condition), argument(2))...))
+		ifTrue := p.onlyIf(p.isTrue(condition), argument(1))
+		ifFalse := p.onlyIf(p.isFalse(condition), argument(2))
+		return p.merged(append(ifTrue, ifFalse...))
 	case name == operators.Has && len(arguments) == 1 && arguments[0].Kind() == ast.SelectKind:
 		return p.translateHas(arguments[0].AsSelect(), variables)
 	case call.IsMemberFunction() && (name == "or" || name == "orValue") && len(arguments) == 1:
@@ -157,7 +167,8 @@ func namespaceOf(call ast.CallExpr, variables scope) (string, bool) {
 	return name, !isVariable
 }
 
-// translateHas returns the value of has(a.b). It fails if a does.
+// translateHas returns the value of CEL's has(a.b), which tells whether a has the field or the key b. It fails if a
+// does, is false if a is an empty optional, and is unknown if a is null.
 func (p *problem) translateHas(selection ast.SelectExpr, variables scope) value {
 	return p.then(p.translate(selection.Operand(), variables), func(t term) value {
 		if wrapped, isOptional := t.(optional); isOptional {
@@ -173,8 +184,9 @@ func (p *problem) translateHas(selection ast.SelectExpr, variables scope) value 
 		// The server reads the field to test it, so has fails on a value that cannot be converted.
 		isRead := p.isDefined(p.selectField(t, selection.FieldName()))
 		if object, isContainer := t.(container); isContainer && object.shape().Shape == schema.Object {
-			occupants, _ := p.members(object.slot, apiserver.FieldName(selection.FieldName()), object.view)
-			return truthValue(isRead, p.And(logic.Not(isRead), logic.Not(p.anyOccupant(occupants))))
+			possible, _ := p.members(object.node, apiserver.FieldName(selection.FieldName()), object.side)
+			isLeftOut := p.And(logic.Not(isRead), logic.Not(p.anyFound(possible)))
+			return truthValue(isRead, isLeftOut)
 		}
 		return boolean(isRead)
 	})

@@ -22,7 +22,8 @@ func validationOf(t *schema.Type) *schema.Validation {
 	return t.Validation
 }
 
-// fieldOf returns an object's field of a name, or nil. An embedded object has a kind and metadata without declaring them.
+// fieldOf returns an object's field of a name, or nil. An embedded object has a kind and metadata without declaring
+// them.
 func fieldOf(t *schema.Type, name string) *schema.Field {
 	if t == nil {
 		return nil
@@ -63,12 +64,14 @@ func mapKeysOf(t *schema.Type) []string {
 // takesNull reports whether the server accepts null for a type. It refuses null for any enum, even one that lists it.
 func takesNull(t *schema.Type) bool { return validationOf(t).Nullable && len(t.Enum) == 0 }
 
-// isRequiredByKeyword reports whether a field is in its object's "required" list, and is not only required by a CEL rule.
+// isRequiredByKeyword reports whether a field is in its object's "required" list, and is not only required by a CEL
+// rule.
 func isRequiredByKeyword(field *schema.Field) bool {
 	return field.Required.IsInput() && field.Demand == nil
 }
 
-// weightOf returns the number of lines that the smallest value of a type takes in a manifest, which is what it costs.
+// weightOf returns the number of lines that the smallest value of a type takes in a manifest: one, and those of its
+// required fields that have no default. The search takes that as the value's cost, in order to find short examples.
 func weightOf(t *schema.Type) int {
 	weight := 1
 	for _, field := range t.Fields {
@@ -102,7 +105,9 @@ func (d *Decider) readsDifferently(was, is *schema.Type) bool {
 	return differs
 }
 
-// differInThemselves reports whether two types differ in how a value is read, apart from their fields and items.
+// differInThemselves reports whether a CEL rule may see the same manifest's value differently under two types, apart
+// from their fields and items. For example, a format turns a string into a duration, nullable keeps a null from being
+// dropped, and the list type decides whether order counts in "==".
 func differInThemselves(was, is *schema.Type) bool {
 	before, after := validationOf(was), validationOf(is)
 	return was.Shape != is.Shape ||
@@ -113,7 +118,9 @@ func differInThemselves(was, is *schema.Type) bool {
 		before.Merge != after.Merge
 }
 
-// fieldsReadDifferently is readsDifferently for the fields of two objects.
+// fieldsReadDifferently reports whether a CEL rule may see other fields in the same manifest under the new type of an
+// object than under the old. It may if a field is gone, has another default or is itself read differently, or if a new
+// field has a default or takes null.
 func (d *Decider) fieldsReadDifferently(was, is *schema.Type) bool {
 	hasChanged := func(old *schema.Field) bool {
 		kept := is.Field(old.Name)

@@ -7,64 +7,69 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// hasUniqueItems returns the formula for the list in a slot having no two items that a type takes for the same one.
-func (p *problem) hasUniqueItems(s *slot, t *schema.Type, v view) formula {
+// hasUniqueItems returns the formula for the list at a node having no duplicates, where a type forbids them. Under
+// uniqueItems or the list type set, those are equal items. Under the list type map, they are items with equal key
+// fields.
+func (p *problem) hasUniqueItems(n *node, t *schema.Type, side schemaSide) formula {
 	keys := mapKeysOf(t)
 	isSet := validationOf(t).Merge.ListType == "set" || validationOf(t).UniqueItems
-	if keys == nil && !isSet || s.shape().Shape != schema.List {
+	forbidsDuplicates := keys != nil || isSet
+	if !forbidsDuplicates || n.shape().Shape != schema.List {
 		return logic.True
 	}
 
-	areSame := func(a, b *slot) formula {
+	areSame := func(a, b *node) formula {
 		if keys != nil {
-			return p.haveSameKeys(a, b, keys, v)
+			return p.haveSameKeys(a, b, keys, side)
 		}
-		return p.areEqual(p.readItem(a, v), p.readItem(b, v))
+		return p.areEqual(p.readItem(a, side), p.readItem(b, side))
 	}
 
 	areUnique := logic.True
-	items := p.itemsOf(s)
+	items := p.itemsOf(n)
 	for i, a := range items {
 		for _, b := range items[:i] {
 			areUnique = p.And(areUnique, p.Implies(p.isThere(a), logic.Not(areSame(a, b))))
 		}
 	}
 
-	// If two items are the same, they may as well be among the slots. Only the new schema's demand is ever negated.
+	// Only a few items have nodes, and a longer list may have its duplicates elsewhere. The search tries to break the new
+	// schema's demand, so for that it sets two nodes aside for the pair. Otherwise a stand-in answers for the rest.
 	purpose := fmt.Sprint("a duplicate by ", keys)
-	if v == underNew && p.reserve(s, purpose) > 0 && p.reserve(s, "the twin of "+purpose) > 0 {
+	if side == underNew && p.reserve(n, purpose) > 0 && p.reserve(n, "the twin of "+purpose) > 0 {
 		return areUnique
 	}
-	hasOtherDuplicate := p.And(p.hasOtherItems(s), p.forOtherItems(p.containerOf(s, v).id()+purpose))
+	hasOtherDuplicate := p.And(p.hasOtherItems(n), p.forOtherItems(p.containerOf(n, side).id()+purpose))
 	return p.And(areUnique, logic.Not(hasOtherDuplicate))
 }
 
 // haveSameKeys returns the formula for two items of map lists having the same values in the key fields, or both none.
-func (p *problem) haveSameKeys(a, b *slot, keys []string, v view) formula {
+func (p *problem) haveSameKeys(a, b *node, keys []string, side schemaSide) formula {
 	areSame := logic.True
 	for _, key := range keys {
-		areSame = p.And(areSame, p.haveSameField(p.containerOf(a, v), p.containerOf(b, v), key))
+		areSame = p.And(areSame, p.haveSameField(p.containerOf(a, side), p.containerOf(b, side), key))
 	}
 	return areSame
 }
 
-// fitsInEnumSet returns the formula for a list not being longer than its old type allows by its keys: a set of the
-// values of an enum cannot have more items than there are values. No few items could show that.
-func (p *problem) fitsInEnumSet(s *slot) formula {
-	if s.old.Shape != schema.List {
+// fitsInEnumSet returns the formula for a list being no longer than its old type implies: a set of the values of an
+// enum, or a map list whose one key is an enum, cannot have more items than the enum has values. So a new maxItems of 3
+// is safe for a set of three colours. A proof could not work that out from the few items that it models.
+func (p *problem) fitsInEnumSet(n *node) formula {
+	if n.old.Shape != schema.List {
 		return logic.True
 	}
 
 	var distinct *schema.Type
-	keys := mapKeysOf(s.old)
+	keys := mapKeysOf(n.old)
 	switch {
-	case validationOf(s.old).Merge.ListType == "set":
-		distinct = s.old.Elem
+	case validationOf(n.old).Merge.ListType == "set":
+		distinct = n.old.Elem
 	case len(keys) == 1:
-		distinct = memberType(s.old.Elem, keys[0])
+		distinct = memberType(n.old.Elem, keys[0])
 	}
 	if distinct == nil || len(distinct.Enum) == 0 {
 		return logic.True
 	}
-	return logic.Not(p.hasMoreThan(s, len(distinct.Enum)))
+	return logic.Not(p.hasMoreThan(n, len(distinct.Enum)))
 }

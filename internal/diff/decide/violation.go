@@ -4,14 +4,15 @@ import (
 	"github.com/schemarelease/schemarelease/internal/diff/decide/logic"
 )
 
-// requireViolation demands of the unknown object that the keyword or the rule in question refuses it.
+// requireViolation demands of the unknown object that the keyword or the rule in question refuses it, at the place that
+// route leads to. This is the problem's goal: an object that also meets the old schema shows the change to be breaking.
 func (p *problem) requireViolation(question Question, route []step) {
 	if question.isAboutReading() {
 		p.Require(p.failsWhenRead(question, route))
 		return
 	}
 
-	// A field that is left out has no slot to ask, so its object is asked.
+	// A field that is left out has no node to ask, so its object is asked.
 	var name string
 	if question.Keyword == Required {
 		name = route[len(route)-1].name
@@ -20,33 +21,35 @@ func (p *problem) requireViolation(question Question, route []step) {
 
 	places, isNull := p.follow(route)
 	var violations []formula
-	for _, s := range places {
-		violations = append(violations, p.And(s.exists, p.violates(s, question, name)))
+	for _, n := range places {
+		violations = append(violations, p.And(n.exists, p.violates(n, question, name)))
 	}
 	// The server holds a null to no keyword but these.
-	if question.Keyword == Nullable || question.Keyword == Enum && question.New.IsNullable() {
+	refusesNull := question.Keyword == Nullable || question.Keyword == Enum && question.New.IsNullable()
+	if refusesNull {
 		violations = append(violations, isNull)
 	}
 	p.Require(p.Or(violations...))
 
 	// Most proofs need nothing but the old demands on the same place.
-	for _, s := range places {
-		p.constrain(s)
+	for _, n := range places {
+		p.constrain(n)
 	}
 }
 
-// follow returns the slots that a route leads to under the new schema: the one that is written, and any that a default
-// fills. isNull says that the object has null there instead.
-func (p *problem) follow(route []step) (places []*slot, isNull formula) {
-	places = []*slot{p.root}
+// follow walks a route of fields and list items down from the root of the unknown object, under the new schema. It
+// returns the nodes that may hold the value at its end: the one for what the manifest has written, and any that a
+// default fills. isNull says that the object has null there instead.
+func (p *problem) follow(route []step) (places []*node, isNull formula) {
+	places = []*node{p.root}
 	isNull = logic.False
 	for _, step := range route {
-		var next []*slot
+		var next []*node
 		isNull = logic.False
-		for _, s := range places {
-			for _, child := range p.enter(s, step) {
+		for _, n := range places {
+			for _, child := range p.enter(n, step) {
 				next = append(next, child)
-				isNull = p.Or(isNull, p.And(s.exists, child.isNull))
+				isNull = p.Or(isNull, p.And(n.exists, child.isNull))
 			}
 		}
 		places = next
@@ -54,41 +57,43 @@ func (p *problem) follow(route []step) (places []*slot, isNull formula) {
 	return places, isNull
 }
 
-// enter returns the slots that one step leads to from a slot, under the new schema.
-func (p *problem) enter(s *slot, step step) []*slot {
+// enter takes one step from a node of the unknown object towards the changed place, under the new schema. For a field
+// it returns the nodes of its written value and its default. For a list or a map it returns one item, which stands for
+// whichever is refused, or every item if the list is a default.
+func (p *problem) enter(n *node, step step) []*node {
 	switch {
 	case !step.isToItems:
-		return p.fieldSlots(s, step.name, underNew)
-	case s.isDefault:
-		return p.itemsOf(s)
+		return p.fieldNodes(n, step.name, underNew)
+	case n.isDefault:
+		return p.itemsOf(n)
 	}
 
 	// If any item is refused, it may as well be the first.
-	p.reserve(s, "the refused item")
-	return p.itemsOf(s)[:1]
+	p.reserve(n, "the refused item")
+	return p.itemsOf(n)[:1]
 }
 
-// violates returns the formula for the keyword or the rule in question refusing the value in a slot. name is the field
+// violates returns the formula for the keyword or the rule in question refusing the value at a node. name is the field
 // that Required is about.
-func (p *problem) violates(s *slot, question Question, name string) formula {
+func (p *problem) violates(n *node, question Question, name string) formula {
 	switch question.Keyword {
 	case Rule:
 		p.allowUpdateFor(question.Rule)
-		return logic.Not(p.passesRule(s, question.Rule, underNew))
+		return logic.Not(p.passesRule(n, question.Rule, underNew))
 	case Required:
-		return logic.Not(p.hasMember(s, name, underNew))
+		return logic.Not(p.hasMember(n, name, underNew))
 	case AllKeywords:
-		return logic.Not(p.meetsAll(s, s.new, underNew))
+		return logic.Not(p.meetsAll(n, n.new, underNew))
 	case Nullable:
-		return logic.False
+		return logic.False // This refuses only null, which requireViolation sees to.
 	case Embedded:
-		return logic.Not(p.And(p.hasMember(s, "apiVersion", underOld), p.hasMember(s, "kind", underOld)))
+		return logic.Not(p.And(p.hasMember(n, "apiVersion", underOld), p.hasMember(n, "kind", underOld)))
 	case Type:
-		if s.shape() == s.new {
+		if n.shape() == n.new {
 			// The old schema takes any value here, which includes those of every other type.
-			s.isMistyped = true
+			n.isMistyped = true
 			return logic.True
 		}
 	}
-	return logic.Not(p.meets(s, s.new, question.Keyword, underNew))
+	return logic.Not(p.meets(n, n.new, question.Keyword, underNew))
 }

@@ -11,8 +11,9 @@ import (
 const readable = "abcdefghijklmnopqrstuvwxyz1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ-._/:" +
 	"!#$%&()*+,;<=>?@[]^{|}~ '\"`\\"
 
-// alphabetOf returns one character for each set of characters that the programs cannot tell apart, the most readable
-// first. Trying those few is then the same as trying all of Unicode.
+// alphabetOf returns one character for each set of characters that some compiled regular expressions cannot tell apart,
+// the most readable first. Trying those few is then the same as trying all of Unicode. For [0-9], "1" stands for every
+// digit, and "a" for every letter.
 func alphabetOf(programs []*syntax.Prog) []rune {
 	var matchers []*syntax.Inst
 	for _, program := range programs {
@@ -51,10 +52,12 @@ func takesCharacter(instruction *syntax.Inst) bool {
 	return false
 }
 
-// boundariesOf lists the characters at which some instruction may start or stop to match, so that every stretch of
-// characters that behave alike has its first member in the list.
+// boundariesOf lists the characters at which some instruction of a regular expression may start or stop to match, such
+// as "a" and the one after "z" for [a-z]. Every stretch of characters that behave alike then has its first member in
+// the list.
 func boundariesOf(matchers []*syntax.Inst) []rune {
-	// The stretch after the surrogates needs a member of its own, since no text can hold a surrogate.
+	// The stretch after the surrogates needs a member of its own, since no text can hold a surrogate. A newline is a
+	// stretch by itself, and é and the tab come early to be chosen over less readable characters.
 	const afterSurrogates = 0xE000
 	boundaries := []rune{'é', '\n', '\t', 0, '\n' + 1, unicode.MaxASCII, afterSurrogates}
 
@@ -72,7 +75,9 @@ func boundariesOf(matchers []*syntax.Inst) []rune {
 	return boundaries
 }
 
-// behaviourOf returns a key that is equal for two characters if no instruction tells them apart.
+// behaviourOf returns a key that is equal for two characters if the regular expressions cannot tell them apart, so that
+// the alphabet needs only one of them. It has how \b, ^ and $ treat the character, and whether each instruction matches
+// it.
 func behaviourOf(character rune, matchers []*syntax.Inst) string {
 	behaviour := []byte{byte(contextOf(character))}
 	for _, matcher := range matchers {

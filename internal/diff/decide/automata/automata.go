@@ -19,8 +19,8 @@ type Examples struct {
 	IsComplete bool
 }
 
-// ExamplesOf returns the examples for some patterns and limits on length. As in Kubernetes, patterns are RE2 and are not
-// anchored, and lengths are counted in characters. There are none if a pattern is not valid.
+// ExamplesOf returns the examples for some patterns and limits on length. As in Kubernetes, patterns are RE2 and are
+// not anchored, and lengths are counted in characters. There are none if a pattern is not valid.
 //
 // For the pattern ^a+$ and the limit 2, they are "", "a", "aa", "ab", "aaa" and "aab".
 func ExamplesOf(patterns []string, limits []int) Examples {
@@ -76,14 +76,16 @@ type lengthSearch struct {
 	// repeat: after the last, they go on with the one at repeatsFrom. That is 0 if no repeat has been seen.
 	layers      [][]arrival
 	repeatsFrom int
-	verdicts    []string
+	matchSets   []string
 }
 
-// newLengthSearch works out the layers up to a length, or until they repeat. It stops early if that takes too many steps.
+// newLengthSearch prepares to find texts of given lengths in an automaton. For each length up to maxLength it works out
+// a layer: the states that the texts of exactly that length reach. It stops once a layer comes a second time, since all
+// later ones then repeat too, which makes a maxLength of 65,536 cheap. It also stops if it takes too many steps.
 func newLengthSearch(automaton *product, maxLength int) *lengthSearch {
 	search := &lengthSearch{product: automaton, layers: [][]arrival{{{state: 0}}}}
 	for _, s := range automaton.states {
-		search.verdicts = append(search.verdicts, automaton.verdictOf(s))
+		search.matchSets = append(search.matchSets, automaton.matchSetOf(s))
 	}
 
 	lengthOf := map[string]int{}
@@ -105,10 +107,12 @@ func newLengthSearch(automaton *product, maxLength int) *lengthSearch {
 	return search
 }
 
-// reaches reports whether the layer for a length is known.
+// reaches reports whether it is known which states the texts of a length lead to. It is if that layer has been worked
+// out, or if the layers were seen to repeat. Otherwise newLengthSearch ran out of steps before it.
 func (s *lengthSearch) reaches(length int) bool { return length < len(s.layers) || s.repeatsFrom > 0 }
 
-// extend returns the states that one more character leads to, each by its most readable way. It leaves out the states
+// extend takes the automaton's states that the texts of one length lead to, and returns those that one more character
+// leads to. Each comes with the first way found to it, which has the most readable characters. It leaves out the states
 // in isReached, and adds the others to it.
 func (s *lengthSearch) extend(layer []arrival, isReached map[int]bool) []arrival {
 	var extended []arrival
@@ -124,7 +128,8 @@ func (s *lengthSearch) extend(layer []arrival, isReached map[int]bool) []arrival
 	return extended
 }
 
-// layerAt returns the arrivals of the texts of one length.
+// layerAt returns the automaton's states that the texts of exactly one length lead to, each with the way there. Beyond
+// the layers that were worked out, they repeat in a cycle from repeatsFrom. The caller has to check reaches first.
 func (s *lengthSearch) layerAt(length int) []arrival {
 	if length < len(s.layers) {
 		return s.layers[length]
@@ -133,8 +138,9 @@ func (s *lengthSearch) layerAt(length int) []arrival {
 	return s.layers[s.repeatsFrom+(length-s.repeatsFrom)%period]
 }
 
-// examplesBetween returns a shortest text for each verdict that a text can have whose length is at least start, and
-// less than end.
+// examplesBetween returns a shortest text for each combination of patterns that a text can match, among the texts whose
+// length is at least start and less than end. It searches the automaton breadth first, from the states that the texts
+// of length start lead to.
 func (s *lengthSearch) examplesBetween(start, end int) []string {
 	// Past the start, a state is worth visiting only once, since a later visit could lead to nothing shorter.
 	isReached := map[int]bool{}
@@ -148,8 +154,8 @@ func (s *lengthSearch) examplesBetween(start, end int) []string {
 	for length := start; length < end && len(further[len(further)-1]) > 0; length++ {
 		layer := further[len(further)-1]
 		for position, a := range layer {
-			if verdict := s.verdicts[a.state]; !hasExample[verdict] {
-				hasExample[verdict] = true
+			if matchSet := s.matchSets[a.state]; !hasExample[matchSet] {
+				hasExample[matchSet] = true
 				examples = append(examples, s.spell(start, further, position))
 			}
 		}
@@ -158,8 +164,9 @@ func (s *lengthSearch) examplesBetween(start, end int) []string {
 	return examples
 }
 
-// spell follows an arrival back to the empty text, and returns the characters on the way. further has the layers from
-// the length start on, and position is that of the arrival in the last of them.
+// spell returns the text that leads to a state which the search has reached. Each arrival at a state records its last
+// character and the arrival before it, so this follows them back to the empty text. further has the arrivals for each
+// length from start on, and position is that of the wanted one in the last of them.
 func (s *lengthSearch) spell(start int, further [][]arrival, position int) string {
 	text := make([]rune, start+len(further)-1)
 	for length := len(text); length > 0; length-- {

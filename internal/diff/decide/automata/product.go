@@ -35,8 +35,9 @@ type product struct {
 	steps int
 }
 
-// newProduct builds the states that some text reaches, those of the shorter texts first. If that takes more than maxSteps,
-// the last states lead nowhere, and isComplete is false.
+// newProduct builds one deterministic automaton that runs several compiled regular expressions side by side, so that
+// the state which a text leads to tells which of them match it. The states of shorter texts come first. If that takes
+// more than maxSteps, the last states lead nowhere, and isComplete is false.
 func newProduct(programs []*syntax.Prog) (p *product, isComplete bool) {
 	p = &product{programs: programs, alphabet: alphabetOf(programs), indexOf: map[string]int{}}
 	p.intern(&state{previous: edgeOfText, patterns: make([]progress, len(programs))})
@@ -50,9 +51,10 @@ func newProduct(programs []*syntax.Prog) (p *product, isComplete bool) {
 	return p, true
 }
 
-// addTransitions works out where each character leads from a state.
+// addTransitions works out which state of the automaton each character of the alphabet leads to from a state, and adds
+// the states that are new. Each pattern first follows its jumps and assertions, and then reads the character.
 func (p *product) addTransitions(from *state) {
-	// What a pattern can do before it reads a character depends only on that character's context.
+	// Assertions such as \b ask only whether the character is a word character, a newline or neither: its context.
 	readyIn := map[rune][]progress{}
 	for _, character := range p.alphabet {
 		context := contextOf(character)
@@ -68,7 +70,8 @@ func (p *product) addTransitions(from *state) {
 	}
 }
 
-// advanceAll moves every pattern past the instructions that read no character, given the character that comes next.
+// advanceAll moves every pattern past the instructions that read no character, which are jumps and assertions such as $
+// and \b. Those depend on next, which is the character that comes next, or edgeOfText at the end.
 func (p *product) advanceAll(from *state, next rune) []progress {
 	satisfied := syntax.EmptyOpContext(from.previous, next)
 	advanced := make([]progress, len(p.programs))
@@ -118,7 +121,9 @@ func (p *product) advance(program *syntax.Prog, from progress, satisfied syntax.
 	return advanced
 }
 
-// read gives one character to a pattern that has been advanced.
+// read returns how far a regular expression has got after one more character. ready has the instructions at which its
+// partial matches wait for a character. Those that accept this one go on, and the others end. The result is sorted, so
+// that equal states of the automaton look the same.
 func (p *product) read(program *syntax.Prog, ready progress, character rune) progress {
 	after := progress{hasMatched: ready.hasMatched}
 	for _, at := range ready.waiting {
@@ -133,13 +138,14 @@ func (p *product) read(program *syntax.Prog, ready progress, character rune) pro
 	return after
 }
 
-// intern returns the index of a state, and adds the state if no equal one is known.
+// intern returns the index of a state of the automaton, and adds the state if no equal one is known. Two are equal if
+// the same sort of character came last, and each pattern has either matched in both or waits at the same instructions.
 func (p *product) intern(s *state) int {
 	key := binary.AppendVarint(nil, int64(s.previous))
 	for _, pattern := range s.patterns {
 		count := int64(len(pattern.waiting))
 		if pattern.hasMatched {
-			count = -1
+			count = -1 // This tells a pattern that has matched from one with no match under way.
 		}
 		key = binary.AppendVarint(key, count)
 		for _, at := range pattern.waiting {
@@ -156,13 +162,14 @@ func (p *product) intern(s *state) int {
 	return index
 }
 
-// verdictOf returns a key that tells which of the patterns match a text that ends in a state.
-func (p *product) verdictOf(s *state) string {
-	verdict := make([]byte, len(p.programs))
+// matchSetOf returns a key that tells which of the patterns match a text that ends in a state of the automaton. It has
+// a byte for each pattern, which is 1 for a match. The search keeps one example for each key.
+func (p *product) matchSetOf(s *state) string {
+	matchSet := make([]byte, len(p.programs))
 	for i, pattern := range p.advanceAll(s, edgeOfText) {
 		if pattern.hasMatched {
-			verdict[i] = 1
+			matchSet[i] = 1
 		}
 	}
-	return string(verdict)
+	return string(matchSet)
 }

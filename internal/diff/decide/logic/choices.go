@@ -11,7 +11,8 @@ const (
 	yes          truth = 1
 )
 
-// decide gives a variable an option.
+// decide makes a variable take the option with the given index. It starts a new epoch, which outdates the values that
+// evaluate has cached.
 func (s *System) decide(v *Variable, option int) {
 	if !v.isDecided {
 		s.decided = append(s.decided, v)
@@ -31,8 +32,9 @@ func (s *System) forgetChoices() {
 	s.epoch++
 }
 
-// PreferEarlyOptions moves each variable, after a successful search, to the earliest option with which all constraints
-// still hold, and which costs no more.
+// PreferEarlyOptions tidies the result of a successful search. It moves each variable to the earliest option with which
+// all constraints still hold, and which costs no more. Callers list the options that read best first, so this makes a
+// better example.
 func (s *System) PreferEarlyOptions() {
 	for _, v := range s.decided {
 		found := v.choice
@@ -50,7 +52,8 @@ func (s *System) allHold(formulas []Formula) bool {
 	return !slices.ContainsFunc(formulas, func(f Formula) bool { return s.evaluate(f) != yes })
 }
 
-// evaluate returns a formula's value under the choices made so far.
+// evaluate returns a formula's value under the choices made so far: yes, no, or undetermined if it waits for a variable
+// that has no choice. Each gate's value is cached until a choice changes, which starts a new epoch.
 func (s *System) evaluate(f Formula) truth {
 	switch {
 	case f == True:
@@ -68,7 +71,9 @@ func (s *System) evaluate(f Formula) truth {
 	return g.truth
 }
 
-// evaluateGate works out a gate's value afresh.
+// evaluateGate works out the value of a logic gate, without its cache. A gate with no test is the "and" of two
+// formulas, which is the lesser of their values, since no < undetermined < yes. Any other is an atom, whose test runs
+// once all its variables have a choice.
 func (s *System) evaluateGate(g *gate) truth {
 	if g.test == nil {
 		left := s.evaluate(g.left)
@@ -90,7 +95,8 @@ func (s *System) evaluateGate(g *gate) truth {
 // isUndecided reports whether a variable has no choice.
 func isUndecided(v *Variable) bool { return !v.isDecided }
 
-// undecidedIn returns the first variable that a formula without a value is waiting for.
+// undecidedIn returns the first variable that needs a choice before a formula has a value. The formula has to be
+// undetermined. This follows its undetermined parts down to an atom, which is a gate with a test.
 func (s *System) undecidedIn(f Formula) *Variable {
 	g := s.gateOf(f)
 	switch {
@@ -111,7 +117,8 @@ func (s *System) Cost() int {
 	return total
 }
 
-// Holds reports whether a formula is true after a successful search, in which undecided variables have their first option.
+// Holds reports whether a formula is true after a successful search, in which undecided variables have their first
+// option.
 func (s *System) Holds(f Formula) bool {
 	for s.evaluate(f) == undetermined {
 		s.decide(s.undecidedIn(f), 0)

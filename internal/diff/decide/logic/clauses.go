@@ -5,19 +5,21 @@ import (
 	"slices"
 )
 
-// This file is a SAT solver that learns a clause from each conflict, which is known as CDCL. The solvers that exist for Go
-// can be stopped only after some time, and not after some steps, so their answers would depend on the machine.
+// This file is a SAT solver that learns a clause from each conflict, which is known as CDCL. The solvers that exist for
+// Go can be stopped only after some time, and not after some steps, so their answers would depend on the machine.
 
 // literal is a boolean unknown or its opposite. Unknown n is 2n, and its opposite 2n+1.
 type literal int32
 
-// opposite returns the literal that is true when this one is false.
+// opposite returns the negation of a literal. Unknown n has the literals 2n and 2n+1, so that is the last bit flipped.
 func (l literal) opposite() literal { return l ^ 1 }
 
-// unknown returns the number of the literal's unknown.
+// unknown returns the number of the boolean unknown that a literal affirms or denies. Unknown n has the literals 2n and
+// 2n+1.
 func (l literal) unknown() int { return int(l >> 1) }
 
-// clause holds when one of its literals does. The solver watches the first two, and keeps them from being false if it can.
+// clause holds when one of its literals does. The solver watches the first two, and keeps them from being false if it
+// can.
 type clause []literal
 
 // assignment is what the solver knows of one unknown.
@@ -52,7 +54,8 @@ type solver struct {
 	bump float64
 }
 
-// newUnknown adds an unknown, and returns the literal that says it is true.
+// newUnknown adds a boolean unknown to the SAT solver, and returns the literal that says it is true. The tables that go
+// by literal get two entries: one for that literal, and one for its opposite.
 func (s *solver) newUnknown() literal {
 	s.spend(1)
 	s.truths = append(s.truths, undetermined, undetermined)
@@ -61,7 +64,9 @@ func (s *solver) newUnknown() literal {
 	return literal(len(s.truths) - 2)
 }
 
-// add adds a clause. There must be no guesses.
+// add adds the clause "one of these literals is true", and may overwrite the slice. No guess may be in force, so a
+// value that a literal has is final: a true one makes the clause needless, and false ones are left out. If one literal
+// is left it has to be true, and if none is, there is no solution.
 func (s *solver) add(literals ...literal) {
 	s.spend(len(literals))
 	if slices.ContainsFunc(literals, func(l literal) bool { return s.truths[l] == yes }) {
@@ -85,7 +90,9 @@ func (s *solver) watch(c clause) {
 	s.watchers[c[1]] = append(s.watchers[c[1]], c)
 }
 
-// assign makes a literal true.
+// assign makes a literal true, and puts it on the trail of assignments for propagate to follow up. For learning from
+// conflicts, it records how many guesses are in force, and reason: the clause that forced the literal, or nil if it is
+// a guess or holds regardless.
 func (s *solver) assign(l literal, reason clause) {
 	s.truths[l] = yes
 	s.truths[l.opposite()] = no
@@ -94,13 +101,15 @@ func (s *solver) assign(l literal, reason clause) {
 	s.trail = append(s.trail, l)
 }
 
-// guess makes a literal true although nothing forces that.
+// guess makes a literal true although no clause forces that, and notes the place on the trail of assignments, so that
+// backUpTo can take it back.
 func (s *solver) guess(l literal) {
 	s.guessedAt = append(s.guessedAt, len(s.trail))
 	s.assign(l, nil)
 }
 
-// backUpTo takes back all but a number of guesses, and what followed from them.
+// backUpTo backtracks: it keeps the first level guesses, and takes back the later ones with all the assignments that
+// followed from them.
 func (s *solver) backUpTo(level int) {
 	if level >= len(s.guessedAt) {
 		return
@@ -115,7 +124,8 @@ func (s *solver) backUpTo(level int) {
 	s.propagated = kept
 }
 
-// propagate makes every literal true that is the last hope of some clause. It returns a clause that has none left, or nil.
+// propagate does unit propagation: wherever all but one of a clause's literals are false, it makes that one true, until
+// nothing more follows. It returns a conflict, which is a clause whose literals are all false, or nil.
 func (s *solver) propagate() clause {
 	for s.propagated < len(s.trail) {
 		falsified := s.trail[s.propagated].opposite()
@@ -127,13 +137,17 @@ func (s *solver) propagate() clause {
 	return nil
 }
 
-// visitWatchers looks at the clauses that watch a literal which has just turned false, as a step of propagate.
+// visitWatchers is the step of unit propagation for a literal that has just turned false. A clause watches its first
+// two literals, and needs a look only when one of those turns false. Each such clause moves on to watch another literal
+// if it can. If not, its other watched literal has to be true, and if that is false already, the clause is returned as
+// a conflict.
 func (s *solver) visitWatchers(falsified literal) (conflict clause) {
 	watchers := s.watchers[falsified]
 	s.spend(1 + len(watchers))
 
 	stillWatching := watchers[:0]
 	for _, c := range watchers {
+		// The false literal goes second, so that c[0] is the other watched one.
 		if c[0] == falsified {
 			c[0], c[1] = c[1], c[0]
 		}
@@ -154,7 +168,8 @@ func (s *solver) visitWatchers(falsified literal) (conflict clause) {
 	return conflict
 }
 
-// watchAnother replaces a clause's second literal, which is false, by one that is not. It reports whether there is one.
+// watchAnother has a clause watch another literal in place of its second, which has turned false. It swaps in a later
+// one that is not false, so that the clause is looked at again when that turns false. It reports whether there is one.
 func (s *solver) watchAnother(c clause) bool {
 	for i := 2; i < len(c); i++ {
 		if s.truths[c[i]] != no {
@@ -166,8 +181,9 @@ func (s *solver) watchAnother(c clause) bool {
 	return false
 }
 
-// learnFrom takes a clause whose literals are all false. It adds a clause that keeps the same conflict from coming back,
-// and backs up to the guess at which that one has a literal to force.
+// learnFrom handles a conflict, which is a clause whose literals are all false. It adds a clause that keeps the same
+// conflict from coming back, and backtracks to the guess at which the new clause forces a literal. A literal's level is
+// the number of guesses that it rests on, so a conflict at level 0 means that there is no solution.
 func (s *solver) learnFrom(conflict clause) {
 	level := 0
 	for _, l := range conflict {
@@ -196,12 +212,14 @@ func (s *solver) learnFrom(conflict clause) {
 	s.assign(learnt[0], learnt)
 }
 
-// explain replaces the literals of a conflict by their reasons, the latest first, until only one is left that depends on
-// the latest guess. It returns the resulting clause, with that literal first.
+// explain works out the clause to learn from a conflict, by the method known as the first unique implication point. It
+// replaces each literal by the others in the clause that forced it, the latest first, until only one is left that was
+// assigned since the latest guess. It returns the resulting clause, with that literal first. Each unknown on the way
+// gains activity, so that it is guessed earlier after a restart.
 func (s *solver) explain(conflict clause) clause {
-	learnt := clause{0}
+	learnt := clause{0} // The first literal is filled in at the end.
 	isSeen := map[int]bool{}
-	latestOnes := 0
+	latestOnes := 0 // This counts the literals since the latest guess that are still to be replaced.
 	position := len(s.trail)
 
 	for reason := conflict; ; reason = s.assignments[s.trail[position].unknown()].reason {
@@ -232,7 +250,9 @@ func (s *solver) explain(conflict clause) clause {
 	}
 }
 
-// countConflict lets the next conflict count for more than those before it.
+// countConflict counts a conflict, and raises bump, which is what an unknown's activity gains from having a part in
+// one. Recent conflicts thus weigh more in the order of guessing. Before the numbers overflow, it scales them all down
+// alike.
 func (s *solver) countConflict() {
 	const growth, tooLarge = 1.05, 1e100
 

@@ -44,8 +44,8 @@ type Variable struct {
 // NewVariable returns a variable with options that cost so much.
 func NewVariable(costs ...int) *Variable { return &Variable{costs: costs} }
 
-// SetOptions replaces a variable's options, between two searches, by ones that cost so much. A search prefers the earlier
-// options, and the first is the one that a variable has when nothing depends on it.
+// SetOptions replaces a variable's options, between two searches, by ones that cost so much. A search prefers the
+// earlier options, and the first is the one that a variable has when nothing depends on it.
 func (v *Variable) SetOptions(costs []int) {
 	v.costs = costs
 	v.revision++
@@ -111,7 +111,7 @@ func (s *System) Atom(test func() bool, variables ...*Variable) Formula {
 	return s.add(gate{test: test, variables: variables})
 }
 
-// add stores a gate, and returns its formula.
+// add stores a logic gate (an atom, or the "and" of two formulas), and returns the formula for it, which is its index.
 func (s *System) add(g gate) Formula {
 	// A gate costs more than a visit to one, since it also takes memory.
 	const stepsPerGate = 10
@@ -161,7 +161,8 @@ func (s *System) AtLeast(parts []Formula, most int) []Formula {
 	return atLeast
 }
 
-// both returns the conjunction of two formulas. It reuses an equal one, and makes none where the result is plain.
+// both returns the formula "a and b". It makes no gate where the result is a constant or one of the two, and reuses the
+// gate of an earlier call, so that formulas which are built alike are equal.
 func (s *System) both(a, b Formula) Formula {
 	switch {
 	case a == False, b == False, a == Not(b):
@@ -181,10 +182,12 @@ func (s *System) both(a, b Formula) Formula {
 	return conjunction
 }
 
-// gateOf returns the gate of a formula that is not constant, whether or not the formula negates it.
+// gateOf returns the logic gate (an atom or an "and") behind a formula that is not constant. A formula is its gate's
+// index, and is negative if it negates the gate.
 func (s *System) gateOf(f Formula) *gate { return &s.gates[max(f, -f)] }
 
-// Require adds a constraint.
+// Require adds a formula to the constraints that every later search has to make true, unless it is there already or
+// always holds.
 func (s *System) Require(f Formula) {
 	if f != True && !s.isRequired[f] {
 		s.isRequired[f] = true

@@ -59,7 +59,9 @@ func (s *System) Search(maxCost int) Outcome {
 	return one.run(maxCost)
 }
 
-// encode returns the literal for a formula that is not constant, and adds the clauses that give it its meaning.
+// encode returns the SAT solver's literal for a formula that is not constant, and adds the clauses that make the two
+// agree (the Tseitin encoding). An "and" gets three clauses. An atom, which is a test of some variables, gets its
+// results now if it reads only one. Those of other atoms are too many, so takeChoices adds them as they are needed.
 func (s *search) encode(f Formula) literal {
 	if f < 0 {
 		return s.encode(-f).opposite()
@@ -89,7 +91,8 @@ func (s *search) encode(f Formula) literal {
 	return s.literalOf[g]
 }
 
-// encodeVariable adds an unknown for each of a variable's options, of which one has to be true.
+// encodeVariable tells the SAT solver of a variable with several options, unless it has already. Each option gets a
+// boolean unknown, and a clause says that at least one of them is true.
 func (s *search) encodeVariable(v *Variable) {
 	if _, isKnown := s.optionsOf[v]; isKnown {
 		return
@@ -104,7 +107,9 @@ func (s *search) encodeVariable(v *Variable) {
 	s.solver.add(slices.Clone(options)...)
 }
 
-// newOwnedUnknown adds an unknown, which is an option of a variable unless that is nil.
+// newOwnedUnknown adds a boolean unknown to the SAT solver and to the end of the order of guessing, and returns its
+// literal. owner is the variable that it is an option of, which guessNext needs to know, or nil if it stands for a
+// formula.
 func (s *search) newOwnedUnknown(owner *Variable) literal {
 	l := s.newUnknown()
 	s.ownerOf = append(s.ownerOf, owner)
@@ -112,7 +117,9 @@ func (s *search) newOwnedUnknown(owner *Variable) literal {
 	return l
 }
 
-// addResults tells the solver an atom's result for each option of its last variable, given the choices for the others.
+// addResults tells the SAT solver what an atom's test gives for each option of its last variable, while its other
+// variables keep their present choices. For the test "x < y" with x at 1, the clauses say
+// "if x is 1 and y is 0, the atom is false", "if x is 1 and y is 2, it is true", and so on.
 func (s *search) addResults(atom *gate) {
 	others, last := atom.variables[:len(atom.variables)-1], atom.variables[len(atom.variables)-1]
 	var unlessOtherChoice clause
@@ -129,8 +136,9 @@ func (s *search) addResults(atom *gate) {
 	}
 }
 
-// resultsOf returns an atom's result for each option of its last variable, given the choices for the others.
-// A test may be slow, so the atom remembers them.
+// resultsOf runs an atom's test for each option of its last variable, while its other variables keep their present
+// choices. A test may be slow, so the results are cached by those choices, and by each variable's revision, which
+// changes when its options are replaced.
 func resultsOf(atom *gate) []bool {
 	last := atom.variables[len(atom.variables)-1]
 	key := fmt.Sprint(last.revision)
@@ -156,7 +164,9 @@ func resultsOf(atom *gate) []bool {
 	return results
 }
 
-// run guesses and learns until every unknown has a value, or the clauses are refuted.
+// run is the SAT solver's main loop. It draws the consequences of its guesses, learns a clause from each conflict, and
+// otherwise guesses again. Choices that cost more than maxCost count as a conflict. It ends when the constraints hold,
+// the clauses contradict one another, or the steps run out.
 func (s *search) run(maxCost int) Outcome {
 	for !s.isRefuted {
 		if s.IsExhausted() {
@@ -176,14 +186,19 @@ func (s *search) run(maxCost int) Outcome {
 			continue
 		}
 
-		if !s.guessNext() && s.takeChoices() {
+		if s.guessNext() {
+			continue
+		}
+		if s.takeChoices() {
 			return Found
 		}
 	}
 	return Impossible
 }
 
-// tooCostly returns a clause against the options that are true now, if they cost more than the limit. Otherwise it returns nil.
+// tooCostly checks whether the options that the variables have now cost more than maxCost together. If so, it returns
+// the clause "one of the options that cost something is not chosen", which the solver treats as a conflict. Otherwise
+// it returns nil.
 func (s *search) tooCostly(maxCost int) clause {
 	if maxCost == Unlimited {
 		return nil
@@ -204,7 +219,8 @@ func (s *search) tooCostly(maxCost int) clause {
 	return against
 }
 
-// chosenOption returns the first of a variable's options that is true, or -1.
+// chosenOption returns the index of the option that the SAT solver has chosen for a variable so far, or -1 if it has
+// none. The solver may make several true, and the first of those counts.
 func (s *search) chosenOption(v *Variable) int {
 	return slices.IndexFunc(s.optionsOf[v], func(l literal) bool { return s.truths[l] == yes })
 }
@@ -216,10 +232,11 @@ func (s *search) restart() {
 	slices.SortStableFunc(s.order, func(a, b int) int { return cmp.Compare(s.assignments[b].activity, s.assignments[a].activity) })
 }
 
-// guessNext gives a value to the next unknown that has none, and reports whether there was one.
+// guessNext has the SAT solver guess a value for the next boolean unknown that has none, and reports whether there was
+// one. The guesses favour each variable's early options.
 func (s *search) guessNext() bool {
 	for ; s.next < len(s.order); s.next++ {
-		l := literal(2 * s.order[s.next])
+		l := literal(2 * s.order[s.next]) // Literal 2n says that unknown n is true.
 		if s.truths[l] != undetermined {
 			continue
 		}
@@ -230,16 +247,17 @@ func (s *search) guessNext() bool {
 			s.guess(l.opposite())
 		} else {
 			options := s.optionsOf[owner]
-			s.guess(options[slices.IndexFunc(options, func(option literal) bool { return s.truths[option] == undetermined })])
+			firstOpen := slices.IndexFunc(options, func(option literal) bool { return s.truths[option] == undetermined })
+			s.guess(options[firstOpen])
 		}
 		return true
 	}
 	return false
 }
 
-// takeChoices is called once every unknown has a value. It gives a choice to each variable that the constraints depend on,
-// and reports whether they then hold. They may not, since the solver is told the results of an atom that reads several
-// variables only as it runs into them. It is then told, and starts over.
+// takeChoices turns the SAT solver's full assignment into choices for the variables that the constraints depend on, and
+// reports whether the constraints really hold. They may not, since the solver has only guessed the result of an atom
+// that tests several variables. For each wrong guess this adds the true results as clauses, and the search starts over.
 func (s *search) takeChoices() bool {
 	var wrong []*gate
 	for _, atom := range s.neededAtoms() {
@@ -247,7 +265,9 @@ func (s *search) takeChoices() bool {
 			s.decide(v, s.chosenOption(v))
 		}
 		last := atom.variables[len(atom.variables)-1]
-		if resultsOf(atom)[last.choice] != (s.truths[s.literalOf[atom]] == yes) {
+		actual := resultsOf(atom)[last.choice]
+		assumed := s.truths[s.literalOf[atom]] == yes
+		if actual != assumed {
 			wrong = append(wrong, atom)
 		}
 	}
@@ -264,7 +284,9 @@ func (s *search) takeChoices() bool {
 	return false
 }
 
-// neededAtoms returns atoms whose values in the solver are enough to make all constraints true.
+// neededAtoms returns atoms (the tests of variables) whose values in the SAT solver's full assignment are enough to
+// make all constraints true. A false "and" needs only one false part, and a true one needs both. The other atoms cannot
+// matter, so takeChoices neither runs their tests nor chooses for their variables.
 func (s *search) neededAtoms() []*gate {
 	var atoms []*gate
 	isSeen := map[*gate]bool{}
