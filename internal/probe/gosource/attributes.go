@@ -31,7 +31,9 @@ var schemaTypes = []string{"Resource", "Provider", "Schema"}
 // mostPieces bounds how many functions and variables the search for one object's attributes goes through.
 const mostPieces = 60
 
-// objectAt finds the attributes that some code declares at its top level.
+// objectAt finds the top-level attributes and blocks of a resource, or of a block, in its Go code. roots is the code in
+// which its schema begins. Schemas are often put together from helper functions and variables, so it follows those, the
+// nearest first, up to a limit.
 func (p *program) objectAt(roots []code) *object {
 	found := &object{attributes: map[string]attribute{}}
 	queue := slices.Clone(roots)
@@ -45,7 +47,9 @@ func (p *program) objectAt(roots []code) *object {
 	return found
 }
 
-// collect adds the attributes that are written in a piece of code to an object, and returns the code that it refers to.
+// collect searches one function or expression for attributes, written as `"port": {…}` or `attributes["port"] = …`, and
+// adds them to into. It does not look inside an attribute's own schema. It also notes the first code that declares a
+// whole resource. It returns the functions and values that the code refers to, which may declare more.
 func (p *program) collect(piece code, into *object) (referred []code) {
 	var visit func(node ast.Node) bool
 	visit = func(node ast.Node) bool {
@@ -79,7 +83,11 @@ func (p *program) collect(piece code, into *object) (referred []code) {
 
 		case *ast.AssignStmt:
 			element, isElement := node.Lhs[0].(*ast.IndexExpr)
-			return !isElement || !p.addAttribute(into, piece.part(element.Index), piece.part(node.Rhs[0]))
+			if !isElement {
+				return true
+			}
+			isAttribute := p.addAttribute(into, piece.part(element.Index), piece.part(node.Rhs[0]))
+			return !isAttribute
 
 		case *ast.SelectorExpr:
 			referred = append(referred, p.resolve(piece.part(node))...)
@@ -99,8 +107,8 @@ func (p *program) collect(piece code, into *object) (referred []code) {
 	return referred
 }
 
-// addAttribute adds an entry of a map to an object's attributes, unless one of that name has been found before.
-// It reports whether the entry's key is a text, as an attribute's name is.
+// addAttribute records a map entry such as `"port": {…}` as the declaration of an attribute, unless one of that name
+// has been found before. It reports whether the key is a string literal or constant. If not, the entry is no attribute.
 func (p *program) addAttribute(into *object, key, value code) bool {
 	name, isText := p.textOf(key)
 	if _, isKnown := into.attributes[name]; isText && !isKnown {
@@ -109,7 +117,9 @@ func (p *program) addAttribute(into *object, key, value code) bool {
 	return isText
 }
 
-// resultsFirst lists what a function's last statement returns or assigns, and then its whole body.
+// resultsFirst returns the order in which to search a function for attributes: its last statement, which usually
+// returns or assigns the schema, and then its whole body. The first attribute of a name wins, so the schema's own come
+// before those of nested blocks that earlier statements build.
 func resultsFirst(function *ast.FuncDecl) []ast.Node {
 	if function.Body == nil || len(function.Body.List) == 0 {
 		return nil
@@ -117,7 +127,8 @@ func resultsFirst(function *ast.FuncDecl) []ast.Node {
 	return []ast.Node{function.Body.List[len(function.Body.List)-1], function.Body}
 }
 
-// makesOneSubject reports whether a function takes nothing, and returns a pointer to a type such as schema.Resource.
+// makesOneSubject reports whether a function looks like the constructor of one resource, data source or provider, as
+// `func resourceQueue() *schema.Resource` does: it takes nothing, and returns a pointer to such a type.
 func makesOneSubject(function *ast.FuncDecl) bool {
 	signature := function.Type
 	if signature.Params.NumFields() > 0 || signature.Results.NumFields() != 1 {
@@ -127,7 +138,9 @@ func makesOneSubject(function *ast.FuncDecl) bool {
 	return isPointer && isSchemaType(pointer.X)
 }
 
-// isSchemaType reports whether a type is one such as schema.Resource.
+// isSchemaType reports whether a type, as Go code writes it, is one in which the SDKs declare a subject, such as
+// schema.Resource or schema.Provider. It goes by the name after the dot, since the package may be imported under any
+// name.
 func isSchemaType(written ast.Expr) bool {
 	qualified, isQualified := written.(*ast.SelectorExpr)
 	return isQualified && slices.Contains(schemaTypes, qualified.Sel.Name)

@@ -44,7 +44,8 @@ type code struct {
 	function *ast.FuncDecl
 }
 
-// part returns a node inside the piece of code as a piece of its own.
+// part returns a syntax node inside this code together with the same file and enclosing function, which are needed to
+// resolve the names in it.
 func (c code) part(node ast.Node) code {
 	c.Node = node
 	return c
@@ -114,7 +115,8 @@ func localValues(reference code, name string) []code {
 	return values
 }
 
-// valueGivenTo returns the value that an assignment or a declaration gives to a name, or nil.
+// valueGivenTo returns the expression that an assignment or a declaration gives to a name, or nil. In `a, b := f()`,
+// both names get the call.
 func valueGivenTo(name string, node ast.Node) ast.Expr {
 	switch node := node.(type) {
 	case *ast.AssignStmt:
@@ -144,8 +146,9 @@ func (p *program) folderOf(importPath string) (folder string, isOwn bool) {
 	return "", false
 }
 
-// lookUp returns what a package declares under a name, which is "Type.Method" for a method.
-// It looks first in the file likeliest, unless that is nil.
+// lookUp returns the function, method or value that a package declares under a name, which is "Type.Method" for a
+// method, or nil. To parse few files, it looks first in the file likeliest, unless that is nil, then only in those
+// whose text may declare the name. It remembers each result.
 func (p *program) lookUp(name qualifiedName, likeliest *goFile) []code {
 	if found, isKnown := p.declarations[name]; isKnown {
 		return found
@@ -155,6 +158,7 @@ func (p *program) lookUp(name qualifiedName, likeliest *goFile) []code {
 	if likeliest != nil {
 		found = p.declaredIn(likeliest, name.name)
 	}
+	// A method's declaration has its name without the type's.
 	lastName := []byte(name.name[strings.LastIndexByte(name.name, '.')+1:])
 	for _, file := range p.folders[name.folder] {
 		if found == nil && mayDeclare(file.content, lastName) {
@@ -165,8 +169,8 @@ func (p *program) lookUp(name qualifiedName, likeliest *goFile) []code {
 	return found
 }
 
-// mayDeclare reports whether a Go file has a name as a declaration has it: after "func", a receiver or the like, or before
-// an equals sign. That spares the parsing of the many files which only use the name.
+// mayDeclare reports from a Go file's text whether it may declare a name: on a line that begins with "func", or as in
+// `var name =`, `const name =` or `name =`. That spares the parsing of the many files which only use the name.
 func mayDeclare(content, name []byte) bool {
 	for {
 		before, after, isFound := bytes.Cut(content, name)

@@ -39,7 +39,8 @@ func quotedWords(code []byte) iter.Seq[[]byte] {
 	}
 }
 
-// nextQuotedWord returns the first such word in some code, and the code after it. The word is nil if there is none.
+// nextQuotedWord returns the first text between double quotes that has only letters, digits and underscores, and the
+// code after it. For `f("a b", "acme_queue")`, the word is acme_queue. It is nil if there is none.
 func nextQuotedWord(code []byte) (word, rest []byte) {
 	for {
 		_, rest, hasQuote := bytes.Cut(code, []byte{'"'})

@@ -97,12 +97,16 @@ type scannedFile struct {
 // variableName matches a name such as ACME_TOKEN or KUBECONFIG, or a part of one, such as _TOKEN.
 var variableName = lazyregexp.New(`^_?[A-Z][A-Z0-9_]+$`)
 
-// scan reads a Go file. One that cannot be read shows nothing, and is left for the build to report.
+// scan takes a quick look at a Go file, without parsing it. It lists the quoted names that look like environment
+// variables, which the hook tries on defaults, and keeps the code if it may call a Serve function. A file that cannot
+// be read shows nothing, and is left for the build to report.
 func (c *Checkout) scan(file string) scannedFile {
 	scanned := scannedFile{path: file}
 	code, _ := os.ReadFile(filepath.Join(c.dir, file))
 	for word := range quotedWords(code) {
-		if word[0] < 'a' && variableName.Match(word) {
+		// This test spares most words the slower pattern.
+		startsInLowerCase := word[0] >= 'a'
+		if !startsInLowerCase && variableName.Match(word) {
 			scanned.variables = append(scanned.variables, string(word))
 		}
 	}
@@ -158,6 +162,7 @@ func (c *Checkout) routeServeCalls(file scannedFile) error {
 
 	var code, variables bytes.Buffer
 	offset := func(at token.Pos) int { return positions.Position(at).Offset }
+	// copied is how much of the original has been written. The import goes right after the package clause.
 	copied := offset(parsed.Name.End())
 	fmt.Fprintf(&code, "%s; import schemareleasehook %q", file.code[:copied], hookPackage)
 	for _, function := range functions {

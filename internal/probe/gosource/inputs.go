@@ -28,8 +28,9 @@ type Inputs struct {
 	embedded []string
 }
 
-// ReadInputs returns the inputs of the command that builds a tree's provider, or nil if they are not known. They are
-// known of a plain "go build". Any other command may read any file.
+// ReadInputs works out which files of a tree the command that builds its provider reads, so that a change to other
+// files needs no new build. It returns nil if that cannot be known: for any command but a plain "go build", and where a
+// go.mod or go.work takes a module from an absolute path.
 func ReadInputs(ctx context.Context, command string, in *tree.Tree) (*Inputs, error) {
 	if !plainBuild.MatchString(command) || widensTheBuild.MatchString(command) {
 		return nil, nil
@@ -57,8 +58,9 @@ func ReadInputs(ctx context.Context, command string, in *tree.Tree) (*Inputs, er
 // outsideFolder matches a line of a go.mod or a go.work that takes a module from an absolute path.
 var outsideFolder = lazyregexp.New(`(?m)(?:=>|^\s*use|^)\s*"?(?:/[^/]|[A-Z]:[/\\])`)
 
-// Key returns a text that is the same for two trees only if they build the same provider. One of the two has to be the
-// tree that the inputs were read from. The other then has the same Go files, and so embeds by the same patterns.
+// Key hashes the files of a tree that the provider's build reads, so that two trees with the same key need only one
+// build. One of the two has to be the tree that the inputs were read from. The other then has the same Go files, and so
+// embeds by the same patterns.
 func (i *Inputs) Key(ctx context.Context, of *tree.Tree) (string, error) {
 	files, err := of.Identify(ctx, func(file git.Entry) bool { return mayBeCompiled(file) || isEmbedded(file.Path, i.embedded) })
 	if err != nil {
@@ -108,7 +110,8 @@ func embedPatterns(file string, code []byte) []string {
 	return patterns
 }
 
-// isEmbedded reports whether one of the patterns matches a file, or a folder that holds it.
+// isEmbedded reports whether a file is built into the provider by one of some go:embed patterns, which may match the
+// file itself or a folder that holds it.
 func isEmbedded(file string, patterns []string) bool {
 	names := slices.AppendSeq([]string{file}, foldersAbove(file))
 	for _, pattern := range patterns {

@@ -57,7 +57,9 @@ func Locate(ctx context.Context, in *tree.Tree, provider *schema.Schema, places 
 	return positions, nil
 }
 
-// readProgram reads a tree's own Go files, and returns them in order too.
+// readProgram reads a tree's Go files, but for tests and vendored code, and indexes them by path and by package,
+// without parsing them. Its go.mod files tell which imports are in the repository. It also returns the files as a list,
+// in the tree's order.
 func readProgram(ctx context.Context, in *tree.Tree) (*program, []*goFile, error) {
 	entries, err := in.Entries(ctx)
 	if err != nil {
@@ -90,7 +92,8 @@ func readProgram(ctx context.Context, in *tree.Tree) (*program, []*goFile, error
 	return p, files, nil
 }
 
-// spellings lists the texts by which code names a subject: "acme_queue", or "_queue" after the provider's own name.
+// spellings lists the string literals by which Go code may name a subject. For acme_queue they are "acme_queue" and
+// "_queue", as in the framework's `req.ProviderTypeName + "_queue"`.
 func spellings(subject schema.Key) []string {
 	if start := strings.IndexByte(subject.Name, '_'); start > 0 {
 		return []string{subject.Name, subject.Name[start:]}
@@ -131,7 +134,9 @@ type locator struct {
 	objects map[ast.Node]*object
 }
 
-// follow returns the code that declares the field at a path in an object, or as much of the path as can be found.
+// follow returns the code that declares the field at a path, such as rule.port, starting from a subject's top-level
+// attributes. If a name on the way is not found, it returns the declaration of the last one that was, or of the
+// subject.
 func (l *locator) follow(in *object, field finding.Path) code {
 	nearest := in.declaration
 	for _, name := range field.Names() {
@@ -162,8 +167,10 @@ type candidate struct {
 // dataSourceName matches the name of a file or a function that is about a data source.
 var dataSourceName = lazyregexp.New(`(?i)data_?source|^data_|^data[A-Z]|_data\.go`)
 
-// bodyOf returns what the code of a subject declares, or nil if no code is found. A resource and a data source may have
-// one name, and any code may mention it, so every mention is followed. The one that leads to the subject's fields is taken.
+// bodyOf finds the Go code that declares a subject, and returns it with its top-level attributes, or nil if none is
+// found. A resource and a data source may have one name, and any code may mention it, so every mention is followed. It
+// prefers code that declares at least half of the subject's fields, then code in the file that the hook reported for
+// the subject, then code that is named like its kind, and then that with the most fields.
 func (l *locator) bodyOf(subject schema.Key) *object {
 	subject = subject.Owner()
 	var fileWithCode *goFile
@@ -202,8 +209,9 @@ func (l *locator) bodyOf(subject schema.Key) *object {
 	}).object
 }
 
-// makesManySubjects reports whether a declaration is a function that makes a subject from the schema which it is given,
-// as some providers have for their IAM resources. The call of it then says more.
+// makesManySubjects reports whether a declaration is a function that builds a resource from a schema which it is given,
+// as some providers have for their IAM resources. A parameter of a map type is the sign. Many resources share such a
+// function, so its call is the better line to show for one of them.
 func makesManySubjects(declaration code) bool {
 	function := declaration.function
 	if function == nil || function.Recv != nil {
@@ -223,7 +231,10 @@ func looksLikeDataSource(declaration code) bool {
 	return isNamedSo || dataSourceName.MatchString(path.Base(declaration.file.path))
 }
 
-// rootsOf lists the code in which a subject's schema may begin, with the surest signs first. Each item is one candidate.
+// rootsOf lists the places in the Go code where a subject's schema may begin, for the caller to choose among. Each item
+// is one candidate, which may consist of several functions or expressions. First come those that the subject's name
+// leads to. Then come the schemas in fileWithCode, the file in which the hook found the subject's code, unless that is
+// nil.
 func (l *locator) rootsOf(subject schema.Key, fileWithCode *goFile) [][]code {
 	var roots [][]code
 	if subject.Kind == schema.KindProvider {
@@ -246,11 +257,13 @@ func (l *locator) rootsOf(subject schema.Key, fileWithCode *goFile) [][]code {
 	return roots
 }
 
-// providerRoots lists the code that may declare the provider block.
+// providerRoots lists the code that may declare the provider block: the schemas in each file that has SDKv2's
+// schema.Provider literal, or the framework's Schema method of a provider. Each item is one candidate.
 func (l *locator) providerRoots() [][]code {
 	var roots [][]code
 	for _, file := range l.all {
-		if bytes.Contains(file.content, []byte("schema.Provider{")) || bytes.Contains(file.content, []byte("*provider.SchemaResponse")) {
+		hasSDKProvider := bytes.Contains(file.content, []byte("schema.Provider{"))
+		if hasSDKProvider || bytes.Contains(file.content, []byte("*provider.SchemaResponse")) {
 			roots = append(roots, l.schemasIn(file)...)
 		}
 	}

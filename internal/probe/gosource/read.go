@@ -22,7 +22,9 @@ import (
 // readDeadline is how long a provider may take to tell its declarations. The largest need a few seconds.
 const readDeadline = 2 * time.Minute
 
-// Read runs a provider that was built in the checkout, confined as in a probe, and returns what it declares.
+// Read runs a provider that was built in the checkout with the hook turned on, and returns what it declares. The
+// process is confined as in a probe, with a temporary home folder, through which the hook gets its input and gives its
+// result.
 func (c *Checkout) Read(ctx context.Context, binary string) (*declared.Provider, error) {
 	home, removeHome, err := cleanup.TempDir("tf")
 	if err != nil {

@@ -22,8 +22,8 @@ type mention struct {
 	around []ast.Node
 }
 
-// mentionsIn returns the string literals of a file, by their values. A provider may register a thousand
-// subjects in one file, so they are gathered once.
+// mentionsIn returns where a file has the name of a wanted subject as a string literal, by that name. A provider may
+// register a thousand subjects in one file, so each file is searched once, and the result is kept.
 func (l *locator) mentionsIn(file *goFile) map[string][]mention {
 	if l.mentions[file] != nil {
 		return l.mentions[file]
@@ -34,7 +34,8 @@ func (l *locator) mentionsIn(file *goFile) map[string][]mention {
 		ast.PreorderStack(declaration.Node, nil, func(node ast.Node, around []ast.Node) bool {
 			if literal, isLiteral := node.(*ast.BasicLit); isLiteral {
 				word, _ := strconv.Unquote(literal.Value) // A number is no word.
-				if l.filesNaming[word] != nil {
+				isWanted := l.filesNaming[word] != nil
+				if isWanted {
 					mentions[word] = append(mentions[word], mention{declaration.part(literal), slices.Clone(around)})
 				}
 			}
@@ -45,7 +46,9 @@ func (l *locator) mentionsIn(file *goFile) map[string][]mention {
 	return mentions
 }
 
-// rootsByName lists the code in which a subject's schema may begin, going by each place where a file has its name.
+// rootsByName lists the code in which a subject's schema may begin, going by each string literal of its name in a file.
+// Each item is one candidate. For `"acme_queue": resourceQueue()` that is the call. For a name in a method, it is the
+// same type's Schema method. Failing both, it is each schema in the file, and the file as a whole.
 func (l *locator) rootsByName(file *goFile, name string) [][]code {
 	var roots [][]code
 	for _, found := range l.mentionsIn(file)[name] {
@@ -65,7 +68,8 @@ func (l *locator) rootsByName(file *goFile, name string) [][]code {
 	return roots
 }
 
-// registered returns the code that a mention registers under its name, or nil. These are the ways:
+// registered takes a string literal with a subject's name, and returns the expressions that the code around it
+// registers under that name, or nil. Those lead to the subject's schema. These are the ways:
 //
 //	"acme_queue": resourceQueue(),
 //	resources["acme_queue"] = resourceQueue()
@@ -87,7 +91,9 @@ func (m mention) registered() []code {
 			values = assignment.Rhs
 		}
 	case *ast.CallExpr:
-		if m.function == nil || m.function.Recv == nil {
+		// A call in a method does not count, so that the caller looks at the Schema method of its type instead.
+		isInMethod := m.function != nil && m.function.Recv != nil
+		if !isInMethod {
 			values = parent.Args
 		}
 	}
@@ -109,7 +115,8 @@ func valueOfElement(element ast.Expr) ast.Expr {
 	return element
 }
 
-// schemaMethodsBeside returns the methods that declare attributes, of the type that has the method around some code.
+// schemaMethodsBeside takes code inside a method, and returns the methods of the same type that declare attributes. On
+// the framework, this leads from the resource's name in Metadata to its Schema. It returns nil for code in no method.
 func (l *locator) schemaMethodsBeside(piece code) []code {
 	_, typeName := receiverOf(piece.function)
 	if typeName == "" {
@@ -117,12 +124,15 @@ func (l *locator) schemaMethodsBeside(piece code) []code {
 	}
 	var methods []code
 	for _, method := range schemaMethods {
-		methods = append(methods, l.lookUp(qualifiedName{path.Dir(piece.file.path), typeName + "." + method}, piece.file)...)
+		name := qualifiedName{path.Dir(piece.file.path), typeName + "." + method}
+		methods = append(methods, l.lookUp(name, piece.file)...)
 	}
 	return methods
 }
 
-// schemasIn lists the functions and variables of a file that hold a schema. Each item is one candidate for a subject.
+// schemasIn lists the declarations of a file in which a subject's schema may begin: each method such as Schema,
+// together with the like methods of its type, and each function or variable with a literal such as schema.Resource{…}.
+// Each item is one candidate for a subject.
 func (l *locator) schemasIn(file *goFile) [][]code {
 	var roots [][]code
 	for _, declaration := range l.declarationsIn(file) {

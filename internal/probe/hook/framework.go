@@ -16,16 +16,20 @@ var frameworkLists = map[declared.Kind]string{
 	declared.EphemeralResource: "EphemeralResources",
 }
 
-// readFrameworkProvider reads a provider.Provider, with all its subjects.
+// readFrameworkProvider reads the declarations of a provider on the plugin framework: its own block, and each resource,
+// data source and ephemeral resource. A subject whose code panics is left out.
 func (r *reader) readFrameworkProvider(provider reflect.Value) {
 	survives(func() { r.add(declared.ProviderBlock, "", readFrameworkSubject(provider)) })
 
-	ofProvider := map[string]string{"ProviderTypeName": textOf(field(ask(provider, "Metadata", nil), "TypeName"))}
+	// Each subject builds its name from the provider's, which it is given in the request to its Metadata method.
+	providerName := textOf(field(ask(provider, "Metadata", nil), "TypeName"))
+	request := map[string]string{"ProviderTypeName": providerName}
 	for kind, list := range frameworkLists {
 		for _, constructor := range items(call(provider, list)) {
 			survives(func() {
 				subject := constructor.Call(nil)[0]
-				name := textOf(field(ask(subject, "Metadata", ofProvider), "TypeName"))
+				metadata := ask(subject, "Metadata", request)
+				name := textOf(field(metadata, "TypeName"))
 				r.add(kind, name, readFrameworkSubject(subject))
 			})
 		}
@@ -56,7 +60,8 @@ func readFrameworkSubject(value reflect.Value) *declared.Subject {
 	return subject
 }
 
-// versionKeys lists, in order, the versions in a map of upgraders.
+// versionKeys lists, in order, the versions that a framework resource can upgrade from: the keys of the map that its
+// UpgradeState or UpgradeIdentity method returns.
 func versionKeys(upgraders reflect.Value) []int64 {
 	if isNil(upgraders) {
 		return nil

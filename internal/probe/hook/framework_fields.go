@@ -31,13 +31,15 @@ type place struct {
 // anyElement is the step from a list, a set or a map to one of its elements.
 const anyElement = "*"
 
-// step returns the same field's place, one step further in.
+// step returns a copy of the place whose path is longer by one step: an attribute's name, or anyElement to go into a
+// collection. What is read there still goes to the same declared field, unless the caller sets another.
 func (p place) step(name string) place {
 	p.steps = append(slices.Clip(p.steps), name)
 	return p
 }
 
-// dotted writes steps as a path, such as "rule.port".
+// dotted joins the steps to a field into a path, without those into collections. So "rule", "*" and "port" give
+// "rule.port".
 func dotted(steps []string) string {
 	names := slices.DeleteFunc(slices.Clone(steps), func(step string) bool { return step == anyElement })
 	return strings.Join(names, ".")
@@ -72,7 +74,8 @@ func (p place) readField(attribute reflect.Value) {
 	}
 }
 
-// readObject reads the settings that an attribute and the nested object of a collection have in common.
+// readObject records the plan modifiers, the validators, the custom type and the nested fields of a framework attribute
+// or block. The NestedObject of a collection has the same settings, so it is read in the same way.
 func (p place) readObject(object reflect.Value) {
 	for _, modifier := range items(field(object, "PlanModifiers")) {
 		p.readPlanModifier(modifier)
@@ -84,7 +87,8 @@ func (p place) readObject(object reflect.Value) {
 	p.readFields(object)
 }
 
-// readCustomType notes what the values of a custom type do by themselves.
+// readCustomType records what a framework attribute's custom type, if it has one, does by itself: whether it validates
+// its values, and whether it takes different values as equal, which suppresses a diff.
 func (p place) readCustomType(customType reflect.Value) {
 	if isNil(customType) {
 		return
@@ -106,7 +110,9 @@ func methodLike(of reflect.Value, prefix, suffix string) string {
 	return ""
 }
 
-// readPlanModifier notes what one of the framework's own plan modifiers does, and counts any other.
+// readPlanModifier records what a plan modifier does to the field. It knows the framework's own RequiresReplace and
+// UseStateForUnknown, with their variants, by the names of their types. Any other could do anything, so it is only
+// counted, and the subject is marked as having code that only a plan can show.
 func (p place) readPlanModifier(modifier reflect.Value) {
 	name := concrete(modifier).Type().Name()
 	switch {
@@ -120,25 +126,29 @@ func (p place) readPlanModifier(modifier reflect.Value) {
 	}
 }
 
-// stockConditions has the files of the framework in which RequiresReplace and RequiresReplaceIfConfigured give
+// builtInConditions has the files of the framework in which RequiresReplace and RequiresReplaceIfConfigured give
 // RequiresReplaceIf its condition. All three have one type, and the names of closures change between builds.
-var stockConditions = map[string]declared.Replacement{
+var builtInConditions = map[string]declared.Replacement{
 	"requires_replace.go":               declared.AlwaysReplaces,
 	"requires_replace_if_configured.go": declared.ReplacesIfConfigured,
 }
 
-// readCondition notes when RequiresReplaceIf, with that condition, replaces the resource.
+// readCondition records when a change to the field replaces the resource, given the condition function of its
+// RequiresReplaceIf modifier. RequiresReplace and RequiresReplaceIfConfigured are that modifier with a condition of the
+// framework's own, which is told by the file that has its code. Any other condition is the provider's, and may or may
+// not hold.
 func (p place) readCondition(condition reflect.Value) {
 	file := fileOf(condition)
-	replacement, isStock := stockConditions[path.Base(file)]
-	if !isStock || !strings.Contains(file, frameworkModule) {
+	replacement, isBuiltIn := builtInConditions[path.Base(file)]
+	if !isBuiltIn || !strings.Contains(file, frameworkModule) {
 		replacement = declared.SometimesReplaces
 		p.subject.HasPlanCode = true
 	}
 	p.field.Replacement = max(p.field.Replacement, replacement)
 }
 
-// readDefault asks one of the framework's static defaults for its value. Any other default is code, which a plan runs.
+// readDefault records the Default of a framework attribute, if it has one. One of the framework's own, such as
+// StaticString, is asked for its value. Any other is the provider's code, whose value only a plan can show.
 func (p place) readDefault(source reflect.Value) {
 	switch {
 	case isNil(source):
@@ -153,7 +163,8 @@ func (p place) readDefault(source reflect.Value) {
 	}
 }
 
-// plainValue turns one of the framework's values into Go's own types. It returns nil for one that is null or unknown.
+// plainValue turns one of the framework's values, such as a types.String, into Go's own types, so that it can be
+// written as JSON. The value's methods tell its type. It returns nil for one that is null or unknown.
 func plainValue(value reflect.Value) any {
 	if call(value, "IsNull").Bool() || call(value, "IsUnknown").Bool() {
 		return nil

@@ -10,17 +10,23 @@ import (
 
 // The validators of terraform-plugin-framework-validators are structs, so their types and fields tell what they demand.
 
-// stockName returns the name of a validator's type, or "" if it is the provider's own.
-func stockName(validator reflect.Value) string {
+// libraryTypeName returns the name of the Go type of a validator that comes from the framework's libraries, such as
+// "oneOfValidator", which tells what it demands. It returns "" for a validator that the provider wrote itself.
+func libraryTypeName(validator reflect.Value) string {
 	if !isFrameworkType(validator) {
 		return ""
 	}
 	return concrete(validator).Type().Name()
 }
 
-// readValidator reads a validator of an attribute, a block or a nested object.
+// readValidator records what a validator of an attribute, a block or a nested object demands. It looks into those that
+// only wrap others: All, and those such as ValueStringsAre, which validate each item of a collection. A library's
+// validator that holds paths, such as ConflictsWith, says which fields go together. Any other checks the value.
 func (p place) readValidator(validator reflect.Value) {
-	name := stockName(validator)
+	name := libraryTypeName(validator)
+	isFromLibrary := name != ""
+	otherFields := field(validator, "PathExpressions")
+
 	switch {
 	case name == "allValidator":
 		for _, part := range items(field(validator, "validators")) {
@@ -30,15 +36,16 @@ func (p place) readValidator(validator reflect.Value) {
 		for _, ofElement := range items(field(validator, "elementValidators")) {
 			p.step(anyElement).readValidator(ofElement)
 		}
-	case field(validator, "PathExpressions").IsValid() && name != "":
-		p.readTie(name, p.resolveAll(field(validator, "PathExpressions")))
+	case isFromLibrary && otherFields.IsValid():
+		p.readConflictOrNeed(name, p.resolveAll(otherFields))
 	default:
 		p.field.HasValidator = true
 		p.readLimit(name, validator)
 	}
 }
 
-// readLimit reads a validator that lists a value's choices, or limits the number of its items. It passes over any other.
+// readLimit records the choices of a validator such as OneOf, or the limits on the number of items of one such as
+// SizeAtMost. name is that of the validator's Go type. It passes over any other validator.
 func (p place) readLimit(name string, validator reflect.Value) {
 	switch name {
 	case "oneOfValidator", "oneOfCaseInsensitiveValidator":
@@ -59,8 +66,10 @@ func (p place) readLimit(name string, validator reflect.Value) {
 	}
 }
 
-// readTie reads a validator that says which other fields go with this one.
-func (p place) readTie(name string, others []string) {
+// readConflictOrNeed records which fields a validator such as ConflictsWith or AlsoRequires forbids or demands beside
+// this one. name is that of the validator's Go type, and others are the paths that it holds. One of an unknown type
+// marks the subject as having validation that only a probe can show.
+func (p place) readConflictOrNeed(name string, others []string) {
 	path := dotted(p.steps)
 	parent := dotted(p.steps[:len(p.steps)-1])
 	all := append([]string{path}, others...)
@@ -80,11 +89,13 @@ func (p place) readTie(name string, others []string) {
 	}
 }
 
-// readConfigValidator reads a validator of a whole configuration.
+// readConfigValidator records which fields conflict or need each other by one of a subject's ConfigValidators, such as
+// resourcevalidator.ExactlyOneOf. One that it does not know marks the subject as having validation that only a probe
+// can show.
 func (p place) readConfigValidator(validator reflect.Value) {
 	paths := func() []string { return p.resolveAll(field(validator, "PathExpressions")) }
 
-	switch stockName(validator) {
+	switch libraryTypeName(validator) {
 	case "allValidator":
 		for _, part := range items(field(validator, "validators")) {
 			p.readConfigValidator(part)
@@ -105,7 +116,8 @@ func (p place) readConfigValidator(validator reflect.Value) {
 	}
 }
 
-// resolveAll returns the path that each of a validator's path.Expressions leads to from this place.
+// resolveAll turns the framework's path expressions, by which a validator names other fields, into dotted paths such as
+// "rule.port". A relative one starts from this place.
 func (p place) resolveAll(expressions reflect.Value) []string {
 	var paths []string
 	for _, expression := range items(expressions) {
@@ -114,7 +126,8 @@ func (p place) resolveAll(expressions reflect.Value) []string {
 	return paths
 }
 
-// resolve returns the path that a path.Expression leads to, from the subject or from this place.
+// resolve turns one of the framework's path expressions into a dotted path from the subject. A relative one starts from
+// this place: at rule.port, MatchRelative().AtParent().AtName("host") gives "rule.host".
 func (p place) resolve(expression reflect.Value) string {
 	var steps []string
 	if !isSet(expression, "root") {

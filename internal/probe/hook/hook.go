@@ -87,9 +87,10 @@ type reader struct {
 	defaultFuncs []defaultFunc
 }
 
-// add keeps a subject that has been read whole.
+// add keeps a subject that has been read whole, in place of any earlier one of that kind and name. Its conflicts and
+// needs are sorted, so that those of two releases can be compared.
 func (r *reader) add(kind declared.Kind, name string, subject *declared.Subject) {
-	sortTies(subject)
+	sortConflictsAndNeeds(subject)
 	if r.subjects[kind] == nil {
 		r.subjects[kind] = map[string]*declared.Subject{}
 	}
@@ -108,8 +109,9 @@ type visit struct {
 	of      reflect.Type
 }
 
-// search looks for providers in a value: through the mux servers, the adapters between the protocol's versions, and
-// whatever a provider has wrapped around those.
+// search looks by reflection for SDKv2 and framework providers in a value, and collects them. It goes through mux
+// servers, the adapters between the protocol's versions, and whatever a provider has wrapped around those. depth counts
+// the steps so far, to bound the search. A framework provider is known by its methods.
 func (p *providers) search(value reflect.Value, depth int) {
 	const maxDepth = 24
 	if isNil(value) || depth > maxDepth || p.markVisited(value) {
@@ -128,7 +130,8 @@ func (p *providers) search(value reflect.Value, depth int) {
 	}
 }
 
-// markVisited notes that a pointer is being followed, and reports whether it has been before.
+// markVisited notes that a pointer is being followed, and reports whether it has been before, so that the search for
+// providers does not go round in circles. It returns false for any value that is no pointer.
 func (p *providers) markVisited(value reflect.Value) bool {
 	if value.Kind() != reflect.Pointer {
 		return false
@@ -139,7 +142,9 @@ func (p *providers) markVisited(value reflect.Value) bool {
 	return wasVisited
 }
 
-// partsOf lists the values that may lead from one to a provider. A function is called only if it makes a provider or a server.
+// partsOf lists the values inside one, through which the search for a provider goes on: a pointer's target, a slice's
+// items or a struct's fields. A function is called for its result only if it looks like a factory: it takes nothing,
+// and returns a type with "Provider" in its name.
 func partsOf(value reflect.Value) []reflect.Value {
 	switch value.Kind() {
 	case reflect.Pointer, reflect.Interface:

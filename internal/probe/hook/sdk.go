@@ -26,7 +26,8 @@ func (r *reader) readSDKProvider(provider reflect.Value) {
 	}
 }
 
-// readSDKSubject reads a schema.Resource, or the block of a schema.Provider, which has fewer of the same fields.
+// readSDKSubject records the declarations of an SDKv2 resource or data source, or of the provider block, whose struct
+// has some of the same fields. A subject whose code panics is left out.
 func (r *reader) readSDKSubject(kind declared.Kind, name string, resource reflect.Value) {
 	survives(func() {
 		subject := &declared.Subject{
@@ -47,7 +48,8 @@ func (r *reader) readSDKSubject(kind declared.Kind, name string, resource reflec
 	})
 }
 
-// sdkCode returns a function that belongs to a resource, a data source or a provider, and likely to no other.
+// sdkCode returns one of the functions of an SDKv2 resource, data source or provider, such as its Create, which is
+// likely to belong to no other. The file that has that function is a clue to where the subject is declared.
 func sdkCode(resource reflect.Value) reflect.Value {
 	return firstField(resource,
 		"CreateContext", "CreateWithoutTimeout", "Create",
@@ -94,13 +96,14 @@ func (r *reader) readSDKFields(subject *declared.Subject, path string, block ref
 
 	fields := map[string]*declared.Field{}
 	for name, schema := range members(schemas) {
-		readSDKTies(subject, path, name, schema)
+		readSDKConflictsAndNeeds(subject, path, name, schema)
 		fields[name] = r.readSDKField(subject, childPath(path, name), schema)
 	}
 	return fields
 }
 
-// readSDKField reads a schema.Schema.
+// readSDKField returns the declarations of one SDKv2 attribute or block, with those nested in it. path is its dotted
+// path. The conflicts and needs of nested fields are added to subject.
 func (r *reader) readSDKField(subject *declared.Subject, path string, schema reflect.Value) *declared.Field {
 	read := &declared.Field{
 		Deprecation: textOf(field(schema, "Deprecated")),
@@ -122,7 +125,9 @@ func (r *reader) readSDKField(subject *declared.Subject, path string, schema ref
 	return read
 }
 
-// readSDKValueSettings reads the settings that a schema.Schema may have for an attribute, or for the items of one.
+// readSDKValueSettings records whether an SDKv2 schema has ForceNew, a DiffSuppressFunc, a StateFunc or a validator,
+// and the choices that the validator lists. It is called for an attribute and again for the schema of its items, and
+// both count for the attribute.
 func readSDKValueSettings(into *declared.Field, schema reflect.Value) {
 	if isSet(schema, "ForceNew") {
 		into.Replacement = declared.AlwaysReplaces
@@ -139,8 +144,9 @@ func readSDKValueSettings(into *declared.Field, schema reflect.Value) {
 // sdkValueType returns the name of a schema.Schema's type, such as "TypeString".
 func sdkValueType(schema reflect.Value) string { return call(field(schema, "Type"), "String").String() }
 
-// readSDKTies reads which other fields go with the one of that name in the block at parent.
-func readSDKTies(subject *declared.Subject, parent, name string, schema reflect.Value) {
+// readSDKConflictsAndNeeds adds to a subject what an SDKv2 field's ConflictsWith, RequiredWith, AtLeastOneOf and
+// ExactlyOneOf say. The field has that name in the block at the path parent, which is "" at the top level.
+func readSDKConflictsAndNeeds(subject *declared.Subject, parent, name string, schema reflect.Value) {
 	path := childPath(parent, name)
 	addConflicts(subject, path, sdkPaths(schema, "ConflictsWith"))
 	addRequired(subject, path, sdkPaths(schema, "RequiredWith"))
@@ -155,7 +161,8 @@ func readSDKTies(subject *declared.Subject, parent, name string, schema reflect.
 	}
 }
 
-// sdkPaths returns the paths in a setting such as ConflictsWith, without their indexes.
+// sdkPaths returns the paths in an SDKv2 setting such as ConflictsWith, without their indexes, so "rule.0.port" becomes
+// "rule.port".
 func sdkPaths(schema reflect.Value, setting string) []string {
 	var paths []string
 	for _, path := range items(field(schema, setting)) {

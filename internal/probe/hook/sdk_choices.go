@@ -13,13 +13,15 @@ import (
 // An SDKv2 validator is a function, so its choices can be learnt only by calling it. StringInSlice and IntInSlice list
 // them when they refuse a value. Each choice that is read from that error is then tried, to be sure of it.
 
-// strangers has, for each type of attribute that can have choices, a value that is unlikely to be among them.
-var strangers = map[string]string{"TypeString": "schemarelease", "TypeInt": "-987654"}
+// unlikelyValues has, for each type of attribute that can have choices, a value that is unlikely to be among them.
+var unlikelyValues = map[string]string{"TypeString": "schemarelease", "TypeInt": "-987654"}
 
-// sdkChoices returns, as JSON, the only values that a validator takes, or nil if it is no plain list of choices.
-// valueType is the attribute's, such as "TypeString".
+// sdkChoices returns, as JSON, the only values that an SDKv2 validator takes, and whether it ignores their case. The
+// validator is a closure, so it is called with an unlikely value, and the choices are read from an error such as
+// `expected value to be one of ["a" "b"], got …`. They are nil if any of its errors is of another kind. valueType is
+// the attribute's, such as "TypeString".
 func sdkChoices(validator reflect.Value, valueType string) (choices []string, ignoresCase bool) {
-	stranger, canHaveChoices := strangers[valueType]
+	unlikely, canHaveChoices := unlikelyValues[valueType]
 	if !canHaveChoices {
 		return nil, false
 	}
@@ -33,7 +35,7 @@ func sdkChoices(validator reflect.Value, valueType string) (choices []string, ig
 
 	// validation.Any gives an error for each of its alternatives.
 	var all []string
-	for _, refusal := range refusals(validator, valueOf(stranger)) {
+	for _, refusal := range refusals(validator, valueOf(unlikely)) {
 		listed := ChoicesIn(refusal, takes)
 		if listed == nil || !strings.HasPrefix(refusal, "expected ") {
 			return nil, false
@@ -55,7 +57,9 @@ var (
 	quotedChoice = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 )
 
-// ChoicesIn returns the choices that a validator's error lists. It returns nil unless there are some, and the validator takes them all.
+// ChoicesIn returns the choices that a validator's error lists, such as a and b for `expected mode to be one of ["a"
+// "b"], got c`. takes reports whether the validator accepts a text, which guards against misreading the list. It
+// returns nil unless there are some choices, and the validator takes them all.
 func ChoicesIn(refusal string, takes func(choice string) bool) []string {
 	match := listOfChoices.FindStringSubmatch(refusal)
 	if match == nil {
@@ -93,7 +97,9 @@ func unquoted(choice string) string {
 	return choice
 }
 
-// takesOtherCase reports whether a validator takes each of its choices in upper and in lower case too, without listing those.
+// takesOtherCase reports whether a validator ignores case: it takes each of its choices in upper and in lower case too.
+// At least one such spelling has to be missing from the choices, or nothing is shown. takes reports whether the
+// validator accepts a text.
 func takesOtherCase(choices []string, takes func(string) bool) bool {
 	tookUnlisted := false
 	for _, choice := range choices {
@@ -110,7 +116,11 @@ func takesOtherCase(choices []string, takes func(string) bool) bool {
 	return tookUnlisted
 }
 
-// refusals returns the errors that a ValidateFunc or a ValidateDiagFunc has for a value. A panic counts as one.
+// refusals calls an SDKv2 validator with a value, and returns the texts of its errors, without its warnings. A panic
+// counts as an error. The validator has one of two forms:
+//
+//	ValidateFunc:     func(value any, name string) (warnings []string, errors []error)
+//	ValidateDiagFunc: func(value any, path cty.Path) diag.Diagnostics
 func refusals(validator reflect.Value, value any) []string {
 	const attributeName = "value"
 
@@ -119,14 +129,18 @@ func refusals(validator reflect.Value, value any) []string {
 		name := reflect.ValueOf(attributeName)
 		isValidateFunc := validator.Type().In(1) == name.Type()
 		if isValidateFunc {
-			for _, err := range items(validator.Call([]reflect.Value{reflect.ValueOf(value), name})[1]) {
+			errs := validator.Call([]reflect.Value{reflect.ValueOf(value), name})[1]
+			for _, err := range items(errs) {
 				texts = append(texts, call(err, "Error").String())
 			}
 			return
 		}
 
-		path := method(reflect.Zero(validator.Type().In(1)), "GetAttr").Call([]reflect.Value{name})[0]
-		for _, diagnostic := range items(validator.Call([]reflect.Value{reflect.ValueOf(value), path})[0]) {
+		// The hook cannot import cty, so it makes the path as cty.Path(nil).GetAttr(name) does.
+		emptyPath := reflect.Zero(validator.Type().In(1))
+		path := method(emptyPath, "GetAttr").Call([]reflect.Value{name})[0]
+		diagnostics := validator.Call([]reflect.Value{reflect.ValueOf(value), path})[0]
+		for _, diagnostic := range items(diagnostics) {
 			// The severity of an error is the zero value.
 			if !isSet(diagnostic, "Severity") {
 				texts = append(texts, textOf(field(diagnostic, "Summary")))

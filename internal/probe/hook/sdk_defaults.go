@@ -23,17 +23,20 @@ type defaultFunc struct {
 	usual string
 }
 
-// result returns what the function gives now: a value as JSON, "" for none, or a text that stands for any failure.
+// result calls an SDKv2 DefaultFunc in the present environment. It returns the default as JSON, "" if there is none, or
+// the constant failed if the function returns an error or panics.
 func (d defaultFunc) result() string {
 	result := failed
 	survives(func() {
 		results := d.function.Call(nil)
+		value, err := results[0], results[1]
 		switch {
-		case !results[1].IsNil():
-		case results[0].IsNil():
+		case !err.IsNil():
+			result = failed
+		case value.IsNil():
 			result = ""
 		default:
-			result = asType(results[0].Interface(), d.valueType)
+			result = asType(value.Interface(), d.valueType)
 		}
 	})
 	return result
@@ -63,7 +66,9 @@ func asType(value any, valueType string) string {
 	return asJSON(value)
 }
 
-// readSDKDefault reads the Default or the DefaultFunc of a schema.Schema.
+// readSDKDefault records the Default of an SDKv2 attribute, or what its DefaultFunc returns. A result that may differ
+// between runs is only marked as varying, so that it is never taken for a change. A function that gives the same result
+// twice is also kept, to be tried with environment variables later.
 func (r *reader) readSDKDefault(into *declared.Field, schema reflect.Value) {
 	valueType := sdkValueType(schema)
 	if isSet(schema, "Default") {
@@ -77,7 +82,8 @@ func (r *reader) readSDKDefault(into *declared.Field, schema reflect.Value) {
 	into.HasDefaultFunc = true
 	source := defaultFunc{field: into, function: field(schema, "DefaultFunc"), valueType: valueType}
 	source.usual = source.result()
-	if source.usual != source.result() {
+	secondResult := source.result()
+	if secondResult != source.usual {
 		into.DefaultVaries = true
 		return
 	}
@@ -113,7 +119,8 @@ func findEnvironments(functions []defaultFunc, variables []string) {
 	}
 }
 
-// changesWith sets an environment variable, and reports whether the function then gives another result than usual.
+// changesWith sets an environment variable, and reports whether the DefaultFunc then gives another result than without
+// it, which shows that it reads that variable. The caller has to unset it.
 func (d defaultFunc) changesWith(variable, value string) bool {
 	os.Setenv(variable, value)
 	return d.result() != d.usual

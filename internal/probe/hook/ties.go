@@ -28,14 +28,15 @@ func addAtMostOne(subject *declared.Subject, paths []string) {
 	}
 }
 
-// addAtLeastOne notes that one of some fields has to be set wherever the field at when is.
+// addAtLeastOne notes that a configuration which sets the field at the path when has to set at least one of paths too.
+// If when is "", every configuration has to.
 func addAtLeastOne(subject *declared.Subject, when string, paths []string) {
 	anyOf := slices.Clone(paths)
 	slices.Sort(anyOf)
 	subject.Needs = append(subject.Needs, declared.Need{When: when, AnyOf: slices.Compact(anyOf)})
 }
 
-// addRequired notes that all of some fields have to be set wherever the field at when is.
+// addRequired notes that a configuration which sets the field at the path when has to set all of paths too.
 func addRequired(subject *declared.Subject, when string, paths []string) {
 	for _, path := range paths {
 		if path != when {
@@ -44,9 +45,9 @@ func addRequired(subject *declared.Subject, when string, paths []string) {
 	}
 }
 
-// sortTies puts a subject's conflicts and needs in order, and drops their repeats. Each of the fields that one of them
-// names usually declares it again.
-func sortTies(subject *declared.Subject) {
+// sortConflictsAndNeeds sorts a subject's lists of fields that conflict and that need each other, so that two releases
+// can be compared. It drops repeats, since each field of a rule such as ExactlyOneOf usually declares it again.
+func sortConflictsAndNeeds(subject *declared.Subject) {
 	slices.SortFunc(subject.Conflicts, func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
 	subject.Conflicts = slices.Compact(subject.Conflicts)
 

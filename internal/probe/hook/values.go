@@ -22,12 +22,14 @@ func concrete(value reflect.Value) reflect.Value {
 	return value
 }
 
-// isNil reports whether a value is missing, nil, or the zero value of its type.
+// isNil reports whether a value is missing, nil, or the zero value of its type. A struct never counts, since even an
+// empty one may be a provider or a validator.
 func isNil(value reflect.Value) bool {
 	return !value.IsValid() || value.Kind() != reflect.Struct && value.IsZero()
 }
 
-// field returns a struct's field by its name, whether or not that is exported.
+// field returns a struct's field by its name, whether or not that is exported, looking through pointers and interfaces.
+// It returns the zero Value if there is no such field, as in an older version of a library.
 func field(of reflect.Value, name string) reflect.Value {
 	of = concrete(of)
 	if of.Kind() != reflect.Struct {
@@ -134,7 +136,8 @@ func hasMethods(of reflect.Value, names ...string) bool {
 	return true
 }
 
-// call returns the first result of a method that takes either nothing or a context.
+// call calls a value's method by its name, and returns its first result. The method has to take either nothing or a
+// context. It returns the zero Value if there is no such method.
 func call(on reflect.Value, name string) reflect.Value {
 	function := method(on, name)
 	switch {
@@ -146,8 +149,8 @@ func call(on reflect.Value, name string) reflect.Value {
 	return function.Call([]reflect.Value{reflect.ValueOf(context.Background())})[0]
 }
 
-// ask calls a method in the framework's style, which takes a context, a request and a pointer to a response.
-// It sets the request's fields to the given texts, and returns the response.
+// ask calls a method in the framework's style, such as Metadata(ctx, request, &response), and returns the response.
+// texts has values for the request's string fields by their names, and may be nil.
 func ask(on reflect.Value, name string, texts map[string]string) reflect.Value {
 	function := method(on, name)
 	request := reflect.New(function.Type().In(1)).Elem()
