@@ -8,13 +8,16 @@ import (
 
 // This file hands the values that the search has found to the later steps of a trial.
 
-// firstValue is the usual valueSource. It gives a leaf the first value that both releases accept, or else a guess.
+// firstValue returns the value that samples usually give an attribute: the first one that both releases were seen to
+// accept, or a guess if there is none.
 func firstValue(f *field) cty.Value { return f.acceptedOrGuess(0) }
 
-// secondValue gives a leaf another value than firstValue does, if it has one.
+// secondValue returns another value for an attribute than firstValue does, so that a plan can change it or a result can
+// be checked with other data. If only one value is known, it returns that.
 func secondValue(f *field) cty.Value { return f.acceptedOrGuess(1) }
 
-// variedValue is the valueSource for confirming a suspicion. It changes each invented value, and keeps each real one.
+// variedValue chooses an attribute's value for the second try of a suspected change. A value that the probe made up is
+// exchanged for another, to show that the change does not depend on it. A real value is kept.
 func variedValue(f *field) cty.Value {
 	if f.isInvented() {
 		return secondValue(f)
@@ -22,8 +25,8 @@ func variedValue(f *field) cty.Value {
 	return firstValue(f)
 }
 
-// orUnknown returns a valueSource like valueOf, but for the leaves that have no valid value.
-// Those get an unknown one, which validators pass over.
+// orUnknown wraps a way of choosing attributes' values, for a sample that is to be validated. An attribute for which no
+// value suits both releases becomes unknown, which validators pass over, so that it causes no error.
 func orUnknown(valueOf valueSource) valueSource {
 	return func(f *field) cty.Value {
 		if f.isUsable() {
@@ -33,7 +36,8 @@ func orUnknown(valueOf valueSource) valueSource {
 	}
 }
 
-// acceptedOrGuess returns the leaf's accepted value at index 0 or 1. With only one it returns that, and with none a guess.
+// acceptedOrGuess returns the first (which is 0) or the second (which is 1) of the values that both releases accept for
+// an attribute. If they accept only one it returns that, and if none a guess.
 func (f *field) acceptedOrGuess(which int) cty.Value {
 	if len(f.accepted) == 0 {
 		return f.guess(which)
@@ -44,18 +48,19 @@ func (f *field) acceptedOrGuess(which int) cty.Value {
 // hasTwoValues reports whether both releases accept two values of a leaf, so that a plan can change it.
 func (f *field) hasTwoValues() bool { return len(f.accepted) > 1 }
 
-// isInvented reports whether the field is a leaf whose value the probe made up, so that no user may have one like it.
-// A seed, a value that the provider named and a boolean are real.
+// isInvented reports whether the field is an attribute whose value the probe made up, so that no user may have one like
+// it. A value is real if the config file gives it (a seed), if the provider itself named it, or if it is a boolean.
 func (f *field) isInvented() bool {
 	return f.isLeaf() && !f.hasRealValue && !f.hasSeed() && f.Type.Innermost().Shape != schema.Boolean
 }
 
-// isUsable reports whether both releases take the field, as far as is known. A leaf for which no value was found is not.
+// isUsable reports whether a sample for both releases can set the field, as far as is known. It cannot if the releases
+// do not both have the field in the same form, or if the search for a value that both accept has failed.
 func (f *field) isUsable() bool {
 	hasNoValidValue := f.isSearchDone && len(f.accepted) == 0
 	return f.hasCounterpart() && !hasNoValidValue
 }
 
-// preventsValidation reports whether the field has to be left unknown inside a block. SDKv2 then does not validate that
-// block, so the lack of an error proves nothing.
+// preventsValidation reports whether the field is inside a block, and has no value that suits both releases, so that
+// samples leave it unknown. SDKv2 then does not validate that block, so the lack of an error proves nothing.
 func (f *field) preventsValidation() bool { return f.depth > 1 && !f.isUsable() }

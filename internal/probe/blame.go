@@ -13,14 +13,17 @@ import (
 
 // The probe validates a value for many leaves in one call. This file works out which leaf each error is about.
 
-// errorsByLeaf validates a value for each of some leaves, and returns the release's error text for each that it refuses.
-// The leaves are the old release's, on either side.
+// errorsByLeaf has this side's release validate values for many attributes together, and returns the error text for
+// each attribute whose value it refuses. The attributes are always given as the old release's fields, so that the
+// results of the two sides can be compared.
 func (s side) errorsByLeaf(leaves []*field, values sample) map[*field]string {
 	return s.blameLeaves(leaves, values, nil)
 }
 
-// blameLeaves does the work of errorsByLeaf. Where an error names no leaf, it splits the leaves and calls itself for each
-// part. baseline has the errors that come whatever the leaves' values are. If it is nil, it is asked for when needed.
+// blameLeaves validates values for some attributes together, and returns the error text for each that is refused. An
+// error may be vague, as "invalid format" with no path is. The attributes that it may be about are then split in two
+// and validated again, until one is left. baseline has the errors that come even without these values, which are
+// ignored. If it is nil, it is asked for when needed.
 func (s side) blameLeaves(leaves []*field, values sample, baseline *tfplugin.Answer) map[*field]string {
 	t := s.trial
 	if len(leaves) == 0 || !t.canStillValidate() {
@@ -43,6 +46,7 @@ func (s side) blameLeaves(leaves []*field, values sample, baseline *tfplugin.Ans
 	named, suspects := t.old.blameByName(vague, unblamed)
 	maps.Copy(messages, named)
 
+	// The only attribute that was sent has to be the one. Later rounds send it alone, to spare this search.
 	if len(leaves) == 1 && len(suspects) == 1 {
 		leaf := leaves[0]
 		messages[leaf] = vague[0].Text
@@ -57,8 +61,10 @@ func (s side) blameLeaves(leaves []*field, values sample, baseline *tfplugin.Ans
 	return messages
 }
 
-// validateCandidates validates some leaves with the given values, and returns the configuration that it sent last,
-// with its answer. While the old release's errors teach new relations, it corrects the configuration and asks again.
+// validateCandidates validates a configuration in which some attributes have the given values, and returns the
+// configuration that it sent last, with its answer. If the old release answers that fields conflict or need each other,
+// it corrects the configuration and asks again. Only the old release is learnt from, since such an error from the new
+// one may be the very change that the probe looks for.
 func (s side) validateCandidates(leaves []*field, values sample) (sample, tfplugin.Answer) {
 	config := s.trial.configWithCandidates(leaves, values)
 	answer := s.validate(config)
@@ -67,7 +73,7 @@ func (s side) validateCandidates(leaves []*field, values sample) (sample, tfplug
 	}
 
 	for range maxCorrections {
-		if !s.learnRelations(answer, config) {
+		if !s.learnConflictsAndNeeds(answer, config) {
 			break
 		}
 		config = s.trial.configWithCandidates(leaves, values)
@@ -76,9 +82,10 @@ func (s side) validateCandidates(leaves []*field, values sample) (sample, tfplug
 	return config, answer
 }
 
-// configWithCandidates returns a configuration in which some leaves have the given values. Whatever else it needs is
-// unknown, so that it causes no errors, but only at the top level. SDKv2 does not look into a block that holds an unknown
-// value, so all in that block would seem to be accepted.
+// configWithCandidates returns a configuration in which some attributes have the given values, for testing those. The
+// other top-level attributes that it needs are unknown, so that they cause no errors, unless the config file gives them
+// a value (a seed). Those inside blocks get known values: SDKv2 does not look into a block that holds an unknown one,
+// so all in that block would seem to be accepted.
 func (t *trial) configWithCandidates(leaves []*field, values sample) sample {
 	config := t.old.minimalSelection(leaves...).sample(func(f *field) cty.Value {
 		if f.depth == 1 && !f.hasSeed() {
@@ -92,14 +99,15 @@ func (t *trial) configWithCandidates(leaves []*field, values sample) sample {
 	return config
 }
 
-// blameByPath returns the text of the errors that are certainly about one of the leaves, and the vague errors, which can
-// be traced only to a block or to the root. It drops those about other leaves, and those about which fields go together.
+// blameByPath sorts a validation's errors by the attribute that each is about. messages has the text of those that are
+// certainly about one of leaves, the attributes under test. vague has those that can be traced only to a block or to
+// the whole subject. It drops errors about other attributes, and about which fields go together.
 func (s side) blameByPath(diagnostics []tfplugin.Error, leaves []*field) (messages map[*field]string, vague []tfplugin.Error) {
 	messages = map[*field]string{}
 	for _, diagnostic := range diagnostics {
 		blamed := s.trial.old.blamedField(diagnostic)
 		isAnotherField := func(f *field) bool { return f.path != blamed.path }
-		if isAboutRelations(diagnostic) && slices.ContainsFunc(s.mentionedFields(diagnostic), isAnotherField) {
+		if isAboutCombination(diagnostic) && slices.ContainsFunc(s.mentionedFields(diagnostic), isAnotherField) {
 			continue
 		}
 
@@ -121,14 +129,15 @@ type vaguePlace struct {
 	name string
 }
 
-// fits reports whether an error at this place may be about a leaf.
+// fits reports whether an error that tells only a block, and perhaps a name, may be about an attribute. The attribute
+// has to be inside that block, and to have the name if there is one.
 func (p vaguePlace) fits(leaf *field) bool {
 	return p.block.contains(leaf) && (p.name == "" || leaf.Name == p.name)
 }
 
-// blameByName assigns the vague errors that give a leaf's name without its path. If two errors name "port" in a block
-// that has two leaves of that name, both are blamed. If the numbers differ, or an error has no name, the leaves that
-// it may be about are returned as suspects.
+// blameByName assigns to attributes the errors that give a name without a full path, and returns the text for each. If
+// two errors name "port" in a block that has two of leaves with that name, both are blamed. If the numbers differ, or
+// an error has no name, the attributes that it may be about are returned as suspects, to be validated apart.
 func (b *body) blameByName(vague []tfplugin.Error, leaves []*field) (messages map[*field]string, suspects []*field) {
 	messages = map[*field]string{}
 	isSuspect := map[*field]bool{}
@@ -154,7 +163,9 @@ func (b *body) blameByName(vague []tfplugin.Error, leaves []*field) (messages ma
 	return messages, suspects
 }
 
-// groupByPlace groups the texts of vague errors by their block, and by the first name in them that one of the leaves has.
+// groupByPlace groups the texts of errors that have no exact path by all that they do tell: the block that they are in,
+// and the first word in them that is the name of one of leaves, the attributes under test. The caller can then count
+// the errors at each place against the attributes there.
 func (b *body) groupByPlace(vague []tfplugin.Error, leaves []*field) map[vaguePlace][]string {
 	isLeafName := map[string]bool{}
 	for _, f := range leaves {
@@ -173,8 +184,9 @@ func (b *body) groupByPlace(vague []tfplugin.Error, leaves []*field) map[vaguePl
 	return textsByPlace
 }
 
-// splitSuspects divides leaves into two parts, to be validated apart. Leaves of one name tend to share a validator,
-// so those whose namesakes have had vague errors are parted from the others. Failing that, it splits them in the middle.
+// splitSuspects divides the attributes that an error without a path may be about into two parts, to be validated apart.
+// Attributes of one name tend to share a validator, so those whose name has had such errors before are parted from the
+// others. If that leaves a part empty, it splits them in the middle.
 func (t *trial) splitSuspects(suspects []*field) (left, right []*field) {
 	isLikely := func(f *field) bool { return t.namesWithVagueErrors[f.Name] }
 	likely := lists.Filter(suspects, isLikely)
@@ -185,7 +197,8 @@ func (t *trial) splitSuspects(suspects []*field) (left, right []*field) {
 	return likely, others
 }
 
-// withoutValues leaves some leaves out of a configuration. Those that have to be there become unknown.
+// withoutValues returns a configuration without the values of some attributes, to learn which errors come regardless of
+// them. An attribute that has to be set becomes unknown instead, which validators pass over.
 func withoutValues(config sample, leaves []*field) sample {
 	alwaysSet := selection(lists.Filter(leaves, (*field).isAlwaysSet))
 	return config.without(leaves...).with(alwaysSet.sample(unknownValue))

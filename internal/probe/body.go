@@ -39,7 +39,8 @@ func newBody(entry *schema.Entry) (*body, error) {
 	return b, nil
 }
 
-// addDescendants adds to the body all the fields inside f, and works out the value types of f and of those.
+// addDescendants builds the tree of attributes and blocks below f from its schema, and indexes each in the body. It
+// also gives f and each of those its cty type, which is needed to encode values for the provider.
 func (b *body) addDescendants(f *field) {
 	inner := f.Type.Innermost()
 	if inner.Shape != schema.Object {
@@ -63,9 +64,12 @@ func (b *body) addDescendants(f *field) {
 
 // newChild returns the field for an attribute or a block that the schema declares inside parent.
 func newChild(parent *field, declared *schema.Field) *field {
-	// The SDKs add these two by themselves, and neither says anything of the provider's own code.
+	// The SDKs add "id" and "timeouts" by themselves. Neither says anything of the provider's code, so neither is set.
 	isComputedID := declared.Name == "id" && declared.Terraform.Computed
 	isAddedBySDK := parent.isRoot() && (isComputedID || declared.Name == "timeouts")
+
+	// A member of an object type has no flags of its own, and the probe treats it as optional.
+	isObjectMember := declared.Terraform.Syntax == schema.Member
 
 	return &field{
 		Field:      declared,
@@ -74,11 +78,11 @@ func newChild(parent *field, declared *schema.Field) *field {
 		depth:      parent.depth + 1,
 		parent:     parent,
 		isSettable: parent.isSettable && !declared.Terraform.ReadOnly && !isAddedBySDK,
-		isRequired: declared.Required.IsInput() && declared.Terraform.Syntax != schema.Member,
+		isRequired: declared.Required.IsInput() && !isObjectMember,
 	}
 }
 
-// id returns the top-level attribute of that name, or nil if there is none.
+// id returns the subject's top-level attribute "id", or nil if it has none.
 func (b *body) id() *field { return b.byPath["id"] }
 
 // nearestField takes a field of the other release, and returns this body's field at the same path.
@@ -90,8 +94,9 @@ func (b *body) nearestField(other *field) *field {
 	return b.byPath[other.path]
 }
 
-// linkCounterparts links each field that a configuration can set alike in both releases with its counterpart.
-// Where the new release requires a field that the old one lacks, the others are still linked.
+// linkCounterparts pairs the fields of a subject's old and new release, so that one sample can be sent to both. Two
+// fields become each other's counterpart if they have the same path, their parents are paired, and a configuration sets
+// them in the same way.
 func linkCounterparts(before, after *body) {
 	before.root.counterpart = after.root
 	for _, oldField := range before.fields {
@@ -103,8 +108,9 @@ func linkCounterparts(before, after *body) {
 	}
 }
 
-// areSetAlike reports whether one entry of a sample can set a field in both releases.
-// Two nested fields always can, even if one is a block and the other an attribute.
+// areSetAlike reports whether one entry of a sample can set a field in both releases. Both have to be settable, and
+// plain values have to be written alike. Two fields that hold objects always qualify, even if one is a block and the
+// other an attribute, since a sample has separate entries for the fields inside.
 func areSetAlike(before, after *field) bool {
 	if !before.isSettable || !after.isSettable || before.isNested() != after.isNested() {
 		return false

@@ -46,7 +46,8 @@ func loadAnswerCache(file string) *answerCache {
 	return &answerCache{file: file, loaded: loaded, used: map[questionKey]tfplugin.Answer{}}
 }
 
-// get returns the cached answer to a question, and reports whether there is one.
+// get returns the cached answer to a question, and reports whether there is one. An answer from an earlier run is
+// marked as used, so that it is saved again.
 func (c *answerCache) get(key questionKey) (tfplugin.Answer, bool) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
@@ -70,7 +71,8 @@ func (c *answerCache) put(key questionKey, answer tfplugin.Answer) {
 	c.hasNewAnswers = true
 }
 
-// save writes this run's answers to the file, if any of them is new. No trial may be running.
+// save writes the answers that this run has used to the cache's file, if any of them is new. It takes no lock, so it
+// may be called only after all subjects have been probed.
 func (c *answerCache) save() {
 	if c.hasNewAnswers {
 		cachefile.Write(c.file, c.used)

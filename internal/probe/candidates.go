@@ -74,8 +74,9 @@ const (
 	fromOtherCase
 )
 
-// isOrdinary reports whether the value will do in a plan. One that is meant to be refused will not.
-// Nor will a zero value that the provider named, since SDKv2 takes that for none.
+// isOrdinary reports whether a value that both releases accept is also fit for use in plans. One that was made up to
+// test a validator, such as a very long text, is not. Nor is a zero value that came from an error or a description,
+// since SDKv2 takes that for no value.
 func (c candidate) isOrdinary() bool {
 	switch c.origin {
 	case fromSeed, fromExamples:
@@ -86,18 +87,21 @@ func (c candidate) isOrdinary() bool {
 	return !isZero(firstItem(c.value))
 }
 
-// candidatesOf makes a candidate of each value.
+// candidatesOf wraps values as candidates to try for an attribute. origin records where they came from, which decides
+// which is reported if several are refused.
 func candidatesOf(origin origin, values []cty.Value) []candidate {
 	return lists.Map(values, func(value cty.Value) candidate { return candidate{value: value, origin: origin} })
 }
 
-// parseCandidates makes a candidate of each text that fits the leaf's type.
+// parseCandidates converts texts to the attribute's type, as values to try for it, and skips those that do not convert.
+// origin records where the texts came from.
 func (f *field) parseCandidates(origin origin, texts ...string) []candidate {
 	return candidatesOf(origin, f.parseValues(texts...))
 }
 
-// beginSearch queues a leaf's first candidates: its seed, if it has one, and its likeliest example.
-// Extremes are tried only to see them refused, so they are skipped unless mayBeRefused is set.
+// beginSearch queues the first values to try for an attribute: the one from the config file (its seed), if any, and its
+// likeliest example. mayBeRefused says that the new release may validate the attribute. Without that, extreme values
+// such as an empty text are never tried, since their only use is to be refused.
 func (f *field) beginSearch(mayBeRefused bool) {
 	f.queue = f.takeExample()
 	if f.hasSeed() {
@@ -106,8 +110,9 @@ func (f *field) beginSearch(mayBeRefused bool) {
 	f.areExtremesUsed = !mayBeRefused
 }
 
-// takeExample moves on to the leaf's next pair of examples. It returns a candidate for the first of the two,
-// or none if that does not fit the leaf's type.
+// takeExample moves on to the attribute's next pair of example values, such as "60s" and "120s". It returns the first
+// as a value to try, which carries the second along to be tried if the first is accepted. The list is empty if the
+// example does not fit the attribute's type.
 func (f *field) takeExample() []candidate {
 	pair := f.examples()[f.nextExample]
 	f.nextExample++
@@ -119,8 +124,8 @@ func (f *field) takeExample() []candidate {
 	return candidates
 }
 
-// nextCandidate returns the next value to try for a leaf. If there is none, or it has had its share of tries,
-// it marks the search as done and returns false.
+// nextCandidate returns the next value to try for an attribute, and never the same one twice. If there is none, or the
+// attribute has had its share of tries, it marks the search for its values as done and returns false.
 func (f *field) nextCandidate() (candidate, bool) {
 	const maxTries = 48
 	for len(f.tried) < maxTries {
@@ -138,8 +143,9 @@ func (f *field) nextCandidate() (candidate, bool) {
 	return candidate{}, false
 }
 
-// takeCandidate takes a candidate off the queue or the fallbacks, which it refills as needed.
-// It returns false if nothing is left.
+// takeCandidate removes and returns the next value to try for an attribute, or false if nothing is left. The queue
+// comes first, and is always tried in full. The fallbacks serve only to find valid values, so they are skipped once two
+// are known. When neither has one to give, it turns to the next source of values.
 func (f *field) takeCandidate() (candidate, bool) {
 	for {
 		if len(f.queue) > 0 {
@@ -158,8 +164,9 @@ func (f *field) takeCandidate() (candidate, bool) {
 	}
 }
 
-// refillCandidates turns to the next source of candidates, and reports whether there was one.
-// While no value is accepted, those are the leaf's description and then each further pair of examples.
+// refillCandidates adds values to try for an attribute from the next unused source, and reports whether there was one.
+// While no value is accepted, the sources are the values that its description names, and then each further pair of
+// examples. The last source is its extreme values, such as an empty text.
 func (f *field) refillCandidates() bool {
 	needsValue := len(f.accepted) == 0
 	switch {
@@ -178,10 +185,11 @@ func (f *field) refillCandidates() bool {
 	return true
 }
 
-// recordAnswers takes in each release's error for a candidate, which is empty where it accepted the value.
-// It notes the candidate as a suspect or as accepted, and queues the values that the errors suggest.
+// recordAnswers takes in each release's error for a value that was tried, which is empty where it accepted the value. A
+// value that the new release refuses, and the old one does not in the same words, is kept as a suspect to be confirmed
+// later. One that both accept is kept for plans. Errors may name further values to try, which are queued.
 func (f *field) recordAnswers(c candidate, oldError, newError string) {
-	// Another error from the old release clears nothing, since that may be only about a value beside this one.
+	// A different error from the old release does not clear the value: it may be about another that was sent with it.
 	if newError != "" && newError != oldError {
 		c.oldAlsoRefused = oldError != ""
 		f.suspects = append(f.suspects, c)
@@ -194,7 +202,8 @@ func (f *field) recordAnswers(c candidate, oldError, newError string) {
 
 	if oldError != "" && f.firstOldError == "" {
 		f.firstOldError = oldError
-		f.queue = append(f.queue, f.parseCandidates(fromOtherCase, choiceInOtherCase(oldError, newError)...)...)
+		inOtherCase := choiceInOtherCase(oldError, newError)
+		f.queue = append(f.queue, f.parseCandidates(fromOtherCase, inOtherCase...)...)
 	}
 
 	hasNothingToLearn := oldError == newError && f.hasTwoValues()
@@ -203,25 +212,31 @@ func (f *field) recordAnswers(c candidate, oldError, newError string) {
 	}
 }
 
-// recordAccepted keeps a value that both releases accept, if it is ordinary and the leaf does not have two yet.
+// recordAccepted keeps a value that both releases accept, for use in plans. Two are enough, since a plan changes the
+// attribute from one to the other, and a value that was made up to test a validator is not kept.
 func (f *field) recordAccepted(c candidate) {
 	if !c.isOrdinary() || f.hasTwoValues() {
 		return
 	}
 
-	if len(f.accepted) == 0 && c.origin != fromExamples {
+	isFirst := len(f.accepted) == 0
+	isInvented := c.origin == fromExamples
+	if isFirst && !isInvented {
 		f.hasRealValue = true
 	}
 	f.accepted = append(f.accepted, c.value)
 
+	// An example's twin has the same format, so it is the likeliest second value, and is tried next.
 	if c.pairedExample != "" {
 		f.queue = slices.Concat(f.parseCandidates(fromExamples, c.pairedExample), f.queue)
 	}
 }
 
-// queueSuggestedValues adds the candidates that the errors for a refused one suggest.
-// Those that may show a change go to the queue, and those that may just be valid to the fallbacks.
+// queueSuggestedValues reads further values to try from each release's error for a refused one. Values that may show a
+// change go to the queue: 31 and 33 if only the new error says "at most 32", or a choice that only the old error lists.
+// All values that the errors offer go to the fallbacks, which are tried only until two valid ones are known.
 func (f *field) queueSuggestedValues(refused candidate, oldError, newError string) {
+	// A value that was itself made from a limit leads to no further ones.
 	if refused.origin != fromNewLimit {
 		aroundLimits := f.valuesAround(newLimits(oldError, newError))
 		f.queue = append(f.queue, candidatesOf(fromNewLimit, aroundLimits)...)

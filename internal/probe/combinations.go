@@ -29,13 +29,16 @@ func (t *trial) probeCombinations() {
 	}
 }
 
-// combinationsToTry lists sets of fields to set together. It starts with none, and with all the blocks. Then comes each
-// group without known conflicts, which shows a new conflict, and some parts of that group, which show a new need.
+// combinationsToTry lists sets of fields to set together, to find a combination that only the new release refuses. It
+// starts with no field, and with all the blocks. Then comes each large group that the old release allows together,
+// which fails if two of its fields now conflict. Parts of that group follow, which fail if a field now needs one that
+// is left out.
 func (t *trial) combinationsToTry() [][]*field {
 	fields := lists.Filter(t.sharedFields, (*field).carriesOver)
 	combinations := [][]*field{nil, lists.Filter(fields, (*field).isNested)}
 
 	for _, group := range splitByConflicts(fields) {
+		// To save calls, only fields on the first two levels are left out in turn.
 		optional := lists.Filter(group, func(f *field) bool { return f.isNearTheTop() && f.isOptional() })
 		combinations = append(combinations, group)
 		combinations = append(combinations, separatingSets(optional)...)
@@ -63,6 +66,7 @@ func separatingSets(fields []*field) [][]*field {
 
 // onlyNewRefuses reports whether the new release refuses a configuration with some fields, and the old one accepts it.
 func (t *trial) onlyNewRefuses(fields []*field) bool {
+	// Building it asks the old release what else the fields need, so the second build may have learnt more.
 	completeConfig := func() sample { return t.completeSelection(fields...).sample(orUnknown(firstValue)) }
 	if t.new.accepts(completeConfig()) {
 		return false
@@ -70,14 +74,16 @@ func (t *trial) onlyNewRefuses(fields []*field) bool {
 	return t.old.accepts(completeConfig())
 }
 
-// confirmCombination reports the fields that only the new release refuses together, if another process does so too.
-// culprits is empty if it refuses even the smallest configuration, and the finding is then at the subject itself.
+// confirmCombination reports a finding on fields that only the new release refuses together, if another process of it
+// does so too. culprits is the smallest such set. It is empty if even the smallest configuration is refused, and the
+// finding is then at the subject itself.
 func (t *trial) confirmCombination(culprits []*field) {
 	s := t.completeSelection(culprits...)
 	config := s.sample(orUnknown(firstValue))
 	answer := t.new.recheck().validate(config)
 
 	isRefused := len(answer.Errors) > 0 && !answer.Hung
+	// A refusal shows nothing if the schema already makes users edit these fields, or if a block went unvalidated.
 	isFairTest := lists.All(s, (*field).carriesOver) && !slices.ContainsFunc(s, (*field).preventsValidation)
 	if !isRefused || !isFairTest {
 		return
@@ -100,7 +106,7 @@ func (t *trial) describeCombination(culprits []*field, config sample, answer tfp
 
 	firstError := answer.Errors[0]
 	missing := lists.Reject(t.new.mentionedFields(firstError), config.has)
-	if len(missing) > 0 && isAboutRelations(firstError) {
+	if len(missing) > 0 && isAboutCombination(firstError) {
 		needed := finding.Paths{Dotted: pathsOf(missing), IsAny: !demandsAllFields.MatchString(answer.Said())}
 		return finding.Statement{Form: finding.NowNeeds, New: needed}
 	}

@@ -13,8 +13,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// Comparer returns the function that compares two schemas, and names the successors of what has gone from them.
-// If isProbed is set, it probes their providers too.
+// Comparer returns the function that compares two schemas, and names the successors of what has gone from them. If both
+// come from built providers, it asks those for deprecation messages and whether state can be moved. If isProbed is set,
+// it runs the whole probe too, and fails without built providers.
 func (o Options) Comparer(isProbed bool) compare.Comparer {
 	return func(ctx context.Context, oldName, newName string, before, after *schema.Schema) (finding.Result, error) {
 		result, err := compare.Loaded(oldName, newName, before, after)
@@ -51,8 +52,9 @@ func (o Options) askProviders(ctx context.Context, before, after *schema.Schema,
 	return nil
 }
 
-// addAnswersTo takes the steps of askProviders. Deprecation messages come first, since they often name a successor,
-// and only a resource with a successor can have its state moved. The probe itself runs only if isProbed is set.
+// addAnswersTo asks both built providers about the result of comparing their schemas, and adds what they say to it.
+// Deprecation messages come first, since they often name a successor, and only a resource with a successor can have its
+// state moved. The probe itself runs only if isProbed is set.
 func (p *prober) addAnswersTo(ctx context.Context, result *finding.Result, isProbed bool) error {
 	if err := p.askForDeprecations(ctx, result.Findings); err != nil {
 		return err

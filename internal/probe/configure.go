@@ -49,7 +49,8 @@ func (r *release) encodeProviderBlock(arguments config.Argument) ([]byte, error)
 	return msgpack.Marshal(b.root.buildValue(nil, seedOrNull), b.root.valueType)
 }
 
-// seedOrNull is the valueSource that invents nothing: it gives a leaf its seed, or else null.
+// seedOrNull returns the value that the config file gives an attribute (its seed), or else null. It fills the provider
+// block, in which nothing may be invented.
 func seedOrNull(f *field) cty.Value {
 	if f.hasSeed() {
 		return f.seed

@@ -14,12 +14,14 @@ import (
 // determined, and otherwise the reason why not. A topic about the whole resource has the root's path.
 type coverage map[finding.ProbeTopic]map[string]string
 
-// markDetermined records that the trial has an answer on a topic for a field, whether or not that is a finding.
+// markDetermined records that the probe got an answer on a topic, such as defaults, for a field, whether or not that is
+// a finding. The report counts these, to say how much was checked.
 func (c coverage) markDetermined(topic finding.ProbeTopic, f *field) {
 	c.setCoverage(topic, f.path, "")
 }
 
-// markUndetermined records why the trial has no answer on a topic for some fields.
+// markUndetermined records why the probe got no answer on a topic, such as defaults, for some fields. The report lists
+// them as gaps.
 func (c coverage) markUndetermined(topic finding.ProbeTopic, reason string, fields ...*field) {
 	for _, f := range fields {
 		c.setCoverage(topic, f.path, reason)
@@ -34,7 +36,8 @@ func (c coverage) setCoverage(topic finding.ProbeTopic, path, reason string) {
 	c[topic][path] = reason
 }
 
-// isUndetermined reports whether a field has been marked as undetermined on a topic.
+// isUndetermined reports whether the probe has recorded a reason why it got no answer on a topic, such as defaults, for
+// a field. It is false for a field that has not been looked at yet.
 func (c coverage) isUndetermined(topic finding.ProbeTopic, f *field) bool {
 	return c[topic][f.path] != ""
 }
@@ -79,7 +82,8 @@ func (t *trial) tally() tally {
 	return sum
 }
 
-// gapsOn lists what the trial has left undetermined on a topic, with one gap for each reason.
+// gapsOn lists for the report what the probe of this subject could not determine on a topic, such as defaults. The
+// fields that share a reason make one gap.
 func (t *trial) gapsOn(topic finding.ProbeTopic) []finding.Gap {
 	pathsByReason := map[string][]string{}
 	for path, reason := range t.coverage[topic] {

@@ -20,7 +20,8 @@ var scalarTypes = map[schema.Shape]cty.Type{
 	schema.Any:     cty.DynamicPseudoType,
 }
 
-// ValueType returns a type as the plugin protocol has it.
+// ValueType converts a type of the schema model to the cty type in which Terraform and its providers exchange its
+// values.
 func ValueType(t *schema.Type) cty.Type {
 	inner := t.Innermost()
 	switch inner.Shape {
@@ -53,8 +54,8 @@ func wrapType(t *schema.Type, inner cty.Type) cty.Type {
 // mapKey is the key of the one item that the probe puts in a map.
 const mapKey = "key"
 
-// wrapValue puts a value inside the lists, sets and maps of a type. For a list of maps, "a" becomes [{key = "a"}].
-// If the outermost collection is a list, it has its item repeats times.
+// wrapValue puts a value inside the lists, sets and maps of a type. For a list of maps, "a" becomes [{key = "a"}]. If
+// the outermost collection is a list, it holds repeats copies of its item, for a block that demands several.
 func wrapValue(of cty.Type, inner cty.Value, repeats int) cty.Value {
 	if !of.IsCollectionType() {
 		return inner
@@ -122,7 +123,7 @@ func textOf(value cty.Value) string {
 	return item.AsString()
 }
 
-// literal writes a value as JSON. It returns "" for one that is not known.
+// literal writes a value as JSON, for a finding to quote. It returns "" for one that is not known.
 func literal(value cty.Value) string {
 	encoded, _ := ctyjson.SimpleJSONValue{Value: value}.MarshalJSON()
 	return string(encoded)

@@ -11,15 +11,17 @@ import (
 // Where both providers were built from their source, their declarations answer some of the probe's questions.
 // This file says which, so that those are not asked. A declaration that has changed is still tried, for the evidence.
 
-// declarations returns what each release's source declares of the trial's subject, and reports whether both are known.
+// declarations returns what each release's Go source declares of the subject that is being probed, and reports whether
+// that is known of both.
 func (t *trial) declarations() (before, after *declared.Subject, areKnown bool) {
 	before = t.old.release.schema.Declarations(t.key)
 	after = t.new.release.schema.Declarations(t.key)
 	return before, after, before != nil && after != nil
 }
 
-// sourceSettlesPlans reports whether the declarations tell all about the resource's defaults, and about what replaces it.
-// They do not if the provider's own code takes part in a plan.
+// sourceSettlesPlans reports whether the Go source shows that the resource's defaults, and the edits that replace it,
+// are the same in both releases. The probe can then skip the plans that look for such changes. The source cannot show
+// that if the provider's own code, such as a CustomizeDiff, takes part in a plan.
 func (t *trial) sourceSettlesPlans() bool {
 	before, after, areKnown := t.declarations()
 	if !areKnown || before.HasPlanCode || after.HasPlanCode {
@@ -28,7 +30,9 @@ func (t *trial) sourceSettlesPlans() bool {
 	return plansAlike(&before.Body, &after.Body)
 }
 
-// plansAlike reports whether a field, and each in it that both releases declare, has kept its default and its replacement.
+// plansAlike reports whether a field, and each in it that both releases declare, is declared the same in all that
+// affects a plan: its default, whether changing it replaces the resource, and whether an update keeps its computed
+// value.
 func plansAlike(before, after *declared.Field) bool {
 	for name, child := range before.Fields {
 		counterpart := after.Fields[name]
@@ -39,7 +43,9 @@ func plansAlike(before, after *declared.Field) bool {
 	return before.Default == after.Default && before.Replacement == after.Replacement && before.KeepsState == after.KeepsState
 }
 
-// sourceSettlesCombinations reports whether the declarations show that the same fields go together in both releases.
+// sourceSettlesCombinations reports whether the Go source shows that the same fields conflict, and need each other, in
+// both releases. The probe can then skip trying combinations of them. The source cannot show that if the new release
+// has validation code that may look at several fields.
 func (t *trial) sourceSettlesCombinations() bool {
 	before, after, areKnown := t.declarations()
 	if !areKnown || after.HasValidationCode {
@@ -62,8 +68,8 @@ func hasValidator(f *declared.Field) bool {
 	return f.HasValidator
 }
 
-// mayRefuse reports whether the new release may refuse a value of a leaf.
-// It cannot if its source has no code that looks at it.
+// mayRefuse reports whether the new release may refuse some value of an attribute, so that it is worth asking. It
+// cannot if its Go source is known, and has no validator that sees the attribute and no limit on its number of items.
 func (t *trial) mayRefuse(leaf *field) bool {
 	_, after, areKnown := t.declarations()
 	if !areKnown || after.HasValidationCode {

@@ -37,8 +37,9 @@ type defaultsSearch struct {
 	pending []*field
 }
 
-// run plans the smallest configuration, then the blocks of each plannable group, and then each alternative.
-// The last shows the default of an attribute that all the other configurations have to set.
+// run looks for changed defaults by planning configurations that leave optional attributes out. It plans the smallest
+// one, and then those with blocks, which show the defaults inside them. Where one of several fields has to be set, all
+// these set the same one, so it ends with configurations that set an alternative and show that one's default.
 func (d *defaultsSearch) run() {
 	t := d.trial
 	d.compareDefaults(nil, nil)
@@ -52,8 +53,10 @@ func (d *defaultsSearch) run() {
 	}
 }
 
-// compareDefaults has both releases plan a configuration with some blocks and alternatives, and compares the defaults
-// of the pending attributes that it leaves out. It reports whether both plans succeeded.
+// compareDefaults has both releases plan a configuration that sets only the given fields and what those require, and
+// reports whether both plans succeeded. blocks are set to show the defaults inside them. alternatives stand in for
+// attributes that would otherwise have to be set. Each pending attribute whose default the plans show stops being
+// pending, and a default that differs goes on to be confirmed.
 func (d *defaultsSearch) compareDefaults(blocks, alternatives []*field) bool {
 	t := d.trial
 	config := t.old.minimalSelection(slices.Concat(blocks, alternatives)...).sample(firstValue)
@@ -65,6 +68,7 @@ func (d *defaultsSearch) compareDefaults(blocks, alternatives []*field) bool {
 
 	var stillPending []*field
 	for _, f := range d.pending {
+		// A default shows only if the attribute's block is set without it, and both plans have that block.
 		isLeftOut := config.has(f.parent) && !config.has(f)
 		isDefaultShown := isLeftOut && f.parent.hasItemIn(oldPlan) && f.parent.counterpart.hasItemIn(newPlan)
 		if !isDefaultShown {
@@ -89,7 +93,8 @@ func (t *trial) hasReportedDefault(f *field) bool {
 	return t.hasReported(finding.ReplacedOnUpgrade, f) || t.hasReported(finding.DefaultChanged, f)
 }
 
-// hasItemIn reports whether a plan has a known object for a nested field, in which its children's values can be read.
+// hasItemIn reports whether a plan holds a known object for a block or an attribute of objects, so that the planned
+// values of the fields inside it can be read.
 func (f *field) hasItemIn(plan stateAnswer) bool { return isPresent(firstItem(f.valueIn(plan.state))) }
 
 // defaultPair is an attribute's default in each release, as text. An empty text stands for no default.
@@ -147,7 +152,8 @@ func (s sample) setIfPresent(path string, value cty.Value) {
 	}
 }
 
-// formatIfSet is like format, but returns "" if the sample does not set the field at all.
+// formatIfSet writes what a sample sets inside a field, such as `{ port = 1 }`. It returns "", which stands for no
+// default, if the sample does not set the field at all.
 func (f *field) formatIfSet(s sample) string {
 	if !s.has(f) {
 		return ""
@@ -155,9 +161,10 @@ func (f *field) formatIfSet(s sample) string {
 	return f.format(s)
 }
 
-// confirmDefault reports a changed default if it shows again, with other values and in other processes. It sets just the
-// attribute's block and, if needed, the alternatives that take the attribute's place. A default that comes from another
-// attribute, the clock or the home folder then differs, and is left undetermined.
+// confirmDefault reports a finding on an attribute's default if the suspected old and new defaults show again, with
+// other values around it and in other processes. A default that comes from another attribute, the clock or the home
+// folder then differs, and is left undetermined. The configuration has just the attribute's block. If that would have
+// to set the attribute itself, as one of several of which one is required, alternatives are set in its place.
 func (t *trial) confirmDefault(f *field, alternatives []*field, suspected defaultPair) {
 	s := t.completeSelection(f.parent)
 	if slices.Contains(s, f) {

@@ -23,7 +23,8 @@ func (p *prober) askForDeprecations(ctx context.Context, findings []finding.Find
 			continue
 		}
 		canBeAsked := CanValidate(f.Subject.Kind) && r.schema.Entries[f.Subject] != nil
-		if !canBeAsked || r.schema.Declarations(f.Subject) != nil {
+		isKnownFromSource := r.schema.Declarations(f.Subject) != nil
+		if !canBeAsked || isKnownFromSource {
 			continue
 		}
 
@@ -54,8 +55,9 @@ func (p *prober) releaseThatDeprecates(f *finding.Finding) *release {
 	return nil
 }
 
-// standaloneSide returns a side for a subject that only this release may have.
-// Its trial has no old and new side, and serves only to count the calls and to keep an error.
+// standaloneSide returns the means to ask this release about a subject outside a probe, where the other release may
+// lack the subject. A side needs a trial, the state of one subject's probe, so it gets an empty one, which only counts
+// the calls and keeps any hang or error.
 func (r *release) standaloneSide(ctx context.Context, key schema.Key) (side, error) {
 	b, err := r.seededBody(key, allSeeds)
 	if err != nil {
@@ -69,8 +71,9 @@ func (r *release) standaloneSide(ctx context.Context, key schema.Key) (side, err
 // deprecationSummary matches what the libraries put before a provider's own deprecation message.
 var deprecationSummary = lazyregexp.New(`^(?:[\w ]*[dD]eprecated[\w ]*:|"[\w.]+": \[DEPRECATED\]) `)
 
-// deprecationMessage returns the provider's own words in the warning that setting a field brings on.
-// For the root, that is the warning about the subject itself. It returns "" if there is none.
+// deprecationMessage validates a configuration that sets a deprecated field, and returns the provider's own words from
+// the warning, or "" if there is none. Of "Argument is deprecated: Use size instead", those are "Use size instead". The
+// root field stands for the subject itself.
 func (s side) deprecationMessage(deprecated *field) string {
 	config := s.minimalSelection(deprecated).sample(firstValue)
 	for _, warning := range s.validate(config).Warnings {
@@ -79,7 +82,8 @@ func (s side) deprecationMessage(deprecated *field) string {
 			return strings.TrimPrefix(warning.Text, summary)
 		}
 	}
-	if deprecated.depth < 2 {
+	isInsideBlock := deprecated.depth >= 2
+	if !isInsideBlock {
 		return ""
 	}
 
@@ -98,6 +102,7 @@ func (s side) deprecationMessage(deprecated *field) string {
 // A warning without a path may name its field in the summary, as in `"rule.0.port": [DEPRECATED]`.
 func isWarningAbout(f *field, warning tfplugin.Error, summary string) bool {
 	if f.isRoot() {
+		// The subject's own warning has no path, and its summary names no attribute, as "[DEPRECATED]" ones do.
 		isAboutAttribute := strings.Contains(summary, "[") || strings.Contains(summary, "Attribute")
 		return warning.Path == "" && !isAboutAttribute
 	}

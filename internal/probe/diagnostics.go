@@ -49,6 +49,7 @@ var namePrefixes = []string{
 // namesIn lists what may be the names and paths of fields in an error's text, without their subscripts.
 // For "expected rule.0.port to be at least 1", the list has "rule.port".
 func namesIn(message string) []string {
+	// An error may quote the probe's long filler text, which would pass for a name.
 	message = strings.ReplaceAll(message, longText, "")
 	message = subscript.ReplaceAllString(message, "")
 
@@ -60,6 +61,7 @@ func namesIn(message string) []string {
 			continue
 		}
 
+		// In the framework's relative paths "<" goes up a level, so "rule.mode.<.size" is "rule.size".
 		for stepDownAndUp.MatchString(name) {
 			name = stepDownAndUp.ReplaceAllString(name, "")
 		}
@@ -102,8 +104,9 @@ func (b *body) resolveName(name string, near *field) *field {
 	return cmp.Or(b.byPath[inside], b.byPath[beside], b.byPath[name])
 }
 
-// blamedField returns the field that an error is about, as near as that is certain.
-// If the leaf cannot be told, that is a block around it, or the root.
+// blamedField returns the field that a validation error is about, as near as that is certain. It goes by the error's
+// path where that can be trusted, and otherwise by an attribute that its text names. Failing both, it returns a block
+// around the attribute, or the root, which stands for the whole subject.
 func (b *body) blamedField(diagnostic tfplugin.Error) *field {
 	// SDKv2's paths stop at a set, and below this depth it overwrites them. Older SDKs give none.
 	const trustedDepth = 3
@@ -124,9 +127,11 @@ func (b *body) blamedField(diagnostic tfplugin.Error) *field {
 	return block
 }
 
-// valuesOfferedIn lists the values for a leaf that an error or a description offers: its choices and, for a number,
-// its limits. For "expected mode to be one of [FAST SLOW]", they are FAST and SLOW. They are only guesses, to be tried.
+// valuesOfferedIn lists the values for an attribute that an error or a description offers: its choices and, for a
+// number, its limits. For "expected mode to be one of [FAST SLOW]", they are FAST and SLOW. They are only guesses, to
+// be tried.
 func (f *field) valuesOfferedIn(message string) []string {
+	// The framework's paths quote a set's items, which are no offers, and some of its errors quote each choice twice.
 	message = setSubscript.ReplaceAllString(message, "")
 	message = strings.ReplaceAll(message, `\"`, "")
 
@@ -163,8 +168,9 @@ func numbersIn(message string) []string {
 	return lists.Map(wholeNumber.FindAllStringSubmatch(message, -1), func(match []string) string { return match[1] })
 }
 
-// newLimits lists up to two numbers that may be new limits: those that only the new release's error has,
-// before it gets to quoting the value. It lists none if that error is not about a limit.
+// newLimits lists up to two numbers that may be a validator's new limits: those that the new release's error has, and
+// the old one's lacks. For "expected size to be in the range (1 - 32), got 60" and no old error, they are 1 and 32. It
+// lists none if the new error is not about a limit.
 func newLimits(oldMessage, newMessage string) []int {
 	const maxLimits = 2
 	demand, _, _ := strings.Cut(newMessage, ", got")

@@ -45,7 +45,7 @@ func TestAnErrorIsPlacedOnlyAsFarAsItCanBeTrusted(t *testing.T) {
 	}
 }
 
-func TestRelationsAreLearntFromBothSDKs(t *testing.T) {
+func TestConflictsAndNeedsAreLearntFromBothSDKs(t *testing.T) {
 	for _, c := range []struct {
 		diagnostic tfplugin.Error
 		// set was sent, and has then to be completed to want.
@@ -64,7 +64,7 @@ func TestRelationsAreLearntFromBothSDKs(t *testing.T) {
 		for path := range strings.FieldsSeq(c.set) {
 			fields = append(fields, b.byPath[path])
 		}
-		b.learnRelation(c.diagnostic, b.minimalSelection(fields...).sample(firstValue))
+		b.learnConflictOrNeed(c.diagnostic, b.minimalSelection(fields...).sample(firstValue))
 		if got := strings.Join(pathsOf(b.minimalSelection(fields...)[1:]), " "); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.diagnostic.Text, got, c.want)
 		}

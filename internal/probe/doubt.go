@@ -55,7 +55,8 @@ func mayNeedNetwork(failure stateAnswer) bool {
 	return failure.Hung || aboutNetwork.MatchString(failure.Said())
 }
 
-// mayNeedConfiguration reports whether the release is not configured, and an error is one that a provider gives for that.
+// mayNeedConfiguration reports whether an error may come only from the release running without a provider block: it has
+// none, and the error speaks of a client or of credentials, or is a panic over a nil value.
 func (r *release) mayNeedConfiguration(message string) bool {
 	if r.isConfigured() {
 		return false
@@ -65,8 +66,9 @@ func (r *release) mayNeedConfiguration(message string) bool {
 	return mentionsConfiguration || aboutNilClient.MatchString(message)
 }
 
-// failsOverInventedValue reports whether there is a sign that an upgrader objects to a value that the probe made up:
-// its error quotes one, names an invented output, or depends on the length of the texts.
+// failsOverInventedValue reports whether there is a sign that a state upgrader objects only to a value that the probe
+// made up, and so may work for real users. The signs are that its error quotes such a value, names an output whose
+// value was made up, or changes with the length of the state's texts.
 func (t *trial) failsOverInventedValue(failure stateAnswer, failed failedUpgrade) bool {
 	message := failure.Said()
 	isQuoted := func(f *field) bool {
@@ -100,8 +102,9 @@ func (t *trial) namesInventedOutput(message string) bool {
 	})
 }
 
-// dependsOnTextLength reports whether a failure that repeats itself becomes another, or none, with longer texts.
-// The upgrader then looks into them, whatever words it uses.
+// dependsOnTextLength reports whether a state upgrade that fails the same way twice fails differently, or succeeds,
+// once the made-up texts in the state are longer. The upgrader then parses those texts, so the failure may be the
+// probe's fault.
 func (t *trial) dependsOnTextLength(failure stateAnswer, failed failedUpgrade) bool {
 	if !failsLike(t.new.upgrade(failed.original), failure) {
 		return false

@@ -41,28 +41,32 @@ var edits = []edit{
 	},
 }
 
-// isValueChange reports whether the edit is valueChange.
+// isValueChange reports whether the edit is the plain one, which takes an attribute from its first valid value to its
+// second. Only that edit has no remark for its findings.
 func (e edit) isValueChange() bool { return e.remark == "" }
 
-// firstToSecondValue changes each leaf from its first value to its second.
+// firstToSecondValue returns the configurations before and after a user changes some attributes, each from the first
+// value that both releases accept to the second. All else is as in config.
 func firstToSecondValue(config sample, leaves []*field) (from, to sample) {
 	from = config.with(selection(leaves).sample(firstValue))
 	to = config.with(selection(leaves).sample(secondValue))
 	return from, to
 }
 
-// secondToFirstValue changes each leaf the other way. A provider may replace only in one direction, as when a size shrinks.
+// secondToFirstValue returns the configurations before and after a user changes some attributes, each from its second
+// valid value to its first. Both directions are tried, since a provider may replace only in one, as when a size
+// shrinks.
 func secondToFirstValue(config sample, leaves []*field) (from, to sample) {
 	withFirst, withSecond := firstToSecondValue(config, leaves)
 	return withSecond, withFirst
 }
 
-// unsetToSet adds fields to a configuration that lacked them.
+// unsetToSet returns the configurations before and after a user adds some fields. config is the one that has them.
 func unsetToSet(config sample, fields []*field) (from, to sample) {
 	return config.without(fields...), config
 }
 
-// setToUnset removes fields from a configuration.
+// setToUnset returns the configurations before and after a user removes some fields. config is the one that has them.
 func setToUnset(config sample, fields []*field) (from, to sample) {
 	return config, config.without(fields...)
 }

@@ -58,7 +58,8 @@ var textFormats = []textFormat{
 // numberExamples are the ordinary values for a number, in the order in which they are tried.
 var numberExamples = []examplePair{{"1", "2"}, {"60", "120"}, {"1024", "2048"}, {"0.5", "0.25"}}
 
-// examples lists pairs of ordinary values for a leaf, the likeliest first. For a text, the last word of its name decides.
+// examples lists pairs of ordinary values to try for an attribute, the likeliest first. For a text, the last word of
+// its name decides the order, so role_arn starts with two ARNs. A name that suggests no format starts with plain words.
 func (f *field) examples() []examplePair {
 	switch f.Type.Innermost().Shape {
 	case schema.Boolean:
@@ -96,8 +97,9 @@ var examplesByNameEnding = sync.OnceValue(func() map[string][]examplePair {
 	return byEnding
 })
 
-// guess returns a value for a leaf that has no accepted one: its seed, or else one of its likeliest pair of examples.
-// which is 0 or 1. The value is null if no example fits the leaf's type.
+// guess returns a value for an attribute of which no valid one is known: that in the config file (its seed), or else
+// one of its likeliest pair of examples. which picks the first (0) or the second (1) of the pair. The value is null if
+// the example does not fit the attribute's type.
 func (f *field) guess(which int) cty.Value {
 	if f.hasSeed() {
 		return f.seed
@@ -113,7 +115,8 @@ func (f *field) guess(which int) cty.Value {
 // longText is longer than most validators allow.
 var longText = strings.Repeat("x", 300)
 
-// extremes lists the values of a leaf that a validator is likeliest to refuse.
+// extremes lists the values of an attribute that a validator is likeliest to refuse, such as an empty text, a negative
+// number or a long list. Trying them shows a validator that is new or stricter.
 func (f *field) extremes() []cty.Value {
 	const manyItems = 30
 
@@ -133,8 +136,9 @@ func (f *field) extremes() []cty.Value {
 // maxInventedSize bounds the length of a text, and the size of a collection, that is invented to test a limit.
 const maxInventedSize = 5000
 
-// valuesAround lists the values that are one above and one below each limit.
-// Unless the leaf holds numbers, a limit may be on the length of a text or on the size of a collection, so both are listed.
+// valuesAround lists values for an attribute that are one above and one below each limit, to see whether a validator
+// enforces it. For the limit 32 and a number, they are 33 and 31. For any other type, the limit may be on the length of
+// a text or on the size of a collection, so both are listed.
 func (f *field) valuesAround(limits []int) []cty.Value {
 	var values []cty.Value
 	for _, limit := range limits {
@@ -151,16 +155,19 @@ func (f *field) valuesAround(limits []int) []cty.Value {
 	return values
 }
 
-// numberValue returns the leaf's one value that holds the number n, or none if the leaf cannot hold that.
+// numberValue returns the number n as a value of the attribute's type, to test a limit with. The list has that one
+// value, or is empty if the type cannot hold it.
 func (f *field) numberValue(n int) []cty.Value { return f.parseValues(strconv.Itoa(n)) }
 
 // oddText has the sorts of characters that a validator is likeliest to refuse.
 const oddText = "Probe_1 x.y/z"
 
-// textOfLength returns the leaf's one value that holds a text of n letters, or none if the leaf cannot hold that.
+// textOfLength returns a text of n letters as a value of the attribute's type, to test a limit on length with. The list
+// has that one value, or is empty if the type cannot hold it.
 func (f *field) textOfLength(n int) []cty.Value { return f.parseValues(strings.Repeat("x", n)) }
 
-// collectionOfSize returns one collection of n different strings, or none if the leaf is no collection of strings.
+// collectionOfSize returns a collection of n different strings for the attribute, to test a limit on its size with. The
+// list has that one value, or is empty if the attribute is no collection of strings.
 func (f *field) collectionOfSize(n int) []cty.Value {
 	if f.Type.Elem == nil || f.Type.Elem.Shape != schema.String {
 		return nil
@@ -173,6 +180,7 @@ func (f *field) collectionOfSize(n int) []cty.Value {
 	for i := range items {
 		items[i] = cty.StringVal("p" + strconv.Itoa(i))
 	}
+	// A list serves for a set too, since a sample's values are converted to their field's type before they are sent.
 	if f.Type.Shape != schema.Map {
 		return []cty.Value{cty.ListVal(items)}
 	}

@@ -35,7 +35,7 @@ type field struct {
 	seed cty.Value
 
 	// The rest is what the trial has learnt about the field. It is kept on the old release's fields.
-	relations
+	conflictsAndNeeds
 	valueSearch
 }
 
@@ -55,19 +55,21 @@ func (f *field) isBlock() bool { return f.Terraform.Syntax == schema.Block }
 // as much as it has fields, and conditions on replacement are seldom found deep down.
 func (f *field) isNearTheTop() bool { return f.depth <= 2 }
 
-// hasCounterpart reports whether a configuration can set the field alike in both releases.
+// hasCounterpart reports whether the other release has this field too, in a form that the same configuration can set.
 func (f *field) hasCounterpart() bool { return f.counterpart != nil }
 
-// hasSeed reports whether the config gives the field a value.
+// hasSeed reports whether the config file gives the field a real value (a seed), to be used in place of invented ones.
 func (f *field) hasSeed() bool { return f.seed != cty.NilVal }
 
-// isAlwaysSet reports whether the probe sets the field wherever it sets its parent, because it is required or has a seed.
+// isAlwaysSet reports whether the probe sets the field wherever it sets its parent, because the schema requires it or
+// the config file gives it a value (a seed).
 func (f *field) isAlwaysSet() bool { return f.isSettable && (f.isRequired || f.hasSeed()) }
 
 // isOptional reports whether the probe may leave the field out.
 func (f *field) isOptional() bool { return !f.isAlwaysSet() }
 
-// hasOptionalSeed reports whether the field is always set only because it has a seed.
+// hasOptionalSeed reports whether the config file gives a value (a seed) to a field that the schema does not require.
+// The probe then always sets the field, and so does not see what happens without it.
 func (f *field) hasOptionalSeed() bool { return f.isAlwaysSet() && !f.isRequired }
 
 // isStored reports whether the field has a value in plans and state. It has none if either release makes it write-only.

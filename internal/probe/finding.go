@@ -28,7 +28,7 @@ func (t *trial) newFinding(rule finding.RuleID, f *field, change finding.Change,
 	return found
 }
 
-// changeOf returns a change that consists of one statement.
+// changeOf wraps a statement of what changed as a finding's Change, with no remarks or other details.
 func changeOf(statement finding.Statement) finding.Change {
 	return finding.Change{Statement: statement}
 }

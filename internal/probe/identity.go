@@ -13,7 +13,8 @@ import (
 
 // This file looks at what an upgrade does to the two things that a resource is known by: its id and its identity.
 
-// probeID reports a state upgrader that gives the resource another id.
+// probeID reports a finding if the new release's state upgrader gives the resource another id. An upgrader runs only if
+// the state's version has changed.
 func (t *trial) probeID() {
 	if t.old.id() == nil || t.new.id() == nil || t.new.stateVersion == t.old.stateVersion {
 		return
@@ -56,8 +57,9 @@ func (s side) idAfterUpgrade(state sample) string {
 	return textOf(s.id().valueIn(upgraded.state))
 }
 
-// probeIdentity hands the new release an identity that the old one could have stored, as Terraform does before each plan.
-// An upgrader may parse any of its attributes, so it reports a failure only if every format of text fails.
+// probeIdentity checks that the new release can upgrade a resource identity that the old one stored, as Terraform has
+// it do before each plan. An upgrader may parse any of the identity's attributes, so they are tried in each format of
+// text, such as a URL or a UUID. It reports a finding only if all fail, and nothing points to the probe's own values.
 func (t *trial) probeIdentity() {
 	identity := t.identityToUpgrade()
 	if identity == nil {
@@ -69,6 +71,7 @@ func (t *trial) probeIdentity() {
 		}
 	}
 
+	// The first format is tried again in another process. If the second gives another error, the values are at fault.
 	failure := t.new.recheck().upgradeIdentity(identity, 0)
 	differsForOtherFormat := func() bool { return !failsLike(failure, t.new.upgradeIdentity(identity, 1)) }
 	doubt := t.doubtAboutUpgrade(failure, differsForOtherFormat)
@@ -82,8 +85,9 @@ func (t *trial) probeIdentity() {
 	t.report(finding.StateUpgradeFails, t.old.root, change, input, failure.Said())
 }
 
-// identityToUpgrade returns the fields of the resource's identity in the old release.
-// It returns nil unless both releases have an identity, and its version has risen.
+// identityToUpgrade returns the fields of the resource's identity (the attributes that identify it to Terraform) in the
+// old release. It returns nil if there is no upgrade to test: unless both releases have an identity, and its version
+// has risen.
 func (t *trial) identityToUpgrade() *body {
 	key := t.key
 	key.Kind = schema.KindIdentity
@@ -100,7 +104,8 @@ func (t *trial) identityToUpgrade() *body {
 	return oldIdentity
 }
 
-// identitySample returns an identity in which each attribute has its example at the index format.
+// identitySample makes up values for all attributes of a resource's identity. format is an index into each attribute's
+// examples, so counting it up goes through plain words, URLs, UUIDs and so on, for an upgrader that parses them.
 func identitySample(identity *body, format int) sample {
 	return selection(identity.fields).sample(func(f *field) cty.Value {
 		values := f.parseValues(f.exampleAt(format)[0])
@@ -111,7 +116,8 @@ func identitySample(identity *body, format int) sample {
 	})
 }
 
-// upgradeIdentity has the release upgrade the identitySample for a format. Only the answer's errors are read.
+// upgradeIdentity has the release upgrade a made-up value of the old release's resource identity. format picks the kind
+// of text in its attributes, by an index into their examples. Only success matters, so the new identity is not decoded.
 func (s side) upgradeIdentity(identity *body, format int) stateAnswer {
 	value := identity.root.buildValue(identitySample(identity, format), firstValue)
 	encoded, _ := ctyjson.Marshal(value, identity.root.valueType) // It was made for that type.

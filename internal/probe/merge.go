@@ -10,7 +10,8 @@ import (
 
 // The providers' declarations and the probe often show the same fact. This file makes one finding of the two.
 
-// mergeProbeResult merges the result of a probe into that of the comparison of its schemas.
+// mergeProbeResult adds the result of a probe to that of the comparison of its schemas. Where both show the same
+// change, such as a new default, the two findings become one, which has the probe's evidence.
 func mergeProbeResult(result *finding.Result, probed finding.Result) {
 	// The probe says for itself what it has not seen.
 	result.Unseen = ""
@@ -45,7 +46,8 @@ func mergeProbeResult(result *finding.Result, probed finding.Result) {
 	result.Add(probed)
 }
 
-// isSupersededByProbe reports whether a gap of the comparison is one that a probe closes, or words for itself.
+// isSupersededByProbe reports whether a gap from comparing the schemas has to go once a probe has run: either it says
+// that something was not run, which now has been, or the probe's result has the same gap.
 func isSupersededByProbe(gap finding.Gap) bool {
 	return finding.IsGap[finding.NotProbed](gap) ||
 		finding.IsGap[finding.CodeNotRun](gap) ||
@@ -57,12 +59,16 @@ func isSupersededByProbe(gap finding.Gap) bool {
 func isSameFact(declared, shown *finding.Finding) bool {
 	switch declared.Rule {
 	case finding.DefaultChanged, finding.ReplacementForced:
+		// One may be at a block, and the other at an attribute in it.
 		areNested := declared.Path.IsWithin(shown.Path) || shown.Path.IsWithin(declared.Path)
-		return shown.Rule == declared.Rule && areNested && declared.Change.Form != finding.EnvironmentDropped
+		// The probe does not try environment variables, so it never shows that a default has stopped reading one.
+		isAboutEnvironment := declared.Change.Form == finding.EnvironmentDropped
+		return shown.Rule == declared.Rule && areNested && !isAboutEnvironment
 	case finding.ReplacingInputAdded:
 		isReplacement := shown.Rule == finding.ReplacingInputAdded || shown.Rule == finding.ReplacedOnUpgrade
 		return isReplacement && shown.Path == declared.Path
 	case finding.UpgraderMissing:
+		// A resource has separate upgraders for its state and for its identity.
 		isDeclaredOfIdentity := declared.Subject.Kind == schema.KindIdentity
 		isShownOfIdentity := shown.Change.Form == finding.IdentityUpgradeFails
 		return shown.Rule == finding.StateUpgradeFails && isDeclaredOfIdentity == isShownOfIdentity
@@ -82,7 +88,8 @@ const (
 	ofCombination
 )
 
-// aspectOf returns what a finding about validation is about.
+// aspectOf tells what the validator behind a finding checks: the value, its upper or lower case, the number of items,
+// or a combination of fields. Two findings can be about the same validator only if they agree in this.
 func aspectOf(f *finding.Finding) aspect {
 	switch f.Change.Form {
 	case finding.NowCaseSensitive:
@@ -95,7 +102,9 @@ func aspectOf(f *finding.Finding) aspect {
 	return ofValue
 }
 
-// isSameRefusal reports whether two findings on one subject are about the same validator.
+// isSameRefusal reports whether two findings on one subject are about the same validator. declared comes from the
+// schemas or the providers' source, and shown from the probe. They have to check the same thing at the same path or,
+// for a combination of fields, to have a field in common.
 func isSameRefusal(declared, shown *finding.Finding) bool {
 	if aspectOf(declared) != aspectOf(shown) {
 		return false
@@ -112,11 +121,14 @@ func isSameRefusal(declared, shown *finding.Finding) bool {
 	// Any of the fields in a combination may be the one that its finding is at.
 	involved := func(f *finding.Finding) []string { return append(f.Quoted(), f.Path.String()) }
 	isInDeclared := func(path string) bool { return slices.Contains(involved(declared), path) }
-	return shown.Path.IsEmpty() || slices.ContainsFunc(involved(shown), isInDeclared)
+	// The probe names no field if even the smallest configuration is refused, and that fits any combination.
+	isAtSubject := shown.Path.IsEmpty()
+	return isAtSubject || slices.ContainsFunc(involved(shown), isInDeclared)
 }
 
-// mergeFinding makes one finding of two on the same fact, and puts it in place of the declared one.
-// It has the probe's evidence, and a waiver may name the rule, the path or the cause of either.
+// mergeFinding makes one finding of two on the same fact, and stores it in declared. declared comes from the schemas or
+// the providers' source, and shown from the probe. The result has the probe's evidence, and keeps the rule, the path
+// and the causes of both, since a waiver may name either's.
 func mergeFinding(declared *finding.Finding, shown finding.Finding) {
 	kept, dropped := *declared, shown
 	if shown.Rule.Is(finding.OnUpgrade) {

@@ -21,7 +21,8 @@ import (
 // moveRemarks are the remarks that say whether a resource's state can go to its successor.
 var moveRemarks = []finding.Form{finding.StateMoves, finding.StateStays, finding.StateMayMove}
 
-// resourcesWithSuccessors lists the findings on resources that have a successor, and no remark yet on their state.
+// resourcesWithSuccessors lists the findings on removed or deprecated resources that have a successor, and do not say
+// yet whether a moved block can take their state there.
 func resourcesWithSuccessors(findings []finding.Finding) []*finding.Finding {
 	var found []*finding.Finding
 	for i := range findings {
@@ -41,7 +42,7 @@ func successorOf(f *finding.Finding) schema.Key {
 	return successor
 }
 
-// addRemark adds to a finding a remark that has no details.
+// addRemark adds to a finding a remark that needs no facts filled in, such as that its state can be moved.
 func addRemark(f *finding.Finding, remark finding.Form) {
 	f.Change.Remarks = append(f.Change.Remarks, finding.Statement{Form: remark})
 }
@@ -82,13 +83,15 @@ func (p *prober) tryMoves(ctx context.Context, findings []finding.Finding) error
 	return nil
 }
 
-// moveStateFrom asks the release to turn the smallest state of another type of resource into one of this side's type.
+// moveStateFrom asks this side's release to turn the state of another type of resource into one of its own type, as a
+// moved block does. The state is made up, and has the id and no more than that resource needs.
 func (s side) moveStateFrom(from side) stateAnswer {
 	var fields []*field
 	if from.id() != nil {
 		fields = []*field{from.id()}
 	}
-	state := from.root.buildValue(from.minimalSelection(fields...).sample(firstValue), firstValue)
+	values := from.minimalSelection(fields...).sample(firstValue)
+	state := from.root.buildValue(values, firstValue)
 	encoded, _ := ctyjson.Marshal(cty.UnknownAsNull(state), from.root.valueType) // It was made for that type.
 
 	return s.askForState(tfplugin.Question{
@@ -116,7 +119,9 @@ func (r *release) registryAddress() string {
 	return "registry.terraform.io/" + namespace + "/" + r.providerKey.Name
 }
 
-// remarkOnUntriedMoves says what the source tells of moving state to a successor, where no binary has been asked.
+// remarkOnUntriedMoves adds to the finding on each resource with a successor whether its state can be moved there,
+// where no built provider has answered that. It goes by the successor's Go source: without a state mover the state
+// cannot move, and with one it may, since a mover need not take every type of resource.
 func remarkOnUntriedMoves(after *schema.Schema, findings []finding.Finding) {
 	for _, f := range resourcesWithSuccessors(findings) {
 		successor := after.Declarations(successorOf(f))

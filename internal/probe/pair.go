@@ -16,7 +16,9 @@ import (
 // Pair asks two releases about a user's own state and configuration. No answer is kept on disk.
 type Pair struct{ prober *prober }
 
-// Open readies both releases as a probe does. They have to be built providers. The caller has to close the Pair.
+// Open readies two built providers for questions about a user's own state and configuration. The caller has to close
+// the Pair. A configured provider may call its service, so they are configured only where they can be kept from the
+// network.
 func (o Options) Open(ctx context.Context, before, after *schema.Schema) (Pair, error) {
 	p := Pair{o.newProber(before, after)}
 	canIsolate := process.Isolation() == nil
@@ -86,12 +88,12 @@ func (p Pair) NewlyRefused(
 	oldAnswer := t.old.recheck().validateValue(valueOf(t.old.root.Type))
 	newAnswer := t.new.recheck().validateValue(valueOf(t.new.root.Type))
 
-	isKnown := func(newError tfplugin.Error) bool {
+	oldRefusesToo := func(newError tfplugin.Error) bool {
 		return slices.ContainsFunc(oldAnswer.Errors, func(oldError tfplugin.Error) bool {
 			isAtSameAttribute := oldError.Path != "" && oldError.Path == newError.Path
 			return oldError == newError || isAtSameAttribute
 		})
 	}
 	isAnswered = !oldAnswer.Hung && !newAnswer.Hung
-	return lists.Reject(newAnswer.Errors, isKnown), isAnswered, cmp.Or(t.err, ctx.Err())
+	return lists.Reject(newAnswer.Errors, oldRefusesToo), isAnswered, cmp.Or(t.err, ctx.Err())
 }

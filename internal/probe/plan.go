@@ -36,7 +36,8 @@ func (s side) planCreate(config sample) stateAnswer {
 	return s.planUpdate(nothing, config).stateAnswer
 }
 
-// planUpdate plans a configuration against a stored object.
+// planUpdate has the release plan a configuration against a stored object, as Terraform would, and works out which
+// fields force a replacement. A null stored state makes it the plan of a creation, which replaces nothing.
 func (s side) planUpdate(stored storedObject, config sample) updatePlan {
 	prior := stored.state
 	configValue := s.root.buildValue(config, firstValue)
@@ -69,7 +70,8 @@ func (s side) fieldsRequiringReplace(plan updatePlan) []*field {
 		}
 	}
 
-	// SDKv2 adds the id to every replacement, so there the id says nothing of the reason.
+	// SDKv2 (a legacy plan) adds the id to every replacement, so there the id says nothing of the reason.
+	// If it names nothing else, the root stands for a replacement with no field to blame.
 	if !plan.Legacy || !slices.Contains(fields, s.id()) {
 		return fields
 	}
@@ -96,7 +98,8 @@ func (p updatePlan) keepsObject() bool { return p.ok() && !p.replaces() }
 // updatesInPlace reports whether the plan succeeded, and changes a field without replacing the object.
 func (p updatePlan) updatesInPlace(f *field) bool { return p.keepsObject() && p.changes(f) }
 
-// replacedFor returns the field in requiresReplace that is f or contains it, or nil if there is none.
+// replacedFor returns the field for which the plan replaces the object, if that is f or a block around f, and otherwise
+// nil.
 func (p updatePlan) replacedFor(f *field) *field {
 	for _, named := range p.requiresReplace {
 		if named.contains(f) {
@@ -165,15 +168,17 @@ func (s side) simulateApply(plan stateAnswer, valueOf valueSource) storedObject 
 	return storedObject{state: state, private: plan.Private}
 }
 
-// inventComputedValue returns a value of some type for a place that a plan leaves unknown.
-// An output is likely to be there after an apply, so it is filled in. An optional block is not, so it is left empty.
+// inventComputedValue makes up what an apply would have stored at a path that a plan leaves unknown, since the probe
+// never applies. of is the type there, and valueOf supplies attributes' values. An output is likely to be there after
+// an apply, so it is filled in. An optional block is not, so it is left empty, as is whatever no value fits.
 func (b *body) inventComputedValue(path cty.Path, of cty.Type, valueOf valueSource) cty.Value {
 	f := b.byPath[dottedPath(path)]
 	if f == nil || f.isSettableBlock() {
 		return emptyValue(of)
 	}
 
-	invented := f.buildValue(f.withDescendants().sample(valueOf), valueOf)
+	values := f.withDescendants().sample(valueOf)
+	invented := f.buildValue(values, valueOf)
 	if !invented.Type().Equals(of) {
 		return emptyValue(of)
 	}

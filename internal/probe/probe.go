@@ -12,6 +12,7 @@
 //   - A field is an attribute or a block. A leaf is a field that has no fields inside it.
 //   - A selection says which fields to set, and a sample gives them values. A sample is a configuration or a state.
 //   - A seed is a real value from the config, for a field whose value cannot be invented.
+//   - A replay simulates a user's upgrade: an object that the old release created is planned under the new one.
 //
 // To follow a probe, start at prober.run and go on to trial.run.
 package probe
@@ -118,8 +119,8 @@ func (p *prober) run(ctx context.Context) (finding.Result, error) {
 	return result, nil
 }
 
-// probeSubjects runs a trial of each subject, and shows the progress.
-// It returns their findings in the order of the subjects, and the sum of what they determined.
+// probeSubjects probes the subjects in parallel, and shows the progress. It returns their findings in the order of the
+// subjects, and the counts of what could and could not be determined, for the report.
 func (p *prober) probeSubjects(ctx context.Context, subjects []schema.Key) ([]finding.Finding, tally, error) {
 	display := newMeter(ctx, p.Log, p.providerName(), p.workSize(subjects...))
 	defer display.step.End()
@@ -148,8 +149,10 @@ func (p *prober) probeSubjects(ctx context.Context, subjects []schema.Key) ([]fi
 	return slices.Concat(findings...), total, nil
 }
 
-// runWithAndWithoutSeeds runs a trial. A seed for an optional field hides what happens where that field is left out,
-// such as its default. So if there is one, a second trial runs without such seeds, and is merged into the first.
+// runWithAndWithoutSeeds probes one subject with the real values that the config file gives its fields (their seeds). A
+// seed for an optional field hides what happens where that field is left out, such as its default. So if there is one,
+// the subject is probed again without such seeds, and those results are merged into t. whyNoPlans, unless empty, says
+// why the provider is not to be asked for plans.
 func (p *prober) runWithAndWithoutSeeds(t *trial, whyNoPlans string) {
 	t.run(whyNoPlans)
 	if !slices.ContainsFunc(t.old.fields, (*field).hasOptionalSeed) {

@@ -25,7 +25,8 @@ type meter struct {
 	lastLogged time.Time
 }
 
-// newMeter shows that the probe of a provider has begun. The caller has to end its step.
+// newMeter starts the display of a probe's progress. total is the size of all the work, of which it shows a percentage.
+// log gets the progress where no terminal shows it, and may be nil. The caller has to end the meter's step.
 func newMeter(ctx context.Context, log io.Writer, provider string, total int) *meter {
 	m := &meter{step: progress.Begin(ctx, "Probing"), log: log, provider: text.Line(provider), total: total}
 	m.add(0)

@@ -25,9 +25,11 @@ type refusal struct {
 	message string
 }
 
-// confirmRefusals reports up to two of a leaf's suspects: the most ordinary one that only the new release refuses,
-// and one that it refuses only for its case.
+// confirmRefusals checks the values of an attribute that only the new release seemed to refuse (its suspects), and
+// reports up to two findings. One is on the confirmed value that users are likeliest to have. The other is on a choice
+// that is now refused only for its upper or lower case.
 func (t *trial) confirmRefusals(f *field) {
+	// Origins are numbered from the likeliest to the least likely.
 	slices.SortStableFunc(f.suspects, func(a, b candidate) int { return cmp.Compare(a.origin, b.origin) })
 
 	isInOtherCase := func(c candidate) bool { return c.origin == fromOtherCase }
@@ -35,7 +37,8 @@ func (t *trial) confirmRefusals(f *field) {
 	t.reportFirstConfirmed(f, lists.Filter(f.suspects, isInOtherCase))
 }
 
-// reportFirstConfirmed reports the first of some suspects that proves to be a refusal, and does not try the rest.
+// reportFirstConfirmed tries again, one by one, values of an attribute that only the new release seemed to refuse. It
+// reports a finding on the first for which that proves true, and does not try the rest.
 func (t *trial) reportFirstConfirmed(f *field, suspects []candidate) {
 	for _, suspect := range suspects {
 		r, isConfirmed := t.confirmRefusal(f, suspect)
@@ -47,10 +50,13 @@ func (t *trial) reportFirstConfirmed(f *field, suspects []candidate) {
 	}
 }
 
-// confirmRefusal tries a suspect alone, in other processes, and reports whether only the new release refuses it there.
+// confirmRefusal checks that only the new release refuses a value of an attribute, which was first tried among many
+// others. It tries the value in the smallest valid configuration, and in other processes. If that bears it out, it
+// returns the details for a finding, and true.
 func (t *trial) confirmRefusal(f *field, suspect candidate) (refusal, bool) {
 	config := t.completeSelection(f).sample(orUnknown(firstValue))
 	config[f.path] = suspect.value
+	// The old release's earlier error may have been about another value. If it was about this one, nothing has changed.
 	if suspect.oldAlsoRefused && !t.old.accepts(config) {
 		return refusal{}, false
 	}
@@ -69,8 +75,8 @@ func (t *trial) confirmRefusal(f *field, suspect candidate) (refusal, bool) {
 	return r, true
 }
 
-// errorFor returns the errors that a release gives for a value of the leaf, and not for an ordinary one, as one text.
-// It returns "" if there are none.
+// errorFor returns, as one text, the errors that a release gives for some value of the refused attribute, or "" if it
+// accepts the value. Errors that also come with the attribute's usual value are about something else, and are left out.
 func (r refusal) errorFor(s side, value cty.Value) string {
 	withValue := s.validate(r.config.with(sample{r.leaf.path: value}))
 
@@ -82,10 +88,12 @@ func (r refusal) errorFor(s side, value cty.Value) string {
 	return tfplugin.Answer{Errors: diagnosticsNotIn(withValue.Errors, baseline.Errors)}.Said()
 }
 
-// report adds the finding on the refusal. It states the validator's rule where that can be told, and otherwise the value.
+// report adds the finding that the new release refuses a value which the old one accepted. It states the validator's
+// rule, such as "at most 32 characters", where that can be told. Otherwise it names the value if that is a real one, or
+// says only that the attribute is now validated.
 func (r refusal) report() {
 	t := r.trial
-	// The cause is first made from the value, which is what released waivers hold.
+	// The finding's first cause ID is made from the value, since users' waivers hold IDs that were made that way.
 	found := t.newFinding(finding.ValueRefused, r.leaf, changeOf(r.describeValue()), t.describeConfig(r.config), r.message)
 
 	r = r.beyondEmptiness()
@@ -104,8 +112,9 @@ func (r refusal) report() {
 	t.addFinding(found)
 }
 
-// beyondEmptiness returns the refusal of an odd text in place of that of an empty one, if only the new release refuses
-// that too. The validator then demands more than some text, and its error for the odd one is likelier to say what.
+// beyondEmptiness picks the more telling example when the new release refuses an empty text. If it also newly refuses a
+// text of unusual characters (oddText), the validator demands more than "not empty", and its error for that text is
+// likelier to say what. It then returns the refusal of that text, and otherwise r as it is.
 func (r refusal) beyondEmptiness() refusal {
 	isEmptyText := firstItem(r.value).RawEquals(cty.StringVal(""))
 	odd := r.leaf.parseValues(oddText)
@@ -117,14 +126,17 @@ func (r refusal) beyondEmptiness() refusal {
 	return r
 }
 
-// isInvented reports whether the refused value only stands for others like it.
-// A seed, a choice of the old release in any case, and a zero value are worth naming for themselves.
+// isInvented reports whether the refused value was made up, and only stands for others like it, so that a finding
+// should not name it as the value that breaks. These are worth naming for themselves: a value from the config file, one
+// that the old release's error offered (in upper or lower case too), and a zero value.
 func (r refusal) isInvented() bool {
 	isKnownValue := r.origin == fromSeed || r.origin == fromOldError || r.origin == fromOtherCase
 	return !isKnownValue && !isZero(firstItem(r.value))
 }
 
-// describeValue states the refused value itself. Of a collection or a text that was made for its size, it states that.
+// describeValue states for a finding what the new release refuses. A collection of several items, or a text such as
+// "xxxx", was made only for its size, so it states that size. Any other value is quoted: as an example if it was made
+// up, and as itself if it is real.
 func (r refusal) describeValue() finding.Statement {
 	text := textOf(r.value)
 	isFillerText := text != "" && strings.Trim(text, "x") == ""
@@ -141,8 +153,8 @@ func (r refusal) describeValue() finding.Statement {
 	return finding.Statement{Old: finding.Name(literal(r.value))}
 }
 
-// messageForAnyField returns the error without what differs between the attributes that share its validator,
-// which is their paths and values.
+// messageForAnyField returns the new release's error without the attribute's name, path and value, and without numbers.
+// What is left is the same for all attributes that share the validator, so their findings can be given one cause.
 func (r refusal) messageForAnyField() string {
 	message := subscript.ReplaceAllString(r.message, "")
 	for _, own := range []string{textOf(r.value), r.leaf.path, r.leaf.Name} {

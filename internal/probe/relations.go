@@ -11,9 +11,9 @@ import (
 
 // This file learns from the old release's errors which fields conflict, and which need each other.
 
-// relations are a field's rules about other fields, such as ConflictsWith, RequiredWith and ExactlyOneOf.
+// conflictsAndNeeds are a field's rules about other fields, such as ConflictsWith, RequiredWith and ExactlyOneOf.
 // No schema shows them.
-type relations struct {
+type conflictsAndNeeds struct {
 	// needs has lists of fields. Where this field is set, at least one of each list has to be.
 	needs [][]*field
 	// conflicts lists the fields that may not be set beside this one.
@@ -23,9 +23,9 @@ type relations struct {
 // maxCorrections bounds how often a sample is corrected by what its errors taught, and sent again.
 const maxCorrections = 8
 
-// relationPhrases are found in the SDKs' errors about which fields go together.
+// combinationPhrases are found in the SDKs' errors about which fields go together.
 // Some lack their first letter, so that they match it in either case.
-var relationPhrases = []string{
+var combinationPhrases = []string{
 	"conflicts with", "be specified", "be configured", "be provided", "specified when", "is required", "as required",
 	"xactly one of", "xactly 1 of", "t least 1 element", "t least 1 item", `t least 1 "`,
 }
@@ -33,29 +33,38 @@ var relationPhrases = []string{
 // demandsAllFields matches an error which says that all the fields that it names have to be set, and not just one.
 var demandsAllFields = lazyregexp.New(`all of |must be specified when|must be configured together`)
 
-// isAboutRelations reports whether an error is about which fields go together, and not about a value.
-func isAboutRelations(diagnostic tfplugin.Error) bool {
-	return slices.ContainsFunc(relationPhrases, func(phrase string) bool { return strings.Contains(diagnostic.Text, phrase) })
+// isAboutCombination reports whether an error is about which fields go together, such as `"a": conflicts with b`, and
+// not about a value.
+func isAboutCombination(diagnostic tfplugin.Error) bool {
+	isInText := func(phrase string) bool { return strings.Contains(diagnostic.Text, phrase) }
+	return slices.ContainsFunc(combinationPhrases, isInText)
 }
 
-// learnRelations records the relations in the errors for a configuration, and reports whether any was new.
-func (b *body) learnRelations(answer tfplugin.Answer, config sample) bool {
+// learnConflictsAndNeeds records what a provider's errors for a configuration tell of fields that conflict or need each
+// other, so that later samples can obey that. It reports whether any of it was new, in which case a corrected
+// configuration is worth sending.
+func (b *body) learnConflictsAndNeeds(answer tfplugin.Answer, config sample) bool {
 	hasLearnt := false
 	for _, diagnostic := range answer.Errors {
-		if b.learnRelation(diagnostic, config) {
+		if b.learnConflictOrNeed(diagnostic, config) {
 			hasLearnt = true
 		}
 	}
 	return hasLearnt
 }
 
-// learnRelation records the relation in one error, if it has any, and reports whether that was new. The SDKs word these
-// errors in many ways, so it goes mostly by which of the named fields the configuration had set.
-func (b *body) learnRelation(diagnostic tfplugin.Error, config sample) bool {
-	if !isAboutRelations(diagnostic) {
+// learnConflictOrNeed records what one error tells of fields that conflict or need each other, and reports whether that
+// was new. The SDKs word these errors in many ways, so it goes mostly by which of the named fields the configuration
+// had set. For an error that names a and b:
+//
+//	both were set: a and b conflict
+//	only a was set: a needs b
+//	neither was set: the block around them needs one of the two
+func (b *body) learnConflictOrNeed(diagnostic tfplugin.Error, config sample) bool {
+	if !isAboutCombination(diagnostic) {
 		return false
 	}
-	involved := b.fieldsInRelation(diagnostic)
+	involved := b.fieldsInCombination(diagnostic)
 	present := lists.Filter(involved, config.has)
 	absent := lists.Reject(involved, config.has)
 
@@ -71,9 +80,10 @@ func (b *body) learnRelation(diagnostic tfplugin.Error, config sample) bool {
 	return false
 }
 
-// fieldsInRelation lists the settable fields that an error about a relation involves. They are those that its text
-// names, after the one at its path, unless the text names that one or something inside it.
-func (b *body) fieldsInRelation(diagnostic tfplugin.Error) []*field {
+// fieldsInCombination lists the settable fields that an error about conflicting or missing fields involves. They are
+// those that its text names. The field that the error is attached to is put first, as a is for "conflicts with b" at
+// the path a, unless the text already names it or something inside it.
+func (b *body) fieldsInCombination(diagnostic tfplugin.Error) []*field {
 	involved := b.mentionedFields(diagnostic)
 	atPath := b.byPath[diagnostic.Path]
 	if atPath != nil && !slices.ContainsFunc(involved, atPath.contains) {
@@ -82,7 +92,8 @@ func (b *body) fieldsInRelation(diagnostic tfplugin.Error) []*field {
 	return lists.Filter(involved, func(f *field) bool { return f.isSettable && !f.isRoot() })
 }
 
-// enclosingBlock returns the innermost field that a configuration sets around all of some fields. It may be the root.
+// enclosingBlock returns the innermost block that contains all of some fields, and that a configuration sets. That may
+// be the root, which stands for the whole subject.
 func enclosingBlock(fields []*field, config sample) *field {
 	block := fields[0].parent
 	for !lists.All(fields, block.contains) || !config.has(block) {
@@ -106,7 +117,8 @@ func addConflicts(fields []*field) bool {
 	return hasLearnt
 }
 
-// addNeedForOneOf records that the field needs at least one of some others, and reports whether that was new.
+// addNeedForOneOf records that a configuration which sets the field has to set at least one of choices too, so that
+// later samples do. It reports whether that was new.
 func (f *field) addNeedForOneOf(choices []*field) bool {
 	if slices.ContainsFunc(f.needs, func(known []*field) bool { return slices.Equal(known, choices) }) {
 		return false
@@ -126,17 +138,20 @@ func (f *field) addNeedForEach(others []*field) bool {
 	return hasLearnt
 }
 
-// validateToLearnRelations has the old release validate a selection, and reports whether its errors taught a new relation.
-func (t *trial) validateToLearnRelations(s selection) bool {
+// validateAndLearn has the old release validate a configuration that sets the selected fields, and records from its
+// errors which fields conflict or need each other. It reports whether any of that was new.
+func (t *trial) validateAndLearn(s selection) bool {
 	config := s.sample(firstValue)
-	return t.old.learnRelations(t.old.validate(config), config)
+	return t.old.learnConflictsAndNeeds(t.old.validate(config), config)
 }
 
-// completeSelection is like minimalSelection, but also asks the old release what else the fields need, and adds that.
+// completeSelection returns the fewest fields that a valid configuration has to set along with the given ones. No
+// schema shows which fields need each other, so it has the old release validate its choice, and corrects that until the
+// errors teach nothing new.
 func (t *trial) completeSelection(fields ...*field) selection {
 	s := t.old.minimalSelection(fields...)
 	for range maxCorrections {
-		if !t.validateToLearnRelations(s) {
+		if !t.validateAndLearn(s) {
 			break
 		}
 		s = t.old.minimalSelection(fields...)
@@ -144,7 +159,9 @@ func (t *trial) completeSelection(fields ...*field) selection {
 	return s
 }
 
-// findCompatibleGroups is like splitByConflicts, but first asks the old release which of the fields conflict.
+// findCompatibleGroups splits fields into groups that can each be set in one configuration. No schema shows which
+// fields conflict, so it has the old release validate each group, and splits them anew until the errors teach nothing
+// more.
 func (t *trial) findCompatibleGroups(fields []*field) [][]*field {
 	for range maxCorrections {
 		if !t.canStillValidate() {
@@ -153,7 +170,7 @@ func (t *trial) findCompatibleGroups(fields []*field) [][]*field {
 
 		hasLearnt := false
 		for _, group := range splitByConflicts(fields) {
-			if t.validateToLearnRelations(t.old.minimalSelection(group...)) {
+			if t.validateAndLearn(t.old.minimalSelection(group...)) {
 				hasLearnt = true
 			}
 		}

@@ -19,16 +19,19 @@ type overrides struct {
 	first, second sample
 }
 
-// newOverrides returns overrides for no leaf.
+// newOverrides returns an empty set of overrides, the values that take the place of made-up ones in a state because the
+// provider refused those.
 func newOverrides() overrides { return overrides{first: sample{}, second: sample{}} }
 
-// with returns a copy of the overrides in which some are added or replaced.
+// with returns a copy of these substitute values for a state, with those of more added. Where both have one for an
+// attribute, that of more wins.
 func (o overrides) with(more overrides) overrides {
 	return overrides{first: o.first.with(more.first), second: o.second.with(more.second)}
 }
 
-// overridesFrom returns overrides with the one or two texts that textsOf gives for each leaf.
-// It leaves out a leaf whose type none of its texts fits.
+// overridesFrom builds substitute values for some attributes of a state, from the one or two texts that textsOf gives
+// for each. The first text replaces the attribute's usual value, and the last its second value. An attribute whose type
+// none of its texts fits is left out.
 func overridesFrom(leaves []*field, textsOf func(*field) []string) overrides {
 	o := newOverrides()
 	for _, f := range leaves {
@@ -70,12 +73,14 @@ func (t *trial) tryOverrides(more overrides, works func() bool) bool {
 	return false
 }
 
-// repairState looks for other stored values of the invented leaves among some fields, with which a call that failed works.
-// message is that call's error, and works makes the call again. It keeps the values, and reports whether it found any.
+// repairState handles a call that may have failed only over made-up values in the state, such as an id that the
+// provider parses. It tries other values for the made-up attributes among fields, keeps the first set that works for
+// later states, and reports whether there was one. message is the call's error, and works makes the call again.
 func (t *trial) repairState(fields []*field, message string, works func() bool) bool {
 	invented := lists.Filter(fields, func(f *field) bool { return f.isInvented() && f.isStored() })
 	for _, attempt := range t.overridesToTry(invented, message) {
-		if len(attempt.first) == 0 {
+		changesNothing := len(attempt.first) == 0
+		if changesNothing {
 			continue
 		}
 		if t.tryOverrides(attempt, works) {
@@ -85,8 +90,9 @@ func (t *trial) repairState(fields []*field, message string, works func() bool) 
 	return false
 }
 
-// overridesToTry lists the attempts at a repair: the values that an error offers, then each format of text for all the
-// leaves at once, and then the formats of the id alone.
+// overridesToTry lists the sets of values to try in a state, in place of the made-up ones of some attributes, after a
+// call has failed with message. First come the values that the message offers, then each format of text (a URL, a UUID
+// and so on) for all the attributes at once, and then ids such as "probe/probe" for the id alone.
 func (t *trial) overridesToTry(invented []*field, message string) []overrides {
 	const maxOffers = 4
 
@@ -136,7 +142,9 @@ func idExamples() []examplePair {
 	return pairs
 }
 
-// repairIDForPlan is repairState for a plan whose error quotes the invented id. It is tried once for a resource.
+// repairIDForPlan handles a plan whose error quotes the made-up id: it looks for another id with which the plan works,
+// keeps it for later states, and reports whether it found one. works makes the plan again. The search takes many calls,
+// so it is made once for a resource, and not after a crash.
 func (t *trial) repairIDForPlan(failed updatePlan, works func() bool) bool {
 	id := t.old.id()
 	if id == nil || t.hasTriedOtherIDs || failed.Crashed {
@@ -151,8 +159,9 @@ func (t *trial) repairIDForPlan(failed updatePlan, works func() bool) bool {
 	return t.repairState([]*field{id}, failed.Said(), works)
 }
 
-// repairForUpgrade looks for other values with which a state upgrades, and reports whether it found any.
-// retry builds that state again, with the overrides that are in force, and upgrades it.
+// repairForUpgrade handles a state upgrade that may have failed only over made-up values. It looks for others with
+// which the state upgrades, keeps them for later states, and reports whether it found any. retry builds the state
+// again, with the values that are being tried, and upgrades it.
 func (t *trial) repairForUpgrade(state sample, failure stateAnswer, retry func() stateAnswer) bool {
 	works := func() bool { return retry().ok() }
 	if t.repairState(lists.Filter(t.old.fields, state.has), failure.Said(), works) {
@@ -170,8 +179,10 @@ var (
 	plainWord = lazyregexp.New(`[A-Za-z]{3,}`)
 )
 
-// repairIDByTemplate looks for an id of the form that a failing upgrade names, keeps it, and reports whether it found one.
-// Each part gets a UUID. One part may have to be a fixed word, such as "member", which the next error then has.
+// repairIDByTemplate handles a state upgrade whose error names the form that the id must have, such as
+// "{groupId}/{type}/{memberId}". It looks for such an id that upgrades, keeps it for later states, and reports whether
+// it found one. retry upgrades the state again, with the id that is being tried. Each part first gets a UUID. One part
+// may have to be a fixed word, such as "member", so the words of the next error are then tried in each part.
 func (t *trial) repairIDByTemplate(retry func() stateAnswer) bool {
 	template := idTemplate.FindString(retry().Said())
 	id := t.old.id()
@@ -201,7 +212,8 @@ func (t *trial) repairIDByTemplate(retry func() stateAnswer) bool {
 	return false
 }
 
-// idFromTemplate returns the overrides that give the id a template's form, with a UUID for each part that is still open.
+// idFromTemplate returns two substitute values for a state's id, in the form of a template such as
+// "{groupId}/member/{memberId}". Each has a UUID for every part in braces.
 func idFromTemplate(id *field, template string) overrides {
 	filledWith := func(uuid string) sample {
 		return sample{id.path: cty.StringVal(idPart.ReplaceAllString(template, uuid))}

@@ -9,8 +9,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
-// probeReplay looks for configurations whose resource is replaced by the upgrade alone, with no edit by the user.
-// It replays the smallest configuration, each alternative, and then the blocks and all the fields of each plannable group.
+// probeReplay looks for configurations whose resource is replaced by the upgrade alone, with no edit by the user. It
+// replays an upgrade: the old release creates an object, and the new one plans the same configuration against it. It
+// does so for the smallest configuration, for each field that can stand in for a required one, and then for the blocks
+// and for all the fields of each group that can be planned together.
 func (t *trial) probeReplay() {
 	if !t.old.root.carriesOver() {
 		t.markUndetermined(finding.OfReplay, "its configuration has to change", t.old.root)
@@ -25,8 +27,8 @@ func (t *trial) probeReplay() {
 	}
 	t.markDetermined(finding.OfReplay, t.old.root)
 
-	checkedCauses := map[*field]bool{}
-	replayWith := func(fields []*field) bool { return t.replayAndConfirm(fields, checkedCauses) }
+	checkedTriggers := map[*field]bool{}
+	replayWith := func(fields []*field) bool { return t.replayAndConfirm(fields, checkedTriggers) }
 
 	replayWith(nil)
 	for _, alternative := range lists.Filter(t.alternatives(), (*field).carriesOver) {
@@ -39,38 +41,43 @@ func (t *trial) probeReplay() {
 	}
 }
 
-// repairSmallestReplay looks for other computed values with which the smallest configuration can be replayed, and reports
-// whether it found any. It tries only if the new release's plan failed with an error, which may be over such a value.
+// repairSmallestReplay handles a simulated upgrade (a replay) of the smallest configuration in which the new release's
+// plan gave an error. That may be over a computed value that the probe made up, such as the id. So it looks for others
+// with which the replay finishes, keeps them for later states, and reports whether it found any.
 func (t *trial) repairSmallestReplay(failed replay) bool {
 	if failed.newPlan.ok() || failed.newPlan.Crashed {
 		return false
 	}
 
-	computed := lists.Filter(t.probedFields, func(f *field) bool { return f.Terraform.Computed && len(f.accepted) == 0 })
+	// A value that both releases have validated is not in doubt.
+	isUnvalidatedOutput := func(f *field) bool { return f.Terraform.Computed && len(f.accepted) == 0 }
+	outputs := lists.Filter(t.probedFields, isUnvalidatedOutput)
 	works := func() bool { return t.replayOnce(t.old.minimalSelection()).isFinished() }
-	return t.repairState(computed, failed.newPlan.Said(), works)
+	return t.repairState(outputs, failed.newPlan.Said(), works)
 }
 
-// replayAndConfirm replays a configuration with some fields, and reports whether it could be finished.
-// It tries to confirm each cause of a replacement that is not in checkedCauses yet, and adds it there.
-func (t *trial) replayAndConfirm(fields []*field, checkedCauses map[*field]bool) bool {
+// replayAndConfirm simulates the upgrade of a resource whose configuration sets some fields, and reports whether that
+// got as far as a usable plan. Each field for which the new release replaces the resource (a trigger) goes on to be
+// confirmed and reported. checkedTriggers has those that earlier calls have dealt with, and gains the new ones.
+func (t *trial) replayAndConfirm(fields []*field, checkedTriggers map[*field]bool) bool {
 	s := t.old.minimalSelection(fields...)
 	r := t.replayOnce(s)
-	for _, cause := range r.causes {
-		if !checkedCauses[cause] {
-			checkedCauses[cause] = true
-			t.confirmReplay(cause, fields)
+	for _, trigger := range r.triggers {
+		if !checkedTriggers[trigger] {
+			checkedTriggers[trigger] = true
+			t.confirmReplay(trigger, fields)
 		}
 	}
 
 	t.noteIfOnlyOldPlans(s, r)
-	if len(r.causes) == 0 && len(r.doubtfulCauses) > 0 {
-		t.markReplayDoubtful(r.doubtfulCauses[0], ", whose stored value was invented")
+	if len(r.triggers) == 0 && len(r.doubtfulTriggers) > 0 {
+		t.markReplayDoubtful(r.doubtfulTriggers[0], ", whose stored value was invented")
 	}
 	return r.isFinished()
 }
 
-// noteIfOnlyOldPlans keeps the error of a replay's new plan for the report, if the old release can plan the same object.
+// noteIfOnlyOldPlans looks at a simulated upgrade r of the selected fields. If the new release failed to plan the
+// object, and the old release can plan it, it keeps the error, which the report lists as a gap.
 func (t *trial) noteIfOnlyOldPlans(s selection, r replay) {
 	if r.newPlan.ok() {
 		return
@@ -80,46 +87,56 @@ func (t *trial) noteIfOnlyOldPlans(s selection, r replay) {
 	}
 }
 
-// markReplayDoubtful leaves the replay undetermined. caveat ends the sentence that begins "it is replaced for" the cause.
-func (t *trial) markReplayDoubtful(cause *field, caveat string) {
-	t.markUndetermined(finding.OfReplay, "it is replaced for "+cause.path+caveat, t.old.root)
+// markReplayDoubtful records as a gap, in place of a finding, that the upgrade seems to replace the resource for a
+// field (trigger). caveat says why that is in doubt, as the end of a sentence, such as ", whose stored value was
+// invented".
+func (t *trial) markReplayDoubtful(trigger *field, caveat string) {
+	t.markUndetermined(finding.OfReplay, "it is replaced for "+trigger.path+caveat, t.old.root)
 }
 
-// confirmReplay shrinks some fields to the smallest valid configuration that is replaced for a cause.
-// It reports that, unless the replacement may be the probe's own doing.
-func (t *trial) confirmReplay(cause *field, fields []*field) {
-	culprits := shrink(fields, func(some []*field) bool { return t.replayOnce(t.old.minimalSelection(some...)).hasCause(cause) })
+// confirmReplay follows up a simulated upgrade that replaced the resource for a field (trigger), in a configuration
+// that set fields. It shrinks that to the smallest valid configuration that is still replaced, and reports a finding,
+// unless the replacement may be the probe's own doing.
+func (t *trial) confirmReplay(trigger *field, fields []*field) {
+	isStillReplaced := func(some []*field) bool {
+		return t.replayOnce(t.old.minimalSelection(some...)).isReplacedFor(trigger)
+	}
+	culprits := shrink(fields, isStillReplaced)
 	s := t.completeSelection(culprits...)
 	r := t.replayOnce(s)
 
-	caveat := t.doubtAboutReplay(cause, s, r)
+	caveat := t.doubtAboutReplay(trigger, s, r)
 	if caveat != "" {
-		t.markReplayDoubtful(cause, caveat)
+		t.markReplayDoubtful(trigger, caveat)
 		return
 	}
 
-	// A real plan follows a refresh, and providers nearly always read a new top-level attribute from their service.
-	// One without settings has no service, and an attribute can get into a shared block without anyone writing code for it.
-	isNewAtTopLevel := t.old.byPath[cause.path] == nil && cause.depth == 1
+	// A real plan follows a refresh, which nearly always reads a new top-level attribute from the provider's service
+	// and so prevents the replacement. That case gets a rule of its own. It does not hold for a provider without
+	// settings, which has no service, or for a nested attribute, which a shared block can gain without code to read it.
+	isNewAtTopLevel := t.old.byPath[trigger.path] == nil && trigger.depth == 1
 	if isNewAtTopLevel && t.old.release.hasSettings() {
 		change := changeOf(finding.Statement{Form: finding.DefaultReplaces})
-		t.report(finding.ReplacingInputAdded, cause, change, t.describeConfig(r.config), r.newPlan.describeReplacement(cause))
+		answer := r.newPlan.describeReplacement(trigger)
+		t.report(finding.ReplacingInputAdded, trigger, change, t.describeConfig(r.config), answer)
 		return
 	}
-	t.reportReplacedOnUpgrade(cause, r)
+	t.reportReplacedOnUpgrade(trigger, r)
 }
 
-// doubtAboutReplay says why real users may not see the replacement in the replay r of a selection, as a caveat for
-// markReplayDoubtful. It returns "" if the replacement passes every check, the first of which is a replay with other values.
-func (t *trial) doubtAboutReplay(cause *field, s selection, r replay) string {
-	isRepeated := r.hasCause(cause) && runReplay(t.old.recheck(), t.new.recheck(), s, variedValue).hasCause(cause)
+// doubtAboutReplay says why real users may not see a replacement that the probe saw, or returns "" if nothing casts
+// doubt on it. r is the simulated upgrade of the selected fields, and trigger the field for which it replaced the
+// resource. The text ends a sentence that begins "it is replaced for" that field.
+func (t *trial) doubtAboutReplay(trigger *field, s selection, r replay) string {
+	replayWithOtherValues := func() replay { return runReplay(t.old.recheck(), t.new.recheck(), s, variedValue) }
+	isRepeated := r.isReplacedFor(trigger) && replayWithOtherValues().isReplacedFor(trigger)
 	if !isRepeated {
 		return " with some invented values, and not with others"
 	}
-	if cause.isLeaf() && t.dependsOnInventedOutputs(cause, s, r) {
+	if trigger.isLeaf() && t.dependsOnInventedOutputs(trigger, s, r) {
 		return ", whose value comes from one that was invented"
 	}
-	if t.refreshMayHaveStored(cause, r) {
+	if t.refreshMayHaveStored(trigger, r) {
 		return ", unless a refresh has stored the new value, which the old release allows"
 	}
 
@@ -130,9 +147,11 @@ func (t *trial) doubtAboutReplay(cause *field, s selection, r replay) string {
 	return ""
 }
 
-// dependsOnInventedOutputs reports whether a leaf's upgraded or planned value changes when only the invented outputs do,
-// as where an upgrader takes it from the id.
-func (t *trial) dependsOnInventedOutputs(cause *field, s selection, r replay) bool {
+// dependsOnInventedOutputs reports whether an attribute (trigger), for which the simulated upgrade r replaced the
+// resource, takes its value from an output that the probe made up, as where an upgrader parses it out of the id. It
+// simulates the upgrade again with the same selected inputs and other outputs, and looks whether the attribute's old or
+// planned value changes.
+func (t *trial) dependsOnInventedOutputs(trigger *field, s selection, r replay) bool {
 	withOtherOutputs := func(f *field) cty.Value {
 		if slices.Contains(s, f) {
 			return firstValue(f)
@@ -141,19 +160,20 @@ func (t *trial) dependsOnInventedOutputs(cause *field, s selection, r replay) bo
 	}
 
 	other := runReplay(t.old, t.new, s, withOtherOutputs)
-	return other.isFinished() && other.newPlan.describeReplacement(cause) != r.newPlan.describeReplacement(cause)
+	return other.isFinished() && other.newPlan.describeReplacement(trigger) != r.newPlan.describeReplacement(trigger)
 }
 
-// refreshMayHaveStored reports whether the old release would have kept the value that the new one plans for a leaf that
-// the configuration leaves out. A refresh, which the probe never makes, may then have put it in every user's state.
-func (t *trial) refreshMayHaveStored(cause *field, r replay) bool {
-	oldField := cause.counterpart
+// refreshMayHaveStored reports whether users' states may already hold the value that the new release plans for an
+// attribute (trigger), which the configuration of the simulated upgrade r leaves out. Nothing would then be replaced. A
+// refresh, which the probe never makes, may have stored it if the old release keeps that value once it is in the state.
+func (t *trial) refreshMayHaveStored(trigger *field, r replay) bool {
+	oldField := trigger.counterpart
 	if oldField == nil || oldField.isNested() || r.config.has(oldField) {
 		return false
 	}
 
 	// An object that was created with the new value stands in for one that a refresh has given it.
-	newValue := cause.valueIn(r.newPlan.state)
+	newValue := trigger.valueIn(r.newPlan.state)
 	created := t.old.planCreate(r.config.with(sample{oldField.path: newValue}))
 	if !created.ok() {
 		return false
@@ -163,38 +183,46 @@ func (t *trial) refreshMayHaveStored(cause *field, r replay) bool {
 	return plan.ok() && !plan.changes(oldField) && oldField.valueIn(plan.prior).RawEquals(newValue)
 }
 
-// reportReplacedOnUpgrade reports a field for which the upgrade alone replaces the resource.
-func (t *trial) reportReplacedOnUpgrade(cause *field, r replay) {
-	answer := r.newPlan.describeReplacement(cause)
-	found := t.newFinding(finding.ReplacedOnUpgrade, cause, finding.Change{}, t.describeConfig(r.config), answer)
-	if r.config.has(cause) {
+// reportReplacedOnUpgrade reports a finding that the upgrade alone replaces the resource for a field (trigger), with
+// the simulated upgrade r as evidence. The finding is only risky if the refresh before a real plan may prevent that.
+func (t *trial) reportReplacedOnUpgrade(trigger *field, r replay) {
+	answer := r.newPlan.describeReplacement(trigger)
+	found := t.newFinding(finding.ReplacedOnUpgrade, trigger, finding.Change{}, t.describeConfig(r.config), answer)
+	if r.config.has(trigger) {
 		found.Evidence.Concerns = finding.WhoSetsIt
 	}
 
-	if t.mayRefreshPrevent(cause, r) {
+	if t.mayRefreshPrevent(trigger, r) {
 		found.Severity = finding.Risky
 		found.Change.Remarks = []finding.Statement{{Form: finding.UnlessRefreshed}}
 	}
 	t.addFinding(found)
 }
 
-// mayRefreshPrevent reports whether the refresh that comes before a real plan may store the value that the new release
-// plans for a field, so that nothing is replaced.
-func (t *trial) mayRefreshPrevent(cause *field, r replay) bool {
-	// Read has code for an attribute that the old release had. It needs a service to read from, and a value that is stored.
-	if t.old.byPath[cause.path] == nil || !t.old.release.hasSettings() || cause.Terraform.WriteOnly {
+// mayRefreshPrevent reports whether real users may be spared a replacement that the simulated upgrade r shows for a
+// field (trigger). A real plan follows a refresh, which the probe never makes, and the provider's Read may then store
+// the very value that the new release plans.
+func (t *trial) mayRefreshPrevent(trigger *field, r replay) bool {
+	// Read is known to have code only for an attribute that the old release had. It needs a service to read from,
+	// which a provider without settings lacks, and it never stores a write-only value.
+	isNewField := t.old.byPath[trigger.path] == nil
+	if isNewField || !t.old.release.hasSettings() || trigger.Terraform.WriteOnly {
 		return false
 	}
 
 	// The service has what the configuration says, or a value of its own where the old release gave it none.
-	stored := cause.valueIn(r.newPlan.prior)
+	stored := trigger.valueIn(r.newPlan.prior)
 	isUnset := !isPresent(firstItem(stored)) || stored.RawEquals(cty.StringVal(""))
-	if r.config.has(cause) || isUnset {
+	if r.config.has(trigger) || isUnset {
 		return true
 	}
 
 	// Otherwise the service has the old default, and Read stores that again. The exception is a value that the new
 	// release no longer takes, which it is likely to read under a new name.
-	withStored := t.new.validate(r.config.with(sample{cause.path: stored}))
-	return cause.isLeaf() && len(diagnosticsNotIn(withStored.Errors, t.new.validate(r.config).Errors)) > 0
+	withStored := t.new.validate(r.config.with(sample{trigger.path: stored}))
+	if !trigger.isLeaf() {
+		return false
+	}
+	withoutStored := t.new.validate(r.config)
+	return len(diagnosticsNotIn(withStored.Errors, withoutStored.Errors)) > 0
 }

@@ -9,8 +9,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
-// probeReplacement looks for edits that the old release makes in place, and for which the new one replaces the resource.
-// A leaf counts as determined once a plan has shown an edit to it.
+// probeReplacement looks for edits that the old release makes in place, and for which the new one replaces the
+// resource. It tries each kind of edit, such as changing a value or first setting it, on each group of fields that can
+// be planned together. An attribute counts as checked once a plan has shown an edit to it, and any other becomes a gap.
 func (t *trial) probeReplacement() {
 	wasEdited := map[*field]bool{}
 	for _, group := range t.plannableGroups {
@@ -40,8 +41,9 @@ func (t *trial) probeReplacement() {
 	}
 }
 
-// editGroup makes an edit to all the fields of a plannable group that it applies to, in as few plans as it can.
-// It returns the fields whose change showed in a plan.
+// editGroup tries one kind of edit, such as changing a value, on a group of fields that can be planned together, and
+// reports a finding for each that now forces replacement. It edits all that the edit applies to in one plan, and halves
+// them where a plan fails. It returns the fields whose change showed in a plan.
 func (t *trial) editGroup(e edit, group []*field) []*field {
 	toEdit := lists.Filter(group, func(f *field) bool { return f.isStored() && e.appliesTo(f) })
 
@@ -158,13 +160,15 @@ type singleEdit struct {
 	field *field
 }
 
-// configsFor returns the configurations before and after the edit, for a selection that has the field.
+// configsFor returns the configurations before and after the edit of its one field. s lists the fields to set, which
+// include that one, and valueOf supplies their values.
 func (e singleEdit) configsFor(s selection, valueOf valueSource) (from, to sample) {
 	return e.edit.configs(s.sample(valueOf), []*field{e.field})
 }
 
-// onlyNewReplaces reports whether the old release makes the edit in place, and the new one replaces the resource for it.
-// It returns the new release's plan, in which requiresReplace lacks the fields that replace even without the edit.
+// onlyNewReplaces reports whether the old release makes the edit in place, and the new one replaces the resource for
+// it. s lists the fields to set, and valueOf supplies their values. It also returns the new release's plan. The fields
+// for which that release replaces even an unchanged configuration do not count, and are taken out of the plan.
 func (e singleEdit) onlyNewReplaces(oldSide, newSide side, s selection, valueOf valueSource) (updatePlan, bool) {
 	from, to := e.configsFor(s, valueOf)
 	if !oldSide.planEdit(from, to, valueOf).updatesInPlace(e.field) {

@@ -16,13 +16,14 @@ type replay struct {
 	newPlan updatePlan
 	// obstacle says why the replay could not be finished. It is empty if it was.
 	obstacle string
-	// causes lists the new release's fields for which the object is replaced.
-	causes []*field
-	// doubtfulCauses lists those for which it may be replaced only because of a value that the probe invented.
-	doubtfulCauses []*field
+	// triggers lists the new release's fields for which the object is replaced.
+	triggers []*field
+	// doubtfulTriggers lists those for which it may be replaced only because of a value that the probe invented.
+	doubtfulTriggers []*field
 }
 
-// isFinished reports whether the replay got to its end, so that its causes can be trusted.
+// isFinished reports whether the simulated upgrade got to its end, so that it can be trusted on whether the resource is
+// replaced.
 func (r replay) isFinished() bool { return r.obstacle == "" }
 
 // runReplay replays a selection. valueOf gives the values of the configuration, and the computed ones of the state.
@@ -55,43 +56,47 @@ func runReplay(oldSide, newSide side, s selection, valueOf valueSource) replay {
 		r.obstacle = "the old release does not keep the invented state either"
 		return r
 	}
-	r.findCauses(oldSide.body, created)
+	r.findTriggers(oldSide.body, created)
 	return r
 }
 
-// replayOnce is runReplay with the usual processes and values, which is how suspects are found.
+// replayOnce simulates a user's upgrade: the old release creates an object with the selected fields, and the new one
+// plans the same configuration against it. It uses the usual values and cached answers, so a replacement that it shows
+// has yet to be confirmed.
 func (t *trial) replayOnce(s selection) replay { return runReplay(t.old, t.new, s, firstValue) }
 
-// hasCause reports whether the replay replaces the object for a field, beyond doubt.
-func (r replay) hasCause(f *field) bool { return slices.Contains(r.causes, f) }
+// isReplacedFor reports whether the simulated upgrade replaces the object because of a field of the new release. A
+// field that may change only because of a made-up value does not count.
+func (r replay) isReplacedFor(f *field) bool { return slices.Contains(r.triggers, f) }
 
-// findCauses traces the new plan's replacement to the innermost fields that change, and sets the doubtful ones apart.
+// findTriggers traces the new plan's replacement to the innermost fields that change, and sets the doubtful ones apart.
 // created is the old release's plan for the creation, in which the values that the probe then invented are unknown.
-func (r *replay) findCauses(oldBody *body, created stateAnswer) {
+func (r *replay) findTriggers(oldBody *body, created stateAnswer) {
 	for _, named := range r.newPlan.requiresReplace {
 		// A write-only field has no stored value that could show a change.
 		if named.Terraform.WriteOnly {
-			r.causes = append(r.causes, named)
+			r.triggers = append(r.triggers, named)
 		}
 
 		for _, f := range r.newPlan.innermostChanges(named) {
 			wasInvented := !oldBody.nearestField(f).valueIn(created.state).IsKnown()
 			if wasInvented || r.newPlan.changesAsSideEffect(f) {
-				r.doubtfulCauses = append(r.doubtfulCauses, f)
+				r.doubtfulTriggers = append(r.doubtfulTriggers, f)
 			} else {
-				r.causes = append(r.causes, f)
+				r.triggers = append(r.triggers, f)
 			}
 		}
 	}
 }
 
-// changesAsSideEffect reports whether a field may change in a plan only because something else does.
+// changesAsSideEffect reports whether a field may change in a plan only because something else does, so that it should
+// not be blamed for a replacement.
 func (p updatePlan) changesAsSideEffect(f *field) bool {
 	prior, planned := f.valueIn(p.prior), f.valueIn(p.state)
 
 	// Any other difference makes a computed value unknown.
 	becomesUnknown := f.Terraform.Computed && !planned.IsWhollyKnown()
-	// SDKv2 turns null into "" inside sets.
+	// SDKv2 (a legacy plan) turns null into "" inside sets. A boolean that goes from null to false does count.
 	staysZero := p.Legacy && isZero(prior) && isZero(planned) && !f.valueType.Equals(cty.Bool)
 	return becomesUnknown || staysZero
 }

@@ -40,7 +40,8 @@ func (s sample) without(fields ...*field) sample {
 // valueSource chooses a value for any leaf. The usual ones are firstValue, secondValue and variedValue.
 type valueSource func(leaf *field) cty.Value
 
-// unknownValue is the valueSource for "known after apply", which validators pass over.
+// unknownValue returns "known after apply" in the field's type. Validators pass over it, so it fills a required
+// attribute without causing errors.
 func unknownValue(f *field) cty.Value { return cty.UnknownVal(f.valueType) }
 
 // buildValue turns a sample into the field's value, in the type that its release has. For the root, that is the whole

@@ -30,7 +30,9 @@ type seedMismatch struct {
 	problem string
 }
 
-// applySeed gives a field, and those inside it, the config's values. It skips those that do not fit, and lists them.
+// applySeed stores a value from the config file as the field's seed: the real value that samples use in place of
+// invented ones. For a block, it does so for the fields inside. It skips the values that do not fit the schema, and
+// returns them.
 func (f *field) applySeed(cfg config.Config, given config.Argument) []seedMismatch {
 	if f.isNested() {
 		return f.applyBlockSeed(cfg, given)
@@ -88,9 +90,10 @@ func untypedValue(cfg config.Config, given config.Argument) cty.Value {
 	return cty.NullVal(cty.DynamicPseudoType)
 }
 
-// checkSeeds checks the config's seeds and provider blocks against both schemas. A value that fits neither is an error.
-// A name that this provider lacks is only a gap, since it may be for another release. It is not even that if the config
-// has other providers, since it may be for one of those.
+// checkSeeds checks the real values that the config file gives for resources (their seeds) and for provider blocks
+// against both schemas. A value that fits neither is an error. A resource or provider name that is unknown here is only
+// a gap, since it may be for another release. It is not even that if the config has other providers, since it may be
+// for one of those.
 func (p *prober) checkSeeds() ([]finding.Gap, error) {
 	resourceKeys := lists.Filter(slices.Concat(p.old.schema.Keys(), p.new.schema.Keys()), isResource)
 	resources := lists.Map(resourceKeys, func(key schema.Key) string { return key.Name })
@@ -122,7 +125,8 @@ func (p *prober) checkSeeds() ([]finding.Gap, error) {
 	return gaps, errors.Join(errs...)
 }
 
-// unusedSeed returns the gap for a seed whose subject neither release has. It suggests the nearest of the valid names.
+// unusedSeed returns the gap that tells the user of values in the config file for a resource or a provider that neither
+// release has. The name may be mistyped, so it suggests the nearest of validNames.
 func (p *prober) unusedSeed(kind schema.SubjectKind, name string, given config.Argument, validNames []string) finding.Gap {
 	return finding.SeedUnused{
 		File:     p.Config.Name(),
@@ -181,7 +185,8 @@ func (t *trial) checkSeedsAreValid() {
 	}
 }
 
-// invalidSeedError words the error for a leaf's seed that both releases refuse, with the new release's reason.
+// invalidSeedError words the error for a value in the config file (a seed) that the validators of both releases refuse.
+// It has the line of the resource's entry there, and the new release's reason.
 func (t *trial) invalidSeedError(f *field, diagnostic tfplugin.Error) error {
 	cfg := t.old.release.config
 	line := cfg.Probe.Seeds[t.key.Name].Line

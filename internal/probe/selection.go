@@ -8,12 +8,13 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
-// This file chooses which fields to set together, by the relations between them that have been learnt so far.
+// This file chooses which fields to set together, by the conflicts and needs that have been learnt so far.
 
 // selection lists the fields that a sample sets, each after those around it.
 type selection []*field
 
-// sample sets the selected fields, and takes each leaf's value from valueOf.
+// sample returns a sample that sets the selected fields. valueOf supplies each plain attribute's value. A block gets an
+// empty object, which only marks it as present, since the fields inside it have entries of their own.
 func (s selection) sample(valueOf valueSource) sample {
 	values := make(sample, len(s))
 	for _, f := range s {
@@ -32,12 +33,13 @@ type selectionBuilder struct {
 	isSelected map[*field]bool
 }
 
-// newSelectionBuilder starts an empty selection.
+// newSelectionBuilder starts an empty list of the fields that a sample is to set.
 func newSelectionBuilder() *selectionBuilder {
 	return &selectionBuilder{isSelected: map[*field]bool{}}
 }
 
-// add selects a field, after any around it that are not selected yet.
+// add puts a field among those that a sample is to set, after the blocks around it, which have to be set too. A field
+// that is there already, or nil, is ignored.
 func (b *selectionBuilder) add(f *field) {
 	if f == nil || b.has(f) {
 		return
@@ -50,7 +52,8 @@ func (b *selectionBuilder) add(f *field) {
 // has reports whether a field is selected.
 func (b *selectionBuilder) has(f *field) bool { return b.isSelected[f] }
 
-// canAdd reports whether neither a field nor any around it conflicts with one that is selected.
+// canAdd reports whether a field can be set together with those chosen so far: neither it nor a block around it is
+// known to conflict with any of them.
 func (b *selectionBuilder) canAdd(f *field) bool {
 	for ; f != nil; f = f.parent {
 		if slices.ContainsFunc(f.conflicts, b.has) {
@@ -60,7 +63,8 @@ func (b *selectionBuilder) canAdd(f *field) bool {
 	return true
 }
 
-// bestOf picks among fields of which one has to be set. It prefers one that causes no conflict, and then one that is usable.
+// bestOf picks among fields of which a configuration has to set one. It prefers one that conflicts with none chosen so
+// far, and among those one that both releases take.
 func (b *selectionBuilder) bestOf(choices []*field) *field {
 	withoutConflict := lists.Filter(choices, b.canAdd)
 	if len(withoutConflict) == 0 {
@@ -72,8 +76,9 @@ func (b *selectionBuilder) bestOf(choices []*field) *field {
 	return withoutConflict[0]
 }
 
-// minimalSelection returns the smallest selection that has some fields, and is valid as far as is known. It adds
-// the blocks around them, what is required or seeded, and what any of those needs. It asks the provider nothing.
+// minimalSelection returns the fewest fields that a configuration has to set in order to set the given ones. It adds
+// the blocks around them, what the schema requires or the config file gives a value, and what earlier errors have shown
+// any of those to need. It asks the provider nothing.
 func (b *body) minimalSelection(fields ...*field) selection {
 	builder := newSelectionBuilder()
 	builder.add(b.root)
@@ -98,8 +103,9 @@ func (b *body) minimalSelection(fields ...*field) selection {
 	return builder.selected
 }
 
-// alternatives lists the fields that can stand in for one that minimalSelection picks, where one of several has to be set.
-// If that is "content" or "source", it always picks content. So only a configuration with source ever leaves content out.
+// alternatives lists fields that the smallest configurations never set, because they pick another where one of several
+// is required. If that is "content" or "source", they always pick content, so source is an alternative. Only a
+// configuration with source shows what happens without content, such as its default.
 func (t *trial) alternatives() []*field {
 	var alternatives []*field
 	for _, f := range slices.Concat([]*field{t.old.root}, t.sharedFields) {
@@ -108,6 +114,7 @@ func (t *trial) alternatives() []*field {
 			others := lists.Filter(choices, func(choice *field) bool {
 				return choice.isUsable() && !slices.Contains(picked, choice)
 			})
+			// One is enough. It counts only if its own block, or a field in that block, has the need.
 			if len(others) > 0 && others[0].parent.contains(f) {
 				alternatives = lists.Union(alternatives, others[0])
 			}

@@ -16,8 +16,9 @@ func shrink(fields []*field, fails func([]*field) bool) []*field {
 	return neededToFail(nil, fields, true, fails)
 }
 
-// neededToFail returns those of the candidates that have to be set beside the kept fields for a failure.
-// hasKeptGrown says that kept has not been tried by itself yet, in which case it may fail without any candidate.
+// neededToFail is the recursive step of shrinking a failing sample. kept and candidates fail when set together, and it
+// returns those of the candidates that the failure needs beside kept. hasKeptGrown says that kept has not been tried by
+// itself yet, in which case it may fail without any candidate.
 func neededToFail(kept, candidates []*field, hasKeptGrown bool, fails func([]*field) bool) []*field {
 	if hasKeptGrown && fails(kept) {
 		return nil

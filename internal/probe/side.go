@@ -27,7 +27,7 @@ func (s side) recheck() side {
 	return s
 }
 
-// isOld reports whether this is the old release's side of its trial.
+// isOld reports whether this side is the old release, and not the new one.
 func (s side) isOld() bool { return s.body == s.trial.old.body }
 
 // ask sends a question about the subject, and counts it and any crash in the trial. If no answer can be had at all,
@@ -57,7 +57,8 @@ func (s side) ask(q tfplugin.Question) tfplugin.Answer {
 	return answer
 }
 
-// send passes a question to the processes that this side uses.
+// send passes a question to the release. An ordinary one may be answered from the cache. One that rechecks a suspected
+// change goes to a separate pool of processes, so that its answer is independent of the first.
 func (s side) send(q tfplugin.Question) (tfplugin.Answer, error) {
 	if s.isRecheck {
 		return s.release.recheckPool.Ask(s.trial.ctx, q)

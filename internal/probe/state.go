@@ -13,7 +13,8 @@ import (
 
 // This file does Terraform's own part of a state upgrade.
 
-// upgrade has this side's release upgrade an object that the old release stored. Its private data comes through as it is.
+// upgrade has this side's release upgrade an object that the old release stored. The provider's private data, which
+// Terraform keeps beside the state, is no part of an upgrade, and is carried over as it is.
 func (s side) upgrade(stored storedObject) stateAnswer {
 	old := s.trial.old
 	encoded, err := ctyjson.Marshal(stored.state, old.root.valueType)
@@ -47,8 +48,9 @@ func (s side) upgradeJSON(state []byte, version uint64) stateAnswer {
 	return upgraded
 }
 
-// withoutRemovedAttributes returns a state as JSON without the attributes that a type lacks.
-// A state that has none of those, or is no valid JSON, is returned as it is.
+// withoutRemovedAttributes returns a state's JSON without the attributes that the type of the new schema lacks, as
+// Terraform does before an upgrade within one state version. A state that has none of those, or is no valid JSON, is
+// returned as it is.
 func withoutRemovedAttributes(state []byte, of cty.Type) []byte {
 	decoder := json.NewDecoder(bytes.NewReader(state))
 	decoder.UseNumber()

@@ -72,7 +72,9 @@ func (p *prober) newTrial(ctx context.Context, key schema.Key, seeds seeding) (*
 	return t, nil
 }
 
-// chooseFields decides which fields are probed, and marks as undetermined the leaves that are nested too deep for that.
+// chooseFields decides which of the subject's fields are probed: all but those that are nested too deep in a very large
+// schema. The attributes that it leaves out become gaps, on their values and, unless the Go source settles that, on
+// whether they force replacement.
 func (t *trial) chooseFields() {
 	maxDepth := maxProbedDepth(t.old.fields)
 	t.probedFields = lists.Filter(t.old.fields, func(f *field) bool { return f.depth <= maxDepth })
@@ -89,7 +91,8 @@ func (t *trial) chooseFields() {
 // maxFields bounds the size of a sample. A few resources nest the same blocks until they have tens of thousands of fields.
 const maxFields = 1500
 
-// maxProbedDepth returns the deepest level down to which there are at most maxFields fields. The top level always counts.
+// maxProbedDepth returns how many levels of nesting can be probed before a sample has more than maxFields fields. That
+// is at least the top level, and math.MaxInt if all the fields fit.
 func maxProbedDepth(fields []*field) int {
 	if len(fields) <= maxFields {
 		return math.MaxInt
@@ -137,13 +140,14 @@ func (t *trial) bothAccept(config sample) bool { return t.old.accepts(config) &&
 func (t *trial) canPlan() bool { return isResource(t.key) && t.whyNoPlans == "" }
 
 // findPlannableGroups checks that both releases plan the resource's smallest configuration, and sets whyNoPlans if not.
-// It then finds large groups of fields that can be planned together, which the later steps edit.
+// It then splits the fields into large groups that the old release plans together, and drops any field that makes a
+// plan fail. Later steps can thus test a whole group with one plan.
 func (t *trial) findPlannableGroups() {
 	// Some providers say only in a plan which fields go together.
 	for range maxCorrections {
 		config := t.old.minimalSelection().sample(firstValue)
 		plan := t.old.planCreate(config)
-		if !t.old.learnRelations(plan.Answer, config) {
+		if !t.old.learnConflictsAndNeeds(plan.Answer, config) {
 			break
 		}
 	}
@@ -166,7 +170,8 @@ func (t *trial) findPlannableGroups() {
 	}
 }
 
-// tryToPlan has both releases plan the creation of a selection. It returns why one of them does not, or "" if both do.
+// tryToPlan has both releases plan the creation of a resource that sets the selected fields. It returns why one of them
+// does not, in words for the report, or "" if both do.
 func (t *trial) tryToPlan(s selection) (whyNot string) {
 	config := s.sample(firstValue)
 	oldPlan := t.old.planCreate(config)
@@ -209,8 +214,9 @@ func (f *field) carriesOver() bool {
 	return true
 }
 
-// requiredChildrenCarryOver reports whether a block that suits the old release needs nothing more or less under the new.
-// The field has to have a counterpart.
+// requiredChildrenCarryOver reports whether users can keep a block of the old release as it is, as far as required
+// fields go: none that it required is gone or written differently, and the new release requires no further one. The
+// block has to be in both releases.
 func (f *field) requiredChildrenCarryOver() bool {
 	isRequiredButGone := func(oldChild *field) bool {
 		return oldChild.isSettable && oldChild.isRequired && !oldChild.hasCounterpart()

@@ -30,7 +30,7 @@ func (t *trial) probeUpgrade() {
 	t.probeIdentity()
 }
 
-// storedFields lists the probed fields that a state has values for.
+// storedFields lists the probed fields that a state has values for, which are all but the write-only ones.
 func (t *trial) storedFields() []*field { return lists.Filter(t.probedFields, (*field).isStored) }
 
 // stateSample returns a state of the old release that has the id, the required fields and some others.
@@ -88,7 +88,8 @@ func (t *trial) upgradeFullState(fields []*field, valueOf valueSource) bool {
 	return false
 }
 
-// findUpgradeCulprits shrinks the fields of a state whose upgrade fails to those that the failure needs.
+// findUpgradeCulprits takes the fields of a state whose upgrade ended in failure, and returns a smallest subset with
+// which it fails in the same words, for a finding to name. valueOf supplies the fields' values.
 func (t *trial) findUpgradeCulprits(fields []*field, valueOf valueSource, failure stateAnswer) []*field {
 	upgradeWith := func(some []*field) stateAnswer { return t.new.upgradeSample(t.stateSample(some, valueOf)) }
 
@@ -109,7 +110,8 @@ func failsLike(answer, other stateAnswer) bool {
 	return variableText.ReplaceAllString(answer.Said(), "") == variableText.ReplaceAllString(other.Said(), "")
 }
 
-// upgradeMinimalState upgrades the state of the smallest configuration, in which most is null or empty.
+// upgradeMinimalState has the new release upgrade the state of the smallest configuration, in which most is null or
+// empty, to catch an upgrader that assumes a value is there. A failure goes on to be confirmed and reported.
 func (t *trial) upgradeMinimalState() {
 	config := t.old.minimalSelection().sample(firstValue)
 	created := t.old.planCreate(config)
@@ -123,7 +125,7 @@ func (t *trial) upgradeMinimalState() {
 		return
 	}
 
-	// A block that the plan left unknown is empty only for want of anything better.
+	// The probe stores a block that the plan left unknown as empty. A real apply may fill it, so this is in doubt.
 	wasLeftUnknown := func(f *field) bool { return f.isSettableBlock() && !f.valueIn(created.state).IsKnown() }
 	if slices.ContainsFunc(t.old.fields, wasLeftUnknown) {
 		t.markUndetermined(finding.OfUpgrade, "it fails where computed blocks are empty: "+upgraded.Said(), t.old.root)

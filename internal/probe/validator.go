@@ -15,8 +15,9 @@ import (
 // This file works out the rule behind a refusal, such as "at most 32 characters".
 // That tells a maintainer more than an invented value which they have never seen.
 
-// describeValidator states what the new validator demands, as far as its error tells and further tries bear out.
-// If that cannot be told, the form is NewlyValidated.
+// describeValidator states for a finding the rule by which the new release refuses a value: a list of choices, a limit,
+// that it may not be empty, or a demand in the provider's own words. Choices and limits are read from the error, and
+// then tried. If no rule can be told, the form is NewlyValidated.
 func (r refusal) describeValidator() finding.Change {
 	if choices := hook.ChoicesIn(r.message, r.acceptsText(r.trial.new)); choices != nil {
 		return changeOf(r.describeChoices(choices))
@@ -37,13 +38,14 @@ func (r refusal) describeValidator() finding.Change {
 	return changeOf(finding.Statement{Form: finding.NewlyValidated})
 }
 
-// accepts reports whether a release accepts the first of some values for the leaf. It is false if there are none,
-// which is how the functions that invent a value say that the leaf cannot hold it.
+// accepts reports whether a release accepts a value for the refused attribute. values has that one value, or is empty
+// if the attribute's type cannot hold it, as the functions that invent values return it. An empty list is not accepted.
 func (r refusal) accepts(s side, values []cty.Value) bool {
 	return len(values) > 0 && r.errorFor(s, values[0]) == ""
 }
 
-// acceptsText returns a test of whether a release accepts a text as the leaf's value, or as its one item.
+// acceptsText returns a test of whether a release accepts a text as the refused attribute's value, or as its one item.
+// It serves to check the choices that an error lists.
 func (r refusal) acceptsText(s side) func(text string) bool {
 	return func(text string) bool { return r.accepts(s, r.leaf.parseValues(text)) }
 }
@@ -54,7 +56,8 @@ var demandPatterns = []*lazyregexp.Regexp{
 	lazyregexp.New(`\bmust ((?:be|match|contain|start|begin|end|not|only) .{3,100}?)(?:,? got\b|\.?$|\. )`),
 }
 
-// demandIn returns what an error asks of a value, in the provider's own words. It is empty if the error has no usual form.
+// demandIn returns what a validator's error asks of a value, in the provider's own words, for a finding to quote. For
+// "expected id to be a valid UUID, got x", that is "be a valid UUID". It is empty if the error has no usual form.
 func demandIn(message string) string {
 	for _, pattern := range demandPatterns {
 		if match := pattern.FindStringSubmatch(message); match != nil {
@@ -95,7 +98,9 @@ type measure struct {
 	asFact func(size int) finding.Fact
 }
 
-// measures lists what a validator may limit about the leaf's value.
+// measures lists the quantities that a validator may limit in the refused attribute: a number's own value or else a
+// text's length, and then the number of items. Each comes with the means to make a value of a given size, and to word a
+// finding on that limit.
 func (r refusal) measures() []measure {
 	asCount := func(size int) finding.Fact { return finding.Count(size) }
 	asLimit := func(size int) finding.Fact { return finding.Limit{Value: float64(size)} }
@@ -109,7 +114,8 @@ func (r refusal) measures() []measure {
 	return []measure{length, items}
 }
 
-// withSizeBound returns a function like valueAt that gives no value for a size which is negative or too large to invent.
+// withSizeBound wraps a function that makes a text or a collection of a given size, so that it makes none for a size
+// which is negative or too large. The sizes are read from providers' errors, and so can be any number.
 func withSizeBound(valueAt func(size int) []cty.Value) func(size int) []cty.Value {
 	return func(size int) []cty.Value {
 		if size < 0 || size > maxInventedSize {
@@ -119,7 +125,9 @@ func withSizeBound(valueAt func(size int) []cty.Value) func(size int) []cty.Valu
 	}
 }
 
-// findLimits looks for the numbers in the error that prove to be a new upper or lower limit, and states them.
+// findLimits states the new upper or lower limit behind a refused value, such as "at most 32 characters", and reports
+// whether it found one. It tries each number in the new release's error as a limit on the value, on its length and on
+// its number of items. If both ends are new, the lower one becomes a remark.
 func (r refusal) findLimits() (finding.Change, bool) {
 	numbers := newLimits("", r.message)
 	for _, m := range r.measures() {
@@ -139,7 +147,8 @@ func (r refusal) findLimits() (finding.Change, bool) {
 		if upper >= 0 && lower >= 0 {
 			change.Remarks = append(change.Remarks, finding.Statement{Form: finding.WithMinimum, New: m.asFact(numbers[lower])})
 		}
-		if r.leaf.valueType.IsCollectionType() && m.atMost != finding.ItemsLimited {
+		limitsItemCount := m.atMost == finding.ItemsLimited
+		if r.leaf.valueType.IsCollectionType() && !limitsItemCount {
 			change.Remarks = append(change.Remarks, finding.Statement{Form: finding.InEachItem})
 		}
 		return change, true
@@ -147,7 +156,9 @@ func (r refusal) findLimits() (finding.Change, bool) {
 	return finding.Change{}, false
 }
 
-// isNewLimit reports whether the new release accepts a value at a limit, and only the old one accepts one just beyond it.
+// isNewLimit reports whether the new release accepts a value whose size is limit, and only the old one accepts the size
+// beyond. That is one more for an upper limit, and one less for a lower. m says what is measured, such as a text's
+// length.
 func (r refusal) isNewLimit(m measure, limit, beyond int) bool {
 	outside := m.valueAt(beyond)
 	if !r.accepts(r.trial.new, m.valueAt(limit)) {

@@ -84,8 +84,9 @@ func nextRound(leaves []*field) round {
 	return r
 }
 
-// batches splits the round's leaves into those that are validated in one call:
-// first each leaf with vague errors by itself, and then all the others together.
+// batches splits the attributes of one round of the search for values into the sets that are validated in one call. An
+// attribute whose errors do not tell that they are about it goes alone, so that they can be traced to it. All the
+// others go together, last.
 func (r round) batches() [][]*field {
 	var batches [][]*field
 	var together []*field
@@ -99,7 +100,8 @@ func (r round) batches() [][]*field {
 	return append(batches, together)
 }
 
-// canStillValidate reports whether the search for values may go on.
+// canStillValidate reports whether the probe may go on trying values on this subject: no validation has hung, and the
+// schema is not too large for more calls.
 func (t *trial) canStillValidate() bool { return t.whyNoMoreValidation() == "" }
 
 // whyNoMoreValidation says why the search for values has to stop: a validation has hung,
@@ -117,5 +119,6 @@ func (t *trial) whyNoMoreValidation() string {
 	return t.validationHang().Said()
 }
 
-// validationHang returns the answer of the validation that has hung, or an empty answer if none has.
+// validationHang returns the answer that stands for a validation of this subject which ran past its deadline, or an
+// empty answer if none has. After one such hang, no more validations are sent.
 func (t *trial) validationHang() tfplugin.Answer { return t.hangs[validationCalls[t.key.Kind]] }
