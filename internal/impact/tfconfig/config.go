@@ -64,7 +64,7 @@ func Load(ctx context.Context, request Request) *Config {
 
 	// A module may serve both programs, and has to work with each.
 	c.roots = l.rootsFor(openTofu, request.Roots)
-	if l.hasTwins() {
+	if l.differsByProgram() {
 		c.roots = append(c.roots, l.rootsFor(terraform, request.Roots)...)
 	}
 	for _, root := range c.roots {

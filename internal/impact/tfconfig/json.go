@@ -85,19 +85,22 @@ func (r *jsonReader) body(object document.Value, within string) *hclsyntax.Body 
 	return body
 }
 
-// isBlockInJSON reports whether a member of a body has to be read as blocks. Only a schema tells a provider's blocks
-// from its attributes, and it matters only for those that hold a dynamic block.
+// isBlockInJSON reports whether a member of an object in a .tf.json file has to be read as blocks, and not as an
+// attribute. within is the type of the block that the object is the body of. A provider's blocks look like attributes
+// without its schema, so they are read as such, unless they hold a dynamic block, which has to be expanded.
 func isBlockInJSON(member document.Node, within string) bool {
 	switch {
 	case within == topLevel, slices.Contains(ownBlocks[within], member.Name):
 		return true
 	case slices.Contains([]string{"locals", "module", "output", "variable", "terraform"}, within):
-		return false
+		return false // These hold no blocks of a provider's.
 	}
+	// Every dynamic block has a for_each, and the byte search saves opening most members.
 	return bytes.Contains(member.Raw, []byte(`"for_each"`)) && holdsDynamicBlock(member)
 }
 
-// holdsDynamicBlock reports whether a member is "dynamic" with a block under it, or has such a member at any depth.
+// holdsDynamicBlock reports whether a JSON member is, or holds at any depth, something like "dynamic": {"rule":
+// {"for_each": …, "content": …}}.
 func holdsDynamicBlock(member document.Node) bool {
 	if member.Name == "dynamic" && bytes.Contains(member.Raw, []byte(`"content"`)) {
 		return true
@@ -123,7 +126,9 @@ func (r *jsonReader) blocks(blockType string, labels []string, value document.Va
 	return blocks
 }
 
-// argument reads the value of an attribute in a block whose type is within.
+// argument reads the value of an attribute in a .tf.json file. within is the type of the block that it is in. A string
+// is usually a template, but in a few of the language's own arguments it is a bare expression, such as "list(string)",
+// or plain text.
 func (r *jsonReader) argument(member document.Node, within string) hclsyntax.Expression {
 	switch {
 	case within == "variable" && member.Name == "type":
@@ -140,7 +145,7 @@ func (r *jsonReader) argument(member document.Node, within string) hclsyntax.Exp
 // stringReader makes an expression of a JSON string, which is at the given place.
 type stringReader func(text string, at hcl.Range) hclsyntax.Expression
 
-// plainText reads a string as it is.
+// plainText makes a literal of a JSON string in which ${…} has no special meaning, such as a module's source.
 func plainText(text string, at hcl.Range) hclsyntax.Expression {
 	return &hclsyntax.LiteralValueExpr{Val: cty.StringVal(text), SrcRange: at}
 }
@@ -158,7 +163,8 @@ func (r *jsonReader) code(value document.Value) hclsyntax.Expression {
 // parser is one of HCL's functions that parse a string.
 type parser func(code []byte, filename string, start hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics)
 
-// parsed parses a string, and records its faults.
+// parsed parses the text of a JSON string with one of HCL's parsers, and adds any errors to the reader's diagnostics.
+// lex is the matching lexer, with which text that nests too deeply is refused before it can exhaust the parser's stack.
 func (r *jsonReader) parsed(text string, at hcl.Range, lex lexer, parse parser) hclsyntax.Expression {
 	diagnostics := checkDepth([]byte(text), lex, at.Start)
 	if diagnostics.HasErrors() {

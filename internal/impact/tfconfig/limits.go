@@ -19,7 +19,7 @@ type lexer func(code []byte, filename string, start hcl.Pos) (hclsyntax.Tokens, 
 // checkDepth refuses code that nests too deeply for the parser.
 func checkDepth(code []byte, lex lexer, start hcl.Pos) hcl.Diagnostics {
 	if len(code) <= source.MaxDepth {
-		return nil
+		return nil // Each level takes at least one byte.
 	}
 	tokens, _ := lex(code, "", start) // The parser reports what is wrong with them.
 
@@ -47,7 +47,8 @@ type bracket struct {
 	outerDepth int
 }
 
-// pass takes in the next token. An operator holds a level until its item of a list or of a body ends.
+// pass updates the estimated depth of the syntax tree for the next token. A bracket adds a level until it is closed. So
+// does an operator, since a + b + c nests as (a + b) + c, until a comma or a line break in braces ends its expression.
 func (g *depthGauge) pass(token hclsyntax.Token) {
 	innermost := &g.open[len(g.open)-1]
 
@@ -73,6 +74,7 @@ func (g *depthGauge) pass(token hclsyntax.Token) {
 			g.depth = innermost.outerDepth + 1
 		}
 	case hclsyntax.TokenIdent:
+		// All between %{if} and %{endif} is a level deeper, as it is between %{for} and %{endfor}.
 		if g.previous == hclsyntax.TokenTemplateControl {
 			innermost.outerDepth += levelsOfDirective[string(token.Bytes)]
 		}
@@ -103,7 +105,9 @@ func (d *definition) withinLimits(value cty.Value) cty.Value {
 	return cty.DynamicVal
 }
 
-// hasRoomFor counts a value's parts off partsLeft, and reports whether those and the levels that are left are enough.
+// hasRoomFor reports whether a value nests at most levelsLeft deep and has at most *partsLeft parts, counting itself
+// and every element inside it. It subtracts the parts that it visits, so a negative *partsLeft shows which limit was
+// passed.
 func hasRoomFor(value cty.Value, levelsLeft int, partsLeft *int) bool {
 	*partsLeft--
 	if *partsLeft < 0 || levelsLeft < 0 {

@@ -55,7 +55,8 @@ func (l *loader) absolute(dir string) string {
 	return absolute
 }
 
-// add parses the files of a folder.
+// add parses the files of a folder, and remembers the folder so that it is read only once. A file that cannot be parsed
+// is reported as a problem, and left out.
 func (l *loader) add(dir string, files []source.File) *Folder {
 	type parsed struct {
 		file *File
@@ -94,9 +95,11 @@ func (l *loader) listFiles(dir string) ([]string, error) {
 	return paths, nil
 }
 
-// hasOtherFiles reports whether the user named some files of a module one by one, and left out others.
+// hasOtherFiles reports whether the user named some files of a module one by one, and left out others that are in its
+// folder. It is false if they named a folder that holds the files, since all are read then.
 func (l *loader) hasOtherFiles(dir string, given []source.File) bool {
-	if !lists.All(given, func(file source.File) bool { return file.IsNamed && len(file.Folders) == 0 }) {
+	isNamedAlone := func(file source.File) bool { return file.IsNamed && len(file.Folders) == 0 }
+	if !lists.All(given, isNamedAlone) {
 		return false
 	}
 	onDisk, _ := l.listFiles(dir) // Files from a source that is not on disk have no others beside them.
@@ -123,18 +126,20 @@ func (l *loader) load(dir string) (*Folder, error) {
 	return l.add(dir, files), nil
 }
 
-// hasTwins reports whether Terraform and OpenTofu read different files in any folder that has been read.
-func (l *loader) hasTwins() bool {
+// differsByProgram reports whether Terraform and OpenTofu read different files in any folder that has been read, as
+// they do where main.tf and main.tofu stand side by side.
+func (l *loader) differsByProgram() bool {
 	for _, folder := range l.folders {
-		if folder.hasTwins() {
+		if folder.differsByProgram() {
 			return true
 		}
 	}
 	return false
 }
 
-// rootsFor returns a scope for each root module among the given folders, as one program reads them.
-// named are the paths that the user named.
+// rootsFor finds the root modules among the given folders as Terraform or OpenTofu reads them, and returns the scope of
+// each, with its module calls followed. A folder is a root if no other given folder calls it, or if it is among named,
+// the paths that the user named.
 func (l *loader) rootsFor(p program, named []string) []*scope {
 	isCalled := map[string]bool{}
 	for _, folder := range l.config.Given {
@@ -177,7 +182,8 @@ func (m *module) calls() []*hclsyntax.Block {
 	return lists.Filter(m.blocks, func(block *hclsyntax.Block) bool { return block.Type == "module" })
 }
 
-// localSource returns the folder that a module block names, and reports whether it names one.
+// localSource returns the folder that a module block calls, and reports whether its source is a local path such as
+// "../network". The folder means nothing for any other source.
 func (m *module) localSource(call *hclsyntax.Block) (dir string, isLocal bool) {
 	from := strings.ReplaceAll(TextOf(Argument(call, "source")), `\`, "/")
 	first, _, _ := strings.Cut(from, "/")
@@ -187,7 +193,8 @@ func (m *module) localSource(call *hclsyntax.Block) (dir string, isLocal bool) {
 // credentials matches the parts of a module's source that may hold a token or a key.
 var credentials = lazyregexp.New(`(://)[^/]*@|\?.*`)
 
-// followCalls gives a scope a child for each module that it calls, at every depth.
+// followCalls loads each module that a scope calls, at every depth, and adds its scope as a child. A remote module that
+// "terraform init" has not installed is listed as unread, without any credentials in its source.
 func (l *loader) followCalls(s *scope, p program) {
 	for _, call := range s.calls() {
 		dir, isLocal := s.localSource(call)
@@ -243,7 +250,8 @@ func (l *loader) loadCalled(caller *scope, dir string) (*Folder, error) {
 	return folder, nil
 }
 
-// installedDir returns the folder into which init has put the remote module of a call, or "" if it has not.
+// installedDir returns the folder into which "terraform init" has downloaded the remote module of a call, or "" if it
+// has not. Init's record names a call by its path from the root module: "app.db" for module.app.module.db.
 func (l *loader) installedDir(caller *scope, call *hclsyntax.Block) string {
 	lineage := caller.lineage()
 	root := lineage[0].Folder
@@ -255,7 +263,9 @@ func (l *loader) installedDir(caller *scope, call *hclsyntax.Block) string {
 	return l.installed[root][strings.Join(append(names, call.Labels[0]), ".")]
 }
 
-// readInstalled reads init's record of a root module's calls. It gives their folders by their names, joined with dots.
+// readInstalled reads the modules.json that "terraform init" leaves in a root module. It returns the folder of each
+// installed module by the path of its call, such as "app.db" for module.app.module.db. Without that file the result is
+// empty.
 func (l *loader) readInstalled(root string) map[string]string {
 	dirs := map[string]string{}
 	set, err := l.sources.Read(l.ctx, path.Join(root, ".terraform/modules/modules.json"))

@@ -41,8 +41,9 @@ func (f *Folder) filesFor(p program) []*File {
 	return lists.Filter(f.Files, func(file *File) bool { return file.pathFor(p) == file.Path || !exists[file.pathFor(p)] })
 }
 
-// hasTwins reports whether the two programs read different files.
-func (f *Folder) hasTwins() bool { return len(f.filesFor(openTofu)) < len(f.Files) }
+// differsByProgram reports whether Terraform and OpenTofu read different files of the folder. They do if OpenTofu
+// passes over a file, as it does main.tf where there is a main.tofu.
+func (f *Folder) differsByProgram() bool { return len(f.filesFor(openTofu)) < len(f.Files) }
 
 // moduleFor returns the module that a program makes of the folder's files.
 func (f *Folder) moduleFor(p program) *module {
@@ -160,8 +161,9 @@ func (m *module) addRequiredProviders(settings *hclsyntax.Block) {
 	}
 }
 
-// overridden returns a block's body with that of an override merged in. Each attribute replaces its like, and nested
-// blocks replace all those of their type. The exceptions are lifecycle and "_", which are merged in their turn.
+// overridden returns a block's body with that of its counterpart in an override file merged in, by Terraform's rules.
+// An attribute replaces the one of its name, and nested blocks replace all those of their type. The exceptions are
+// lifecycle and the escape block "_", whose contents are merged in the same way.
 func overridden(base, override *hclsyntax.Body) *hclsyntax.Body {
 	merged := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
 	maps.Copy(merged.Attributes, base.Attributes)
@@ -224,8 +226,9 @@ func isOfLanguage(block *hclsyntax.Block, name string) bool {
 	return slices.Contains([]string{"count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"}, name)
 }
 
-// BodiesOf returns what a top-level block gives its provider or its module: its body without the language's own
-// arguments and blocks, and that of any "_" block in it. An action has its arguments in its config block.
+// BodiesOf returns the bodies that hold what a top-level block passes to its provider or its module. The first is its
+// own, without meta-arguments such as count and lifecycle. The others are those of its "_" blocks, which set arguments
+// that have such a reserved name. An action has its arguments in its config block instead.
 func BodiesOf(block *hclsyntax.Block) []*hclsyntax.Body {
 	bodyOf := func(nested *hclsyntax.Block) *hclsyntax.Body { return nested.Body }
 	if block.Type == "action" {

@@ -21,7 +21,8 @@ type environment struct {
 	bound map[string]symbol
 }
 
-// inBlock returns the environment of the expressions in a top-level block.
+// inBlock returns the environment in which the references in a top-level block are resolved. It has the module's names,
+// with "self" in a block that declares a provider's object, and "each" in one with for_each.
 func (s *scope) inBlock(block *hclsyntax.Block) environment {
 	env := environment{scope: s, address: AddressOf(block)}
 	if kind, isOfProvider := subjectKinds[block.Type]; isOfProvider {
@@ -34,7 +35,8 @@ func (s *scope) inBlock(block *hclsyntax.Block) environment {
 	return env
 }
 
-// inDynamicBlock returns the environment of the content of a dynamic block.
+// inDynamicBlock returns the environment for the content of a dynamic block, which adds the block's iterator: "rule" in
+// dynamic "rule" { … }.
 func (env environment) inDynamicBlock(dynamic *hclsyntax.Block) environment {
 	name := IteratorOf(dynamic)
 	each := Argument(dynamic, "for_each")
@@ -44,7 +46,7 @@ func (env environment) inDynamicBlock(dynamic *hclsyntax.Block) environment {
 	return env.binding(name, iterator{element: &definition{expr: each, in: env, to: tfeval.ToDynamicBlock}})
 }
 
-// binding returns the environment with one more name.
+// binding returns a copy of the environment in which a name, such as "each", refers to the given symbol.
 func (env environment) binding(name string, meaning symbol) environment {
 	bound := map[string]symbol{}
 	maps.Copy(bound, env.bound)
@@ -53,7 +55,8 @@ func (env environment) binding(name string, meaning symbol) environment {
 	return env
 }
 
-// resolve returns what a reference begins with, and how many of its steps name that.
+// resolve returns the variable, local, resource or other symbol that a reference begins with, and how many of the
+// reference's steps name it: two for var.sizes.small, and three for data.acme_queue.jobs.arn.
 func (env environment) resolve(reference hcl.Traversal) (meaning symbol, length int) {
 	root := reference.RootName()
 	if bound := env.bound[root]; bound != nil {
@@ -81,7 +84,8 @@ func (env environment) resolve(reference hcl.Traversal) (meaning symbol, length 
 	return env.resource(schema.KindResource, "resource", root, name), 2
 }
 
-// resolveModule is resolve for a reference that begins with "module".
+// resolveModule returns the symbol that a reference such as module.network.id begins with, and how many of its steps
+// name it. That is the one output where the reference names one, and otherwise the call with all its outputs.
 func (s *scope) resolveModule(reference hcl.Traversal) (meaning symbol, length int) {
 	name := NameAt(reference, 1)
 	child := s.children[name]
@@ -91,8 +95,8 @@ func (s *scope) resolveModule(reference hcl.Traversal) (meaning symbol, length i
 
 	// An output is resolved by itself where that is possible, since two modules may each use an output of the other.
 	outputAt := 2
-	if hasInstances(child.call) {
-		outputAt++
+	if isRepeated(child.call) {
+		outputAt++ // An instance's key comes first, as in module.network["a"].id.
 	}
 	if output := NameAt(reference, outputAt); output != "" {
 		return child.output(output), outputAt + 1
@@ -100,12 +104,13 @@ func (s *scope) resolveModule(reference hcl.Traversal) (meaning symbol, length i
 	return s.symbolAt("module."+name, func() symbol { return newModuleCall(child) }), 2
 }
 
-// hasInstances reports whether a block has count or for_each, so that its name stands for a collection.
-func hasInstances(block *hclsyntax.Block) bool {
+// isRepeated reports whether a block has count or for_each, so that its name stands for a collection of instances.
+func isRepeated(block *hclsyntax.Block) bool {
 	return Argument(block, "count") != nil || Argument(block, "for_each") != nil
 }
 
-// symbolAt returns the scope's symbol with an address, and has it made if there is none yet.
+// symbolAt returns the scope's symbol for an address such as local.size. It calls makeSymbol only the first time, so
+// that each value is worked out once. In a scope that supposes this address to be null, the symbol is null.
 func (s *scope) symbolAt(address string, makeSymbol func() symbol) symbol {
 	if address == s.nullName {
 		return fixed{value: cty.NullVal(cty.DynamicPseudoType)}
@@ -148,7 +153,8 @@ func (s *scope) resource(kind schema.SubjectKind, blockType, typeName, name stri
 	})
 }
 
-// instanceOf returns the symbol of one instance of a resource. Its block is nil if it is in no file that was read.
+// instanceOf returns the symbol for one instance of a resource, a data source or the like. block declares it and may
+// choose its provider. It is nil if the declaration is in no file that was read.
 func (s *scope) instanceOf(kind schema.SubjectKind, typeName string, block *hclsyntax.Block) instance {
 	return instance{config: s.config, key: s.config.adopt(s.keyOf(kind, typeName, block))}
 }

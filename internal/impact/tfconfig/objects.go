@@ -14,7 +14,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// addObjects adds to the configuration an object for each use that the scope makes of a provider's subjects.
+// addObjects adds to the configuration's Objects each use that the module makes of a provider: its resources, data
+// sources and provider blocks, the identities in its import blocks, and its calls of provider functions.
 func (s *scope) addObjects() {
 	for _, block := range s.blocks {
 		if key, isSubject := s.subjectOf(block); isSubject {
@@ -29,7 +30,8 @@ func (s *scope) addObjects() {
 	}
 }
 
-// addObject adds an object without arguments, and returns it.
+// addObject records that the module uses a subject, at a range of the block or local with the given address. It returns
+// the new object, whose arguments the caller may fill in.
 func (s *scope) addObject(key schema.Key, at hcl.Range, address string) *usage.Object {
 	site := s.site(at, address)
 	object := &usage.Object{Site: site, Key: s.config.adopt(key), Project: s.lineage()[0].Dir, Name: site.Address}
@@ -41,7 +43,7 @@ func (s *scope) addObject(key schema.Key, at hcl.Range, address string) *usage.O
 func (s *scope) addDeclared(key schema.Key, block *hclsyntax.Block) {
 	object := s.addObject(key, block.TypeRange, AddressOf(block))
 	object.Alias = s.aliasOf(block)
-	object.IsNeverMade = sync.OnceValue(func() bool { return s.isNeverMade() || s.inBlock(block).makesNone(block) })
+	object.IsNeverMade = sync.OnceValue(func() bool { return s.isNeverMade() || s.inBlock(block).hasNoInstances(block) })
 
 	object.Arguments = sync.OnceValue(func() *usage.Value {
 		// A block without instances is only validated, and no variable has its value then.
@@ -49,16 +51,18 @@ func (s *scope) addDeclared(key schema.Key, block *hclsyntax.Block) {
 		if object.IsNeverMade() {
 			env = env.whenValidating()
 		}
-		return writer{environment: env, guards: []*hclsyntax.Block{block}}.block(argumentsOf(block))
+		return converter{environment: env, guards: []*hclsyntax.Block{block}}.block(argumentsOf(block))
 	})
 }
 
-// aliasOf returns the alias of a provider's block, or of the block that a resource gets from its module's callers.
+// aliasOf returns the alias of the provider configuration that a block declares or uses, or "" for the default one. For
+// a resource it follows the module calls upwards, so "providers = { acme = acme.west }" in a call gives "west".
 func (s *scope) aliasOf(block *hclsyntax.Block) string {
 	if block.Type == "provider" {
 		return TextOf(Argument(block, "alias"))
 	}
 
+	// Unless the block chooses a provider, the first word of its type names it: acme for acme_queue.
 	provider, _, _ := strings.Cut(block.Labels[0], "_")
 	provider = cmp.Or(addressIn(block, "provider"), provider)
 	for in := s; in.parent != nil; in = in.parent {
@@ -69,7 +73,8 @@ func (s *scope) aliasOf(block *hclsyntax.Block) string {
 	return alias
 }
 
-// providerPassedAs returns the caller's name for what the providers argument of a call passes under a name, or "".
+// providerPassedAs looks up a called module's name for a provider in the call's providers argument, and returns the
+// caller's name for it: "acme.west" for "acme" in { acme = acme.west }. It returns "" if the provider is not passed.
 func providerPassedAs(providers *hclsyntax.ObjectConsExpr, name string) string {
 	if providers == nil {
 		return ""
@@ -86,7 +91,8 @@ func providerPassedAs(providers *hclsyntax.ObjectConsExpr, name string) string {
 	return ""
 }
 
-// addImportedIdentity adds the identity that an import block gives, if it gives one.
+// addImportedIdentity records the "identity = { … }" of an import block as an object, so that it is held against the
+// identity schema of the resource type that the block imports to. It does nothing for an import by ID.
 func (s *scope) addImportedIdentity(block *hclsyntax.Block) {
 	identity := Argument(block, "identity")
 	target := NamesOf(TraversalOf(Argument(block, "to")))
@@ -94,9 +100,9 @@ func (s *scope) addImportedIdentity(block *hclsyntax.Block) {
 		return
 	}
 
-	typeName := target[len(target)-2]
+	typeName := target[len(target)-2] // An address ends in a type and a name.
 	object := s.addObject(s.keyOf(schema.KindIdentity, typeName, block), block.TypeRange, AddressOf(block))
-	object.Arguments = sync.OnceValue(func() *usage.Value { return writer{environment: s.inBlock(block)}.expression(identity) })
+	object.Arguments = sync.OnceValue(func() *usage.Value { return converter{environment: s.inBlock(block)}.expression(identity) })
 }
 
 // functionCall is a call of one of a provider's functions, in the block or the local with an address.

@@ -36,7 +36,8 @@ func projectsOf(rootScopes []*scope) []*Project {
 	return projects
 }
 
-// add takes in the blocks of one of the project's scopes.
+// add records what one module of the project says about state: the addresses that it declares, its moved, removed and
+// import blocks, and whether any of its files or called modules were left unread.
 func (p *Project) add(s *scope) {
 	p.isHidden[s.prefix] = s.IsPartial
 
@@ -65,7 +66,8 @@ func addressIn(block *hclsyntax.Block, argument string) string {
 	return addressWithoutKeys(TraversalOf(Argument(block, argument)))
 }
 
-// addressWithoutKeys writes a traversal as an address without instance keys.
+// addressWithoutKeys writes a traversal as an address without instance keys: module.app.acme_queue.jobs for
+// module.app["a"].acme_queue.jobs[0]. It also drops the optional prefix "resource.".
 func addressWithoutKeys(traversal hcl.Traversal) string {
 	return strings.TrimPrefix(strings.Join(NamesOf(traversal), "."), "resource.")
 }
@@ -105,7 +107,7 @@ func (p *Project) Hides(address string) bool {
 
 // Follow returns the address that the project's moved blocks take a stored object to.
 func (p *Project) Follow(address string) string {
-	// No block is followed twice, so that a circle of them ends.
+	// There are at most as many moves as moved blocks, so that a circle of them ends.
 	for range p.movedTo {
 		next, isMoved := p.move(address)
 		if !isMoved || p.Declares(address) {

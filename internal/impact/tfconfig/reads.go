@@ -30,19 +30,20 @@ type comparison struct {
 	typesOf Types
 	shapes  *tfeval.Shapes
 	reads   []Read
-	// isPassedOver has the expressions that depend on no changed resource in at least one call of their module.
-	isPassedOver map[hclsyntax.Expression]bool
+	// isSkipped has the expressions that depend on no changed resource in at least one call of their module.
+	isSkipped map[hclsyntax.Expression]bool
 }
 
-// Reads evaluates each expression that depends on a changed resource under both releases, and returns what they read.
-// It may be called once.
+// Reads evaluates each expression that depends on a changed resource under both releases of the provider. It returns
+// each use that they make of a resource's field, with whether that still works. It may be called only once.
 func (c *Config) Reads(typesOf Types) []Read {
-	c.comparison = &comparison{typesOf: typesOf, shapes: tfeval.NewShapes(), isPassedOver: map[hclsyntax.Expression]bool{}}
+	c.comparison = &comparison{typesOf: typesOf, shapes: tfeval.NewShapes(), isSkipped: map[hclsyntax.Expression]bool{}}
 	for _, root := range c.roots {
 		root.eachScope((*scope).compareAll)
 	}
 
-	// A module may ask once which release it has, as with can(local.stats[0]), and go by the answer elsewhere.
+	// A module may ask once which release it has, as with can(local.stats[0]), and go by the answer in a conditional
+	// elsewhere. The read inside such a test is meant to fail under one release, so it is no hit.
 	type subjectInScope struct {
 		subject schema.Key
 		in      *scope
@@ -56,7 +57,7 @@ func (c *Config) Reads(typesOf Types) []Read {
 	}
 
 	for i, read := range reads {
-		reads[i].IsShared = read.IsShared || c.comparison.isPassedOver[read.expr]
+		reads[i].IsShared = read.IsShared || c.comparison.isSkipped[read.expr]
 		if read.IsTest && isSwitched[subjectInScope{read.Place.Subject, read.in}] {
 			reads[i].Outcome = tfeval.NotNeeded
 		}
@@ -64,21 +65,24 @@ func (c *Config) Reads(typesOf Types) []Read {
 	return reads
 }
 
-// isWatched reports whether an expression depends on a resource that the upgrade changes.
-func (env environment) isWatched(expr hclsyntax.Expression) bool {
-	isWatched := false
+// isAffected reports whether an expression depends on a resource that the upgrade changes. If not, it notes the
+// expression as skipped. Should another call of the module feed it a changed resource, Reads then marks its reads as
+// shared, which keeps --fix from editing it for that call alone.
+func (env environment) isAffected(expr hclsyntax.Expression) bool {
+	isAffected := false
 	for _, reference := range expr.Variables() {
 		// Every reference is resolved, since that is how an output comes to count as used.
 		meaning, _ := env.resolve(reference)
-		isWatched = meaning.isWatched() || isWatched
+		isAffected = meaning.isAffected() || isAffected
 	}
-	if !isWatched {
-		env.config.comparison.isPassedOver[expr] = true
+	if !isAffected {
+		env.config.comparison.isSkipped[expr] = true
 	}
-	return isWatched
+	return isAffected
 }
 
-// compare evaluates an expression under both releases, and records what it reads.
+// compare has tfeval evaluate an expression under both releases, with its references resolved in this environment. It
+// records the uses of resources' fields that are found, and returns the expression's two values.
 func (env environment) compare(question tfeval.Question) tfeval.Values {
 	question.Names = func(reference hcl.Traversal) tfeval.Named {
 		meaning, length := env.resolve(reference)
@@ -96,7 +100,8 @@ func (env environment) compare(question tfeval.Question) tfeval.Values {
 	return values
 }
 
-// record adds the reads of an expression to the comparison.
+// record keeps the uses of resources' fields that were found in an expression, each with its line and its block's
+// address, for Config.Reads to return.
 func (env environment) record(expr hclsyntax.Expression, reads []tfeval.Read) {
 	c := env.config.comparison
 	for _, read := range reads {
@@ -104,16 +109,17 @@ func (env environment) record(expr hclsyntax.Expression, reads []tfeval.Read) {
 	}
 }
 
-// compareAll compares each expression of the scope. Its caller's have been compared before.
+// compareAll evaluates, under both releases, each expression of the module that depends on a changed resource. It has
+// to run after that of the calling module, which shows which of this one's outputs are used.
 func (s *scope) compareAll() {
 	for _, name := range slices.Sorted(maps.Keys(s.locals)) {
-		compareIfWatched(s.local(name))
+		compareIfAffected(s.local(name))
 	}
 
 	for _, block := range s.blocks {
 		env := s.inBlock(block)
 		if each := env.bound["each"]; each != nil {
-			compareIfWatched(each)
+			compareIfAffected(each)
 		}
 
 		switch block.Type {
@@ -130,69 +136,84 @@ func (s *scope) compareAll() {
 	}
 }
 
-// compareIfWatched has a symbol's expression compared, if the upgrade can touch it.
-func compareIfWatched(s symbol) {
-	if s.isWatched() {
+// compareIfAffected evaluates a symbol, such as a local, under both releases if it depends on a changed resource. The
+// values are not needed: evaluating it records the fields that it reads, and does so only once.
+func compareIfAffected(s symbol) {
+	if s.isAffected() {
 		s.compared()
 	}
 }
 
-// compareTopLevelAttribute compares an attribute of a top-level block, according to where its value goes.
+// compareTopLevelAttribute evaluates an attribute of a resource, a module call or another top-level block under both
+// releases. Where the value goes decides what can break, so each kind of attribute has its own destination.
 func (env environment) compareTopLevelAttribute(block *hclsyntax.Block, attribute *hclsyntax.Attribute) {
 	name := attribute.Name
 	switch {
 	case name == "for_each", name == "provider" && block.Type != "module", name == "to" && block.Type == "import":
+		// compareAll has seen to for_each, and the other two are addresses, not values.
 	case name == "depends_on":
 		env.compareEach(itemsOf(attribute.Expr), tfeval.ToName)
 	case block.Type == "module" && name == "providers":
+		// It holds only the names of providers.
 	case block.Type == "module" && env.children[block.Labels[0]] != nil && !isOfLanguage(block, name):
-		compareIfWatched(env.children[block.Labels[0]].variable(name))
+		// The argument is followed into the called module, as the value of its variable.
+		compareIfAffected(env.children[block.Labels[0]].variable(name))
 	case block.Type == "output" && name == "value":
 		env.compareOutput(block)
 	case block.Type == "import" && name == "id":
+		// Like a root module's output, an import's ID must not be sensitive.
 		env.compareEach(partsOf(attribute.Expr), tfeval.ToRootOutput)
 	default:
 		env.compareEach(partsOf(attribute.Expr), env.destinationOfArguments())
 	}
 }
 
-// destinationOfArguments says where the arguments of the block in hand go.
+// destinationOfArguments tells tfeval where the values of the current block's arguments go: into a resource, a data
+// source or the like, or else to somewhere that is not followed.
 func (env environment) destinationOfArguments() tfeval.Destination {
-	if env.bound["self"] != nil {
+	isInProvidersObject := env.bound["self"] != nil // Only such a block has "self".
+	if isInProvidersObject {
 		return tfeval.ToArgument
 	}
 	return tfeval.ToUnknown
 }
 
-// compareOutput compares the value of an output block.
+// compareOutput evaluates an output's value under both releases. A root module's output must not become sensitive
+// unless it says so. A called module's output is followed into its caller. Where the readers are not known, any part of
+// the value may be used.
 func (env environment) compareOutput(block *hclsyntax.Block) {
 	parts := partsOf(Argument(block, "value"))
 	isSensitive := constant(Argument(block, "sensitive")).RawEquals(cty.True)
+	isRoot := env.parent == nil
+	isUsersOwn := slices.Contains(env.config.Given, env.Folder)
+	// The output has a symbol only if a reference to it was resolved.
 	isUsedByCaller := env.symbols[env.address] != nil
 
 	switch {
-	case env.parent == nil && !isSensitive:
+	case isRoot && !isSensitive:
 		env.compareEach(parts, tfeval.ToRootOutput)
-	case env.parent == nil, !isUsedByCaller && slices.Contains(env.config.Given, env.Folder):
+	case isRoot, isUsersOwn && !isUsedByCaller:
 		// The user's own module may have other callers, which were not given.
 		env.compareEach(parts, tfeval.ToUnknown)
 	default:
-		compareIfWatched(env.output(block.Labels[0]))
+		compareIfAffected(env.output(block.Labels[0]))
 	}
 }
 
-// compareNestedBlocks compares the expressions in the blocks inside a body, at every depth.
+// compareNestedBlocks evaluates the expressions in a body's nested blocks under both releases, at every depth, and
+// records the fields that they read.
 func (env environment) compareNestedBlocks(body *hclsyntax.Body) {
 	for _, block := range body.Blocks {
 		inner := env
 		if IsDynamic(block) {
 			inner = env.inDynamicBlock(block)
-			compareIfWatched(inner.bound[IteratorOf(block)])
+			compareIfAffected(inner.bound[IteratorOf(block)])
 		}
 
 		for _, attribute := range AttributesOf(block.Body) {
 			switch name := attribute.Name; {
 			case IsDynamic(block) && (name == "for_each" || name == "iterator"):
+				// The for_each was evaluated above, and the iterator is only a name.
 			case block.Type == "lifecycle" && name == "ignore_changes":
 				env.compareIgnored(attribute.Expr)
 			case block.Type == "lifecycle" && name == "replace_triggered_by":
@@ -205,28 +226,31 @@ func (env environment) compareNestedBlocks(body *hclsyntax.Body) {
 	}
 }
 
-// compareIgnored compares the entries of ignore_changes, which Terraform checks against the resource's schema.
+// compareIgnored checks each entry of a list such as "ignore_changes = [tags, retry[0].count]" against the resource's
+// schema in both releases, as Terraform does, and records the fields that the entries name.
 func (env environment) compareIgnored(list hclsyntax.Expression) {
 	self := env.bound["self"]
-	if self == nil || !self.isWatched() {
+	if self == nil || !self.isAffected() {
 		return
 	}
 	for _, entry := range itemsOf(list) {
-		env.record(entry, env.config.comparison.shapes.CompareSteps(self.compared(), TraversalOf(entry)))
+		reads := env.config.comparison.shapes.CompareSteps(self.compared(), TraversalOf(entry))
+		env.record(entry, reads)
 	}
 }
 
-// compareEach compares those of some expressions that the upgrade can touch.
+// compareEach evaluates those of the expressions that depend on a changed resource under both releases, and records the
+// fields that they read. to says where their values go.
 func (env environment) compareEach(exprs []hclsyntax.Expression, to tfeval.Destination) {
 	for _, expr := range exprs {
-		if env.isWatched(expr) {
+		if env.isAffected(expr) {
 			env.compare(tfeval.Question{Expr: expr, To: to})
 		}
 	}
 }
 
 // partsOf takes apart the lists and objects that are written out in an expression, so that a hit is reported on the
-// line of the part that it is in.
+// line of the part that it is in. For { a = x.id, (var.k) = [y.id] } the parts are x.id, var.k and y.id.
 func partsOf(expr hclsyntax.Expression) []hclsyntax.Expression {
 	var parts []hclsyntax.Expression
 	switch expr := expr.(type) {
@@ -236,6 +260,7 @@ func partsOf(expr hclsyntax.Expression) []hclsyntax.Expression {
 		}
 	case *hclsyntax.ObjectConsExpr:
 		for _, item := range expr.Items {
+			// Only the native syntax wraps its keys. A constant one there, such as a bare name, reads nothing.
 			if key, isWrapped := item.KeyExpr.(*hclsyntax.ObjectConsKeyExpr); !isWrapped {
 				parts = append(parts, item.KeyExpr)
 			} else if TextOf(key) == "" {

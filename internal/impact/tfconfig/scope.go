@@ -46,7 +46,8 @@ func newScope(config *Config, m *module, parent *scope, call *hclsyntax.Block) *
 	return s
 }
 
-// supposing returns a copy of the scope whose names have the values that follow from a supposition.
+// supposing returns a copy of the scope that evaluates its names under an assumption: that no variable has a value yet,
+// or that one variable or local is null. The copy is kept, so that its values are worked out once.
 func (s *scope) supposing(what supposition) *scope {
 	if s.variants[what] == nil {
 		variant := newScope(s.config, s.module, s.parent, s.call)

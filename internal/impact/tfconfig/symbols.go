@@ -13,16 +13,16 @@ import (
 
 // symbol is what a reference can begin with.
 type symbol interface {
-	// plain returns what is known of it without any schema.
-	plain() plainValue
-	// isWatched reports whether it depends on a resource that the upgrade changes.
-	isWatched() bool
-	// compared returns its values under both releases. It is only for a symbol that is watched.
+	// static returns what is known of it without any schema.
+	static() staticValue
+	// isAffected reports whether it depends on a resource that the upgrade changes.
+	isAffected() bool
+	// compared returns its values under both releases. It is only for a symbol that is affected.
 	compared() tfeval.Values
 }
 
-// plainValue is what an expression comes to, where a provider's resources are unknown.
-type plainValue struct {
+// staticValue is what an expression comes to, where a provider's resources are unknown.
+type staticValue struct {
 	value cty.Value
 	// dependsOn names something unknown that it depends on, for a report. It is empty where the reference itself says most.
 	dependsOn string
@@ -30,35 +30,40 @@ type plainValue struct {
 	mayBeNull bool
 }
 
-// unwatched is embedded in the symbols that depend on no resource, and gives them the two methods that say so.
-type unwatched struct{}
+// unaffected is embedded in the symbols that depend on no resource, and gives them the two methods that say so.
+type unaffected struct{}
 
-func (unwatched) isWatched() bool         { return false }
-func (unwatched) compared() tfeval.Values { return tfeval.Same(cty.DynamicVal) }
+// isAffected is false, since the symbol depends on no resource that the upgrade could change.
+func (unaffected) isAffected() bool { return false }
+
+// compared only completes the symbol interface. Callers ask for an unaffected symbol's static value instead.
+func (unaffected) compared() tfeval.Values { return tfeval.Same(cty.DynamicVal) }
 
 // fixed is a symbol whose value is known, such as a variable that has its default.
 type fixed struct {
-	unwatched
+	unaffected
 	value cty.Value
 }
 
-func (f fixed) plain() plainValue { return plainValue{value: f.value} }
+// static returns the symbol's known value.
+func (f fixed) static() staticValue { return staticValue{value: f.value} }
 
 // unknown is a symbol whose value the files do not show, such as a root module's variable.
 type unknown struct {
-	unwatched
+	unaffected
 	name string
 	// valueType is cty.NilType if it is not known either.
 	valueType cty.Type
 	mayBeNull bool
 }
 
-func (u unknown) plain() plainValue {
+// static returns an unknown value, of the symbol's type if it has one, and names the symbol as what it depends on.
+func (u unknown) static() staticValue {
 	value := cty.DynamicVal
 	if u.valueType != cty.NilType {
 		value = cty.UnknownVal(u.valueType)
 	}
-	return plainValue{value: value, dependsOn: u.name, mayBeNull: u.mayBeNull}
+	return staticValue{value: value, dependsOn: u.name, mayBeNull: u.mayBeNull}
 }
 
 // definition is a symbol that has its value from an expression. Each of its answers is worked out once. It is set to
@@ -70,35 +75,41 @@ type definition struct {
 	// variable is set if the expression is what a call gives a module's variable.
 	variable *variable
 
-	plainResult *plainValue
-	watched     *bool
-	values      *tfeval.Values
+	staticResult *staticValue
+	affected     *bool
+	values       *tfeval.Values
 }
 
-func (d *definition) plain() plainValue {
-	if d.plainResult == nil {
-		d.plainResult = &plainValue{value: cty.DynamicVal}
+// static returns what the files alone tell of the value of a local, an output, a for_each or a module's argument. An
+// argument is converted to its variable's type. The result is worked out once.
+func (d *definition) static() staticValue {
+	if d.staticResult == nil {
+		d.staticResult = &staticValue{value: cty.DynamicVal} // A definition that leads back to itself finds this.
 		result := d.in.evaluate(d.expr)
 		result.value = d.withinLimits(result.value)
 		if d.variable != nil {
 			result = d.variable.given(result)
 		}
-		d.plainResult = &result
+		d.staticResult = &result
 	}
-	return *d.plainResult
+	return *d.staticResult
 }
 
-func (d *definition) isWatched() bool {
-	if d.watched == nil {
-		d.watched = new(false)
-		*d.watched = d.in.isWatched(d.expr)
+// isAffected reports whether the defining expression depends on a resource that the upgrade changes. The answer is
+// worked out once, and is false meanwhile, so that definitions which refer to each other come to an end.
+func (d *definition) isAffected() bool {
+	if d.affected == nil {
+		d.affected = new(false)
+		*d.affected = d.in.isAffected(d.expr)
 	}
-	return *d.watched
+	return *d.affected
 }
 
+// compared returns the values of the defining expression under the old and the new release. Only the first call
+// evaluates it, and records the fields that it reads.
 func (d *definition) compared() tfeval.Values {
 	if d.values == nil {
-		d.values = new(tfeval.Same(cty.DynamicVal))
+		d.values = new(tfeval.Same(cty.DynamicVal)) // A definition that leads back to itself finds this.
 		question := tfeval.Question{Expr: d.expr, To: d.to}
 		if d.variable != nil {
 			question.Variable = &d.variable.Constraint
@@ -114,9 +125,14 @@ type iterator struct {
 	element *definition
 }
 
-func (i iterator) plain() plainValue { return plainValue{value: cty.DynamicVal} }
-func (i iterator) isWatched() bool   { return i.element.isWatched() }
+// static returns an unknown value, since "each" or a dynamic block's iterator differs from one element to the next.
+func (i iterator) static() staticValue { return staticValue{value: cty.DynamicVal} }
 
+// isAffected reports whether the for_each depends on a resource that the upgrade changes.
+func (i iterator) isAffected() bool { return i.element.isAffected() }
+
+// compared returns the iterator's value under each release: an object whose "key" is unknown, and whose "value" stands
+// for any element of the for_each.
 func (i iterator) compared() tfeval.Values {
 	return i.element.compared().Map(func(element cty.Value) cty.Value {
 		return cty.ObjectVal(map[string]cty.Value{"key": cty.DynamicVal, "value": element})
@@ -129,13 +145,17 @@ type instance struct {
 	key    schema.Key
 }
 
-func (i instance) plain() plainValue { return plainValue{value: cty.DynamicVal} }
+// static returns an unknown value, since the files alone do not tell a resource's attributes.
+func (i instance) static() staticValue { return staticValue{value: cty.DynamicVal} }
 
-func (i instance) isWatched() bool {
+// isAffected reports whether the upgrade changes the resource's type. typesOf gives no old type for one that it leaves
+// alone.
+func (i instance) isAffected() bool {
 	oldType, _ := i.config.comparison.typesOf(i.key)
 	return oldType != nil
 }
 
+// compared returns a value for the instance under each release, with the attributes of that release's schema.
 func (i instance) compared() tfeval.Values {
 	oldType, newType := i.config.comparison.typesOf(i.key)
 	return i.config.comparison.shapes.Resource(i.key, oldType, newType)
@@ -147,6 +167,8 @@ type resource struct {
 	block *hclsyntax.Block
 }
 
+// compared returns what a name such as acme_queue.jobs refers to under each release: one instance, or a collection of
+// them. Without its block it is not known which, so the value is marked to pass for either.
 func (r resource) compared() tfeval.Values {
 	if r.block == nil {
 		return r.instance.compared().Map(tfeval.Undeclared)
@@ -154,7 +176,8 @@ func (r resource) compared() tfeval.Values {
 	return allInstances(r.block, r.instance.compared())
 }
 
-// allInstances returns the values of a resource's or a module's block, given those of one instance.
+// allInstances returns what the name of a resource or a module call refers to, given the values of one instance: a list
+// of instances if its block has count, a map if it has for_each, and otherwise the instance itself.
 func allInstances(block *hclsyntax.Block, one tfeval.Values) tfeval.Values {
 	switch {
 	case Argument(block, "count") != nil:
@@ -171,7 +194,7 @@ type moduleCall struct {
 	outputs map[string]symbol
 }
 
-// newModuleCall returns the symbol of the call that a scope belongs to.
+// newModuleCall returns the symbol for module.NAME as a whole, which holds every output of the called module, child.
 func newModuleCall(child *scope) moduleCall {
 	call := moduleCall{block: child.call, outputs: map[string]symbol{}}
 	for _, block := range child.blocks {
@@ -182,12 +205,17 @@ func newModuleCall(child *scope) moduleCall {
 	return call
 }
 
-func (m moduleCall) plain() plainValue { return plainValue{value: cty.DynamicVal} }
+// static returns an unknown value. An output has a static value only where a reference names it, as module.app.url
+// does.
+func (m moduleCall) static() staticValue { return staticValue{value: cty.DynamicVal} }
 
-func (m moduleCall) isWatched() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(m.outputs)), symbol.isWatched)
+// isAffected reports whether any of the module's outputs depends on a resource that the upgrade changes.
+func (m moduleCall) isAffected() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(m.outputs)), symbol.isAffected)
 }
 
+// compared returns what module.NAME refers to under each release: an object of its outputs, or a collection of such
+// objects if the call has count or for_each.
 func (m moduleCall) compared() tfeval.Values {
 	oldOutputs, newOutputs := map[string]cty.Value{}, map[string]cty.Value{}
 	for _, name := range slices.Sorted(maps.Keys(m.outputs)) {
@@ -197,10 +225,11 @@ func (m moduleCall) compared() tfeval.Values {
 	return allInstances(m.block, tfeval.Values{Old: cty.ObjectVal(oldOutputs), New: cty.ObjectVal(newOutputs)})
 }
 
-// valuesOf returns the values of any symbol under both releases.
+// valuesOf returns a symbol's values under the old and the new release. One that depends on no changed resource has the
+// same value under both, which is what the files alone tell of it.
 func valuesOf(s symbol) tfeval.Values {
-	if s.isWatched() {
+	if s.isAffected() {
 		return s.compared()
 	}
-	return tfeval.Same(s.plain().value)
+	return tfeval.Same(s.static().value)
 }

@@ -42,7 +42,8 @@ func valueOf(result cty.Value, at usage.Site, doubt text.Rich) *usage.Value {
 	return value
 }
 
-// typeOf converts a declared type to the neutral model. An attribute is required there unless it may be left null.
+// typeOf converts a variable's declared type to a schema type, so that it can be held against a field's. An object's
+// attribute is required there, unless it is optional(…) without a default, and so may be null.
 func typeOf(declared declaredType) *schema.Type {
 	t := declared.Type
 	switch {

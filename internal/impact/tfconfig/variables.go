@@ -36,8 +36,9 @@ func declaredVariable(block *hclsyntax.Block) *variable {
 	return v
 }
 
-// given returns the variable's value when a call gives it one.
-func (v *variable) given(argument plainValue) plainValue {
+// given returns the value that a variable has when a module call passes it an argument. That is converted to the
+// declared type, and null gives way to the default if the variable has "nullable = false".
+func (v *variable) given(argument staticValue) staticValue {
 	if !v.isNullable {
 		argument.mayBeNull = false
 		if argument.value.IsNull() {
@@ -60,7 +61,9 @@ func (env environment) declaredTypeOf(expr hclsyntax.Expression) declaredType {
 		name := NameAt(expr.Traversal, 1)
 		meaning, _ := env.resolve(expr.Traversal)
 		if it, isIterator := meaning.(iterator); isIterator && name == "value" {
-			return it.element.in.declaredTypeOfForEach(it.element.expr).element().after(expr.Traversal[2:])
+			forEach := it.element
+			collection := forEach.in.declaredTypeOfForEach(forEach.expr)
+			return collection.element().after(expr.Traversal[2:])
 		}
 		if expr.Traversal.RootName() == "var" && name != "" {
 			return declaredType{Constraint: env.declaration(name).Constraint}.after(expr.Traversal[2:])
@@ -69,8 +72,9 @@ func (env environment) declaredTypeOf(expr hclsyntax.Expression) declaredType {
 	return anyType
 }
 
-// declaredTypeOfForEach is declaredTypeOf for a for_each, which is often switched off as a whole:
-// "var.create ? var.queues : {}", or "{ for name, queue in var.queues : name => queue if var.create }".
+// declaredTypeOfForEach returns the declared type of the variable that a for_each goes over. It sees through the usual
+// ways to switch one off as a whole, which leave the elements as they are: "var.create ? var.queues : {}", and "{ for
+// name, queue in var.queues : name => queue if var.create }".
 func (env environment) declaredTypeOfForEach(expr hclsyntax.Expression) declaredType {
 	switch expr := unwrapped(expr).(type) {
 	case *hclsyntax.ConditionalExpr:
@@ -80,7 +84,9 @@ func (env environment) declaredTypeOfForEach(expr hclsyntax.Expression) declared
 	case *hclsyntax.ForExpr:
 		isElement := func(reference hcl.Traversal) bool { return reference.RootName() == expr.ValVar }
 		picksByValue := expr.CondExpr != nil && slices.ContainsFunc(expr.CondExpr.Variables(), isElement)
-		if hcl.ExprAsKeyword(expr.ValExpr) == expr.ValVar && !picksByValue && !expr.Group {
+		keepsElements := hcl.ExprAsKeyword(expr.ValExpr) == expr.ValVar && !expr.Group
+		// A filter on the elements may rule out what their type allows, such as a null attribute.
+		if keepsElements && !picksByValue {
 			return env.declaredTypeOf(expr.CollExpr)
 		}
 	}
@@ -97,7 +103,7 @@ type declaredType struct {
 // anyType is the type of what no variable declares.
 var anyType = declaredType{Constraint: tfeval.Constraint{Type: cty.DynamicPseudoType}}
 
-// after returns the declared type of the part that some steps lead to.
+// after returns the declared type of the part that some steps lead to, such as the [0].port of var.rules[0].port.
 func (t declaredType) after(steps hcl.Traversal) declaredType {
 	for i := range steps {
 		if t.Type.IsObjectType() {
@@ -133,7 +139,8 @@ func (t declaredType) element() declaredType {
 	return t.child("", t.Type.ElementType())
 }
 
-// child returns a part of the type, whose defaults are kept under a key.
+// child returns the declared type of an attribute or of a collection's elements, together with the defaults of the
+// optional attributes inside it. HCL keeps those under key, which is the attribute's name, or "" for elements.
 func (t declaredType) child(key string, childType cty.Type) declaredType {
 	child := declaredType{Constraint: tfeval.Constraint{Type: childType}}
 	if t.Defaults != nil {
@@ -150,24 +157,25 @@ func (m *module) declaration(name string) *variable {
 	return m.variables[name]
 }
 
-// variable returns the symbol of one of the scope's variables. A root module's can be set to anything of their type.
+// variable returns the symbol for var.NAME. In a called module that is the call's argument, or else the default. In a
+// root module, and during validation, it is an unknown value of the declared type, since it can be set to anything.
 func (s *scope) variable(name string) symbol {
 	address := "var." + name
 	return s.symbolAt(address, func() symbol {
 		declared := s.declaration(name)
-		open := unknown{
+		anyValue := unknown{
 			name: address, valueType: declared.Unknown().Type(), mayBeNull: declared.isNullable && declared.byDefault.IsNull(),
 		}
 		if s.parent == nil || s.isValidating {
-			return open
+			return anyValue
 		}
 
 		if argument := Argument(s.arguments, name); argument != nil {
 			return &definition{expr: argument, in: s.parent.inBlock(s.call), variable: declared}
 		}
 		if !declared.byDefault.IsKnown() {
-			return open
+			return anyValue
 		}
-		return fixed{value: declared.given(plainValue{value: declared.byDefault}).value}
+		return fixed{value: declared.given(staticValue{value: declared.byDefault}).value}
 	})
 }

@@ -12,39 +12,44 @@ import (
 	"github.com/schemarelease/schemarelease/internal/impact/tfeval"
 )
 
-// evaluate returns what is known of an expression without any schema: constants, locals, and what calls give modules.
-func (env environment) evaluate(expr hclsyntax.Expression) plainValue {
-	var result plainValue
+// evaluate returns what the files alone tell of an expression's value, from constants, locals and the arguments of
+// module calls. Resources and a root module's variables are unknown. If the value is not wholly known, the result names
+// the first unknown thing that it depends on, and says whether it may be null.
+func (env environment) evaluate(expr hclsyntax.Expression) staticValue {
+	var result staticValue
 	result.value = tfeval.Value(expr, func(reference hcl.Traversal) tfeval.Named {
 		meaning, length := env.resolve(reference)
-		named := meaning.plain()
+		named := meaning.static()
 		result.dependsOn = cmp.Or(result.dependsOn, dependencyOf(reference, length, named))
 		return tfeval.Named{Values: tfeval.Same(named.value), Length: length}
 	})
 
 	if result.value.IsWhollyKnown() {
-		return plainValue{value: result.value}
+		return staticValue{value: result.value}
 	}
 	result.dependsOn = cmp.Or(result.dependsOn, "a function's result")
 	result.mayBeNull = !result.value.IsKnown() && env.showsNull(expr)
 	return result
 }
 
-// dependencyOf names what is unknown about a reference, and is empty if nothing is. Its first steps, of the given
-// length, lead to named.
-func dependencyOf(reference hcl.Traversal, length int, named plainValue) string {
+// dependencyOf names the unknown thing that a reference depends on, for a report's "it depends on var.size". It returns
+// "" if there is none. named is the value of the symbol that the reference begins with, and length is how many steps
+// name that symbol: two in local.sizes.small.
+func dependencyOf(reference hcl.Traversal, length int, named staticValue) string {
 	itself := strings.Join(NamesOf(reference), ".")
 	switch {
 	case !named.value.IsKnown():
 		return cmp.Or(named.dependsOn, itself)
 	case named.dependsOn != "" && length < len(reference):
-		// What a table depends on may be in another row than the one that is read.
+		// The symbol's unknown part may be another than the one that the reference picks, so its cause is not named.
 		return itself
 	}
 	return named.dependsOn
 }
 
-// showsNull reports whether something that is written can make an expression null, such as a branch or a default.
+// showsNull reports whether the code shows a way for an expression to be null: "var.on ? 1 : null", try(…, null),
+// one(…), a variable whose default is null, or an optional attribute without a default. Just being unknown does not
+// count.
 func (env environment) showsNull(expr hclsyntax.Expression) bool {
 	switch expr := unwrapped(expr).(type) {
 	case *hclsyntax.LiteralValueExpr:
@@ -52,16 +57,19 @@ func (env environment) showsNull(expr hclsyntax.Expression) bool {
 	case *hclsyntax.ConditionalExpr:
 		return env.branchShowsNull(expr, expr.TrueResult, cty.False) || env.branchShowsNull(expr, expr.FalseResult, cty.True)
 	case *hclsyntax.FunctionCallExpr:
+		if expr.Name == "one" {
+			return true // It gives null for an empty list.
+		}
 		hasFallback := (expr.Name == "try" || expr.Name == "lookup") && len(expr.Args) > 0
-		return expr.Name == "one" || hasFallback && env.showsNull(expr.Args[len(expr.Args)-1])
+		return hasFallback && env.showsNull(expr.Args[len(expr.Args)-1])
 	case *hclsyntax.ScopeTraversalExpr:
 		meaning, length := env.resolve(expr.Traversal)
 		if length == len(expr.Traversal) {
-			named := meaning.plain()
+			named := meaning.static()
 			return named.mayBeNull || named.value.IsNull()
 		}
 		if it, isIterator := meaning.(iterator); isIterator && NameAt(expr.Traversal, 1) == "value" {
-			if isNull, isKnown := isNullInAnyElement(it.element.plain().value, expr.Traversal[2:]); isKnown {
+			if isNull, isKnown := isNullInAnyElement(it.element.static().value, expr.Traversal[2:]); isKnown {
 				return isNull
 			}
 		}
@@ -69,7 +77,8 @@ func (env environment) showsNull(expr hclsyntax.Expression) bool {
 	return env.declaredTypeOf(expr).mayBeNull
 }
 
-// isNullInAnyElement reports whether some steps lead to null from any element of a collection, and whether that is known.
+// isNullInAnyElement reports whether some steps, such as the .port of each.value.port, lead to null from any element of
+// a for_each. isKnown is false if the collection's elements cannot be listed.
 func isNullInAnyElement(collection cty.Value, steps hcl.Traversal) (isNull, isKnown bool) {
 	if _, hasCount := countOf(collection); !hasCount {
 		return false, false
@@ -82,8 +91,9 @@ func isNullInAnyElement(collection cty.Value, steps hcl.Traversal) (isNull, isKn
 	return false, true
 }
 
-// branchShowsNull is showsNull for one branch of a conditional, which is not taken when the condition is skippedWhen.
-// The branch of "var.size != null ? var.size : 1" that reads the variable is never null, for example.
+// branchShowsNull reports whether one branch of a conditional can make its result null. skippedWhen is the value of the
+// condition for which the other branch is taken. A null does not count if the condition rules it out, as it does for
+// var.size in "var.size != null ? var.size : 1".
 func (env environment) branchShowsNull(conditional *hclsyntax.ConditionalExpr, branch hclsyntax.Expression, skippedWhen cty.Value) bool {
 	if !env.showsNull(branch) {
 		return false
@@ -92,8 +102,9 @@ func (env environment) branchShowsNull(conditional *hclsyntax.ConditionalExpr, b
 	return !isName || !whenNull.evaluate(conditional.Condition).value.RawEquals(skippedWhen)
 }
 
-// supposingNull returns the environment in which an expression is null. It reports false unless the expression is
-// just a variable or a local.
+// supposingNull returns a copy of the environment in which a variable or a local is null, so that a caller can see what
+// a condition comes to then. It reports false unless expr is just var.NAME or local.NAME, and nothing is supposed null
+// yet.
 func (env environment) supposingNull(expr hclsyntax.Expression) (environment, bool) {
 	reference, isReference := unwrapped(expr).(*hclsyntax.ScopeTraversalExpr)
 	if !isReference || len(reference.Traversal) != 2 || !slices.Contains([]string{"var", "local"}, reference.Traversal.RootName()) {
@@ -128,8 +139,8 @@ func unwrapped(expr hclsyntax.Expression) hclsyntax.Expression {
 	return expr
 }
 
-// makesNone reports whether a block's count is known to be 0, or its for_each to be empty.
-func (env environment) makesNone(block *hclsyntax.Block) bool {
+// hasNoInstances reports whether a block's count is known to be 0, or its for_each to be empty.
+func (env environment) hasNoInstances(block *hclsyntax.Block) bool {
 	if count := Argument(block, "count"); count != nil {
 		return env.evaluate(count).value.RawEquals(cty.Zero)
 	}
@@ -153,5 +164,5 @@ func countOf(collection cty.Value) (count int, isKnown bool) {
 
 // isNeverMade reports whether the call of the scope's module, or of one above it, is known to make no instance.
 func (s *scope) isNeverMade() bool {
-	return s.parent != nil && (s.parent.isNeverMade() || s.parent.inBlock(s.call).makesNone(s.call))
+	return s.parent != nil && (s.parent.isNeverMade() || s.parent.inBlock(s.call).hasNoInstances(s.call))
 }
