@@ -9,13 +9,15 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// call evaluates the call of a function.
+// call evaluates a function call. try, can, lookup and length have code of their own, HCL runs the other builtins, and
+// any other function gives an unknown value.
 func (e *evaluation) call(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
 	name := strings.TrimPrefix(call.Name, "core::")
 	count := len(call.Args)
 
 	switch {
 	case call.ExpandFinal:
+		// In f(list...) the arguments are not written one by one, so none of the cases below applies.
 	case name == "try":
 		return e.firstThatWorks(call, ctx)
 	case name == "can" && count == 1:
@@ -25,12 +27,13 @@ func (e *evaluation) call(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext
 	case name == "length" && count == 1:
 		return e.length(call, ctx)
 	case name == "coalesce", name == "coalescelist":
-		defer e.restore(e.inChoice(call))
+		outer := e.enterChoice(call)
+		defer e.restore(outer)
 	}
 
 	arguments := e.values(call.Args, ctx)
 	if e.isSampling() && !call.ExpandFinal {
-		arguments = withSamples(name, call, arguments)
+		arguments = sampleUnknownArguments(name, call, arguments)
 	}
 
 	b, isBuiltin := builtins[name]
@@ -47,7 +50,8 @@ func (e *evaluation) call(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext
 	return e.follow(name, call, b.treatment, arguments, result)
 }
 
-// length evaluates a call of length.
+// length evaluates length(x). It logs both that the call may fail, and that its result depends on the shape of x: a
+// list of one object that becomes that object still has a length, but another one.
 func (e *evaluation) length(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
 	argument := e.value(call.Args[0], ctx)
 	result, hasLength := lengthOf(argument)
@@ -62,22 +66,25 @@ func (e *evaluation) length(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalConte
 	return computedFrom(result, false, argument)
 }
 
-// withSamples replaces the unknown arguments of concat and merge by samples. The result would otherwise be unknown,
-// and nothing could be read from the other arguments through it.
-func withSamples(name string, call *hclsyntax.FunctionCallExpr, arguments []cty.Value) []cty.Value {
+// sampleUnknownArguments replaces each unknown argument of concat or merge, in place, by a sample: a list or a map with
+// one unknown element. The result of concat(var.extra, queue.rules) would otherwise be unknown, and the rules could not
+// be followed through it.
+func sampleUnknownArguments(name string, call *hclsyntax.FunctionCallExpr, arguments []cty.Value) []cty.Value {
 	for i, argument := range arguments {
 		switch {
 		case argument.IsKnown():
-		case name == "concat" && (isBlank(argument) || isSequence(argument.Type())):
+		case name == "concat" && (isUntypedUnknown(argument) || isSequence(argument.Type())):
 			arguments[i] = Counted(cty.DynamicVal).WithSameMarks(argument)
-		case name == "merge" && (isBlank(argument) || isKeyed(argument.Type())):
+		case name == "merge" && (isUntypedUnknown(argument) || isKeyed(argument.Type())):
 			arguments[i] = Keyed(cty.DynamicVal, call.Args[i].Range()).WithSameMarks(argument)
 		}
 	}
 	return arguments
 }
 
-// follow returns the value to go on with after a call, while sampling. It logs the arguments that go no further.
+// follow returns the value that stands for a call's result when two releases are compared, so that a provider's fields
+// can be traced through the call. treatment says what the function does with its arguments, and result is what HCL made
+// of them. Where the fields cannot be traced further, as through jsonencode, it logs the arguments as used whole.
 func (e *evaluation) follow(
 	name string, call *hclsyntax.FunctionCallExpr, treatment treatment, arguments []cty.Value, result cty.Value,
 ) cty.Value {
@@ -102,17 +109,18 @@ func (e *evaluation) follow(
 	}
 
 	e.log.handedOn(call, call.Range(), e.setting, arguments...)
+	// The results of these two are never sensitive, so they are not marked as made from their arguments.
 	if name == "nonsensitive" || name == "issensitive" {
 		return cty.DynamicVal
 	}
 	return computedFrom(result, true, arguments...)
 }
 
-// candidatesOf lists the values among which a function picks, where a sample or an unknown argument keeps it from
-// picking. isPick is false for any other call.
+// candidatesOf lists the values that a call of coalesce, coalescelist, one or element might return, where it cannot be
+// told which, since an argument is unknown or only a sample. isPick is false for any other call.
 func candidatesOf(name string, call *hclsyntax.FunctionCallExpr, arguments []cty.Value) (candidates []cty.Value, isPick bool) {
-	isOpen := slices.ContainsFunc(arguments, func(argument cty.Value) bool { return !isCertain(argument) })
-	if !isOpen || call.ExpandFinal {
+	hasUncertainArgument := slices.ContainsFunc(arguments, func(argument cty.Value) bool { return !isCertain(argument) })
+	if !hasUncertainArgument || call.ExpandFinal {
 		return nil, false
 	}
 
@@ -127,7 +135,8 @@ func candidatesOf(name string, call *hclsyntax.FunctionCallExpr, arguments []cty
 	return nil, false
 }
 
-// sampledIfAnyIs returns the mark of a sample if any of the values has it, and otherwise no marks.
+// sampledIfAnyIs returns the marks that say that a function's result is only a sample of what a plan could have, if any
+// of its arguments is one. Otherwise it returns none.
 func sampledIfAnyIs(values []cty.Value) cty.ValueMarks {
 	if slices.ContainsFunc(values, func(value cty.Value) bool { return value.HasMark(sampled) }) {
 		return cty.NewValueMarks(sampled)

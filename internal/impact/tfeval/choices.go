@@ -34,8 +34,10 @@ const (
 	unused
 )
 
-// inChoice enters an expression that picks one of several values, and returns the setting to restore afterwards.
-func (e *evaluation) inChoice(expr hclsyntax.Expression) setting {
+// enterChoice notes that evaluation enters an expression that picks one of several values, such as try(a, b) or a
+// conditional. Only the outermost is kept, so that nested ones count as one set of alternatives. It returns the setting
+// to restore afterwards.
+func (e *evaluation) enterChoice(expr hclsyntax.Expression) setting {
 	outer := e.setting
 	if e.choice == nil {
 		e.choice = expr
@@ -43,9 +45,10 @@ func (e *evaluation) inChoice(expr hclsyntax.Expression) setting {
 	return outer
 }
 
-// outsideChoice enters a list or an object, whose members are no alternatives to each other.
-// It returns the setting to restore afterwards.
-func (e *evaluation) outsideChoice() setting {
+// leaveChoice notes that evaluation enters a list, an object or a loop, whose members are no alternatives to each
+// other, even inside coalesce([a, b], …). So it forgets the enclosing choice, unless that guards them against failure,
+// as try does. It returns the setting to restore afterwards.
+func (e *evaluation) leaveChoice() setting {
 	outer := e.setting
 	if e.guard == unguarded {
 		e.choice = nil
@@ -53,7 +56,7 @@ func (e *evaluation) outsideChoice() setting {
 	return outer
 }
 
-// restore goes back to the setting of an enclosing operation.
+// restore puts back what was known of the surrounding try, can or conditional, once an inner expression is done.
 func (e *evaluation) restore(outer setting) { e.setting = outer }
 
 // attempt is how the evaluation of one alternative went.
@@ -64,12 +67,14 @@ type attempt struct {
 	isSure bool
 }
 
-// try evaluates one alternative under a guard. Its failures do not count as those of the whole expression.
+// try evaluates an expression whose failure need not fail a plan, such as an argument of try or a branch that may not
+// be taken. g says how far it is guarded. A failure is in the result, and does not count for the whole expression.
 func (e *evaluation) try(g guard, alternative hclsyntax.Expression, ctx *hcl.EvalContext) attempt {
 	return e.tryFunc(g, alternative, func() cty.Value { return e.value(alternative, ctx) })
 }
 
-// tryFunc is try for an alternative that is no expression of its own, but a part of one.
+// tryFunc runs evaluate with its failures caught, and returns how it went. They do not count for the whole expression.
+// g says how far the code is guarded, and within is the expression that the log names as the alternative that it is in.
 func (e *evaluation) tryFunc(g guard, within hclsyntax.Expression, evaluate func() cty.Value) attempt {
 	outer, failures, doubts := e.setting, e.failures, e.doubts
 	e.guard = max(e.guard, g)
@@ -83,22 +88,25 @@ func (e *evaluation) tryFunc(g guard, within hclsyntax.Expression, evaluate func
 	return result
 }
 
-// firstThatWorks evaluates a call of try. Terraform's own gives up as soon as a value is not wholly known.
+// firstThatWorks evaluates try(a, b, …), and logs the result, so that it can be compared with that under the other
+// release. Terraform's own try is of no use here, since it gives up as soon as a value is not wholly known.
 func (e *evaluation) firstThatWorks(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
-	defer e.restore(e.inChoice(call))
+	outer := e.enterChoice(call)
+	defer e.restore(outer)
 
 	value := e.tryEach(call, ctx)
 	e.log.chose(call, e.setting, value)
 	return value
 }
 
-// tryEach evaluates the alternatives of try until one is sure to work.
+// tryEach evaluates the arguments of try(a, b, …) until one is sure to work, whatever the unknown values turn out to
+// be. It returns a value that stands for any of those that might be the result. The call fails only if they all do.
 func (e *evaluation) tryEach(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
 	var candidates []cty.Value
 	for _, alternative := range call.Args {
 		g := caught
 		if len(candidates) > 0 {
-			g = perhapsUsed
+			g = perhapsUsed // An earlier argument may work, and then this one is not used.
 		}
 
 		result := e.try(g, alternative, ctx)
@@ -120,10 +128,12 @@ func (e *evaluation) tryEach(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalCont
 	return e.either(call, call.Range(), candidates)
 }
 
-// canEvaluate evaluates a call of can.
+// canEvaluate evaluates can(x). The result is false if x fails, true if it is sure to work, and otherwise unknown.
 func (e *evaluation) canEvaluate(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
-	defer e.restore(e.inChoice(call))
+	outer := e.enterChoice(call)
+	defer e.restore(outer)
 
+	// Outside any conditional or try, the answer is for use elsewhere, as in "is_old = can(local.stats[0])".
 	e.isTest = e.choice == call
 	result := e.try(caught, call.Args[0], ctx)
 	if result.hasFailed || result.isSure {
@@ -132,14 +142,16 @@ func (e *evaluation) canEvaluate(call *hclsyntax.FunctionCallExpr, ctx *hcl.Eval
 	return cty.UnknownVal(cty.Bool)
 }
 
-// lookup evaluates a call of lookup, as a step with a fallback. The library's function takes no null for the
-// fallback, and goes through the whole table each time.
+// lookup evaluates lookup(table, key, fallback) as if it were try(table[key], fallback), so that the key is logged like
+// any attribute that is read. cty's own function takes no null for the fallback, and goes through the whole table each
+// time.
 func (e *evaluation) lookup(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
-	defer e.restore(e.inChoice(call))
+	outer := e.enterChoice(call)
+	defer e.restore(outer)
 
 	table := e.value(call.Args[0], ctx)
 	s := step{id: call, key: e.value(call.Args[1], ctx), at: call.Args[1].Range(), table: e.tableIn(call.Args[0], ctx)}
-	isTable := isBlank(table) || isKeyed(table.Type()) && !table.IsNull()
+	isTable := isUntypedUnknown(table) || isKeyed(table.Type()) && !table.IsNull()
 	if len(call.Args) == 2 || !isTable {
 		return e.take(table, s)
 	}
@@ -156,9 +168,11 @@ func (e *evaluation) lookup(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalConte
 	return e.either(call, call.Range(), []cty.Value{found.value, fallback.value})
 }
 
-// conditional evaluates "condition ? a : b".
+// conditional evaluates "condition ? a : b". Where two releases are compared and the condition is unknown, the result
+// stands for either branch, so that a provider's fields can still be traced through it.
 func (e *evaluation) conditional(expr *hclsyntax.ConditionalExpr, ctx *hcl.EvalContext) cty.Value {
-	defer e.restore(e.inChoice(expr))
+	outer := e.enterChoice(expr)
+	defer e.restore(outer)
 
 	condition := e.value(expr.Condition, ctx)
 	if !isCertain(condition) {
@@ -185,10 +199,12 @@ func (e *evaluation) conditional(expr *hclsyntax.ConditionalExpr, ctx *hcl.EvalC
 	case bareCondition.RawEquals(cty.False):
 		return result.WithMarks(falseMarks)
 	}
-	return e.either(expr, expr.Range(), []cty.Value{whenTrue, whenFalse}).WithMarks(asSources(condition.Marks(), false))
+	eitherBranch := e.either(expr, expr.Range(), []cty.Value{whenTrue, whenFalse})
+	return eitherBranch.WithMarks(derivedMarks(condition.Marks(), false))
 }
 
-// branch evaluates the branch of a conditional that is taken when the condition has a certain value.
+// branch evaluates the branch of a conditional that is taken when the condition is takenWhen. Its failure counts for
+// the whole expression only if it is known to be taken. One that is known not to be is still evaluated, for its type.
 func (e *evaluation) branch(expr hclsyntax.Expression, ctx *hcl.EvalContext, condition, takenWhen cty.Value) cty.Value {
 	bare, _ := condition.Unmark()
 	if bare.RawEquals(takenWhen) {
@@ -203,9 +219,10 @@ func (e *evaluation) branch(expr hclsyntax.Expression, ctx *hcl.EvalContext, con
 	return result.value
 }
 
-// either returns a value to go on with where one of several is meant, and it is not known which. That is the first that
-// holds something of a provider's. Whatever else of a provider's the others hold is not followed, and so is logged as
-// handed on. id and at say where in the code that happens.
+// either returns one value to stand for several candidates, where it is not known which a plan would have, as in
+// "var.on ? queue.a : queue.b". It takes the first that holds any of a provider's fields, and adds the marks of the
+// others, which say where they came from. Fields that cannot be traced that way are logged as used whole, under id and
+// at, which identify the code. Unless two releases are compared, the result is just unknown.
 func (e *evaluation) either(id any, at hcl.Range, candidates []cty.Value) cty.Value {
 	if !e.isSampling() {
 		return cty.DynamicVal
@@ -225,11 +242,15 @@ func (e *evaluation) either(id any, at hcl.Range, candidates []cty.Value) cty.Va
 		places := placesIn(other)
 		switch {
 		case i == first, isEmpty(other):
+			// It adds nothing that could be read.
 		case len(places) == 0:
+			// It is not the provider's, so later steps serve other values too.
 			chosen = chosen.Mark(mixed).WithSameMarks(computedFrom(cty.DynamicVal, true, other))
 		case maps.Equal(places, followed):
+			// It holds the same fields, which are traced already.
 			chosen = chosen.WithMarks(withoutOrigins(other))
 		case other.Type().Equals(chosen.Type()) && len(originsOf(other)) > 0:
+			// It is another field of the same type, so one value can stand for both.
 			chosen = chosen.WithSameMarks(other)
 		default:
 			e.log.handedOn(id, at, e.setting, other)

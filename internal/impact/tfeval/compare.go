@@ -34,8 +34,9 @@ type Question struct {
 	Variable *Constraint
 }
 
-// Compare evaluates an expression under both releases. It returns its values, and what it reads from the provider's
-// resources. For a for_each, the values are those of any one element.
+// Compare evaluates an expression under both releases. It returns its two values, and each use that it makes of a
+// resource's field, with whether that still works. Those include the fields that reach a destination where being
+// sensitive matters. For a for_each, the values are those of any one element.
 func (s *Shapes) Compare(q Question) (Values, []Read) {
 	before := &evaluation{names: q.Names, log: newLog(s)}
 	after := &evaluation{names: q.Names, log: newLog(s), isNew: true}
@@ -46,6 +47,7 @@ func (s *Shapes) Compare(q Question) (Values, []Read) {
 	case ToRootOutput:
 		reads = append(reads, exposedByOutput(q.Expr.Range(), values.Old)...)
 	case ToArgument:
+		// An argument takes the same fields as an output would show, but may be sensitive.
 		for _, read := range exposedByOutput(q.Expr.Range(), values.Old) {
 			read.Use = SetsArgument
 			reads = append(reads, read)
@@ -61,7 +63,9 @@ func (s *Shapes) Compare(q Question) (Values, []Read) {
 	return values, reads
 }
 
-// answer evaluates a question's expression, and takes the value to its destination.
+// answer evaluates a question's expression under one release, and returns its value. It also logs what Terraform then
+// does with it: the check of its references, the conversion to a variable's type, or its use as a whole by an argument
+// or an output.
 func (e *evaluation) answer(q Question) cty.Value {
 	value := e.value(q.Expr, rootContext)
 	e.validateReferences(q.Expr)
@@ -75,8 +79,9 @@ func (e *evaluation) answer(q Question) cty.Value {
 	return value
 }
 
-// validateReferences takes each direct reference to a resource by itself. Terraform checks those against the schema
-// before it evaluates anything, so neither try nor a branch that is not taken keeps them from failing.
+// validateReferences evaluates each direct reference to a resource once more, by itself, so that its failure is logged
+// as unguarded. Terraform checks such references against the schema before it evaluates anything, so even
+// try(acme_queue.jobs.gone, null) fails.
 func (e *evaluation) validateReferences(expr hclsyntax.Expression) {
 	type directReference struct {
 		resource Values
@@ -106,7 +111,8 @@ func (e *evaluation) validateReferences(expr hclsyntax.Expression) {
 	}
 }
 
-// anyElement returns the value that stands for each element of a for_each. It starts a new log for that.
+// anyElement returns one value that stands for any element of a for_each, whose expression and value are given. It
+// replaces the evaluation's log by one that has only the iteration, so that the caller can compare that by itself.
 func (e *evaluation) anyElement(expr hclsyntax.Expression, collection cty.Value) cty.Value {
 	e.log = newLog(e.log.shapes)
 

@@ -68,7 +68,8 @@ func (e *evaluation) value(expr hclsyntax.Expression, ctx *hcl.EvalContext) cty.
 		return e.traverse(e.value(expr.Source, ctx), expr.Traversal)
 	case *hclsyntax.IndexExpr:
 		collection := e.value(expr.Collection, ctx)
-		return e.take(collection, step{id: expr, key: e.value(expr.Key, ctx), at: expr.BracketRange, table: e.tableIn(expr.Collection, ctx)})
+		key := e.value(expr.Key, ctx)
+		return e.take(collection, step{id: expr, key: key, at: expr.BracketRange, table: e.tableIn(expr.Collection, ctx)})
 	case *hclsyntax.SplatExpr:
 		return e.splat(expr, ctx)
 	case *hclsyntax.ForExpr:
@@ -78,10 +79,12 @@ func (e *evaluation) value(expr hclsyntax.Expression, ctx *hcl.EvalContext) cty.
 	case *hclsyntax.FunctionCallExpr:
 		return e.call(expr, ctx)
 	case *hclsyntax.TupleConsExpr:
-		defer e.restore(e.outsideChoice())
+		outer := e.leaveChoice()
+		defer e.restore(outer)
 		return cty.TupleVal(e.values(expr.Exprs, ctx))
 	case *hclsyntax.ObjectConsExpr:
-		defer e.restore(e.outsideChoice())
+		outer := e.leaveChoice()
+		defer e.restore(outer)
 		return e.object(expr, ctx)
 	case *hclsyntax.BinaryOpExpr:
 		return e.binaryOperation(expr, ctx)
@@ -109,8 +112,9 @@ func (e *evaluation) values(exprs []hclsyntax.Expression, ctx *hcl.EvalContext) 
 	return values
 }
 
-// run has HCL carry out the operation of an expression in the user's code. operation is a copy of that expression
-// whose operands have been replaced, and operands are their values.
+// run has HCL carry out one operation, and logs and counts its failure, for which it returns an unknown value. written
+// is the expression in the user's code. operation is a copy of it whose operands are already evaluated, and operands
+// are their values.
 func (e *evaluation) run(written, operation hclsyntax.Expression, ctx *hcl.EvalContext, operands ...cty.Value) cty.Value {
 	// An operand that is unknown may turn out to be null, which most operations refuse.
 	e.doubtUnless(lists.All(operands, isCertain))
@@ -173,7 +177,8 @@ func (e *evaluation) object(expr *hclsyntax.ObjectConsExpr, ctx *hcl.EvalContext
 	return e.run(expr, operation, ctx, keys...)
 }
 
-// key evaluates the key of an object's member. While sampling, one that is not known becomes a sample key.
+// key evaluates the key of an object's member, where a bare name is a string. When two releases are compared, an
+// unknown key is replaced by a made-up one that stands for any key, since HCL would make the whole object unknown.
 func (e *evaluation) key(expr hclsyntax.Expression, ctx *hcl.EvalContext) cty.Value {
 	if wrapper, isWrapped := expr.(*hclsyntax.ObjectConsKeyExpr); isWrapped {
 		if name := hcl.ExprAsKeyword(wrapper.Wrapped); name != "" && !wrapper.ForceNonLiteral {
@@ -184,15 +189,18 @@ func (e *evaluation) key(expr hclsyntax.Expression, ctx *hcl.EvalContext) cty.Va
 
 	key := e.value(expr, ctx)
 	if e.isSampling() && !isCertain(key) {
-		return computedFrom(cty.StringVal(sampleKeyAt(expr.Range())), false, key).Mark(sampled)
+		anyKey := cty.StringVal(sampleKeyAt(expr.Range()))
+		return computedFrom(anyKey, false, key).Mark(sampled)
 	}
 	return key
 }
 
-// isSampling reports whether samples stand in for what is unknown. They do only where two releases are compared.
+// isSampling reports whether unknown collections and choices are replaced by samples, which are made-up values that
+// stand for any. That is done only when two releases are compared, and only then is there a log.
 func (e *evaluation) isSampling() bool { return e.log != nil }
 
-// doubtUnless counts the operation in hand as one that might fail in a plan, unless a condition holds.
+// doubtUnless counts the current operation as one that might still fail in a plan, unless isSure. try and can go by
+// that count to tell whether their argument is sure to work.
 func (e *evaluation) doubtUnless(isSure bool) {
 	if !isSure {
 		e.doubts++

@@ -97,8 +97,9 @@ func functionOfOne(compute func(argument cty.Value) (cty.Value, error)) function
 // identityFunc stands for the functions that only change how Terraform treats a value.
 var identityFunc = functionOfOne(func(argument cty.Value) (cty.Value, error) { return argument, nil })
 
-// lengthOf is Terraform's length, which takes strings and objects too. It reports false for a value that has none.
-// It is no function of the library's kind, since each call of one goes through all that its arguments hold.
+// lengthOf is Terraform's length, which takes strings and objects too. It reports false for a value that has none. It
+// is not a cty function, since cty goes through all that the arguments hold on each call, which is slow for a large
+// table.
 func lengthOf(value cty.Value) (cty.Value, bool) {
 	bare, _ := value.Unmark()
 	switch t := bare.Type(); {
@@ -107,7 +108,7 @@ func lengthOf(value cty.Value) (cty.Value, bool) {
 	case t == cty.String:
 		length, err := stdlib.Strlen(bare)
 		return length, err == nil
-	case isBlank(bare):
+	case isUntypedUnknown(bare):
 		return cty.UnknownVal(cty.Number), true
 	}
 	return bare.Length(), true
@@ -115,7 +116,7 @@ func lengthOf(value cty.Value) (cty.Value, bool) {
 
 // oneFunc is Terraform's one, which gives the only element of a sequence, or null if there is none.
 var oneFunc = functionOfOne(func(argument cty.Value) (cty.Value, error) {
-	if !isBlank(argument) && (!isSequence(argument.Type()) || argument.IsNull()) {
+	if !isUntypedUnknown(argument) && (!isSequence(argument.Type()) || argument.IsNull()) {
 		return cty.NilVal, errors.New("it takes a list, a set or a tuple")
 	}
 	if !argument.IsKnown() {

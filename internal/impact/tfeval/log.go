@@ -59,7 +59,7 @@ type entry struct {
 
 // steps is what one step in the code did, over all the times that it was taken.
 type steps struct {
-	// workedOn and failedOn have the origins of its holders, and namings the steps that led to those.
+	// workedOn and failedOn have the origins of its containers, and namings the steps that led to those.
 	workedOn, failedOn placeSet
 	namings            map[Naming]bool
 	// fields has the provider's fields that it named. isShared says that it was also taken on something else.
@@ -73,7 +73,8 @@ type steps struct {
 	missingName string
 }
 
-// namingsOfValues lists the steps that named a field on the way to what the action was done with.
+// namingsOfValues lists the steps in the code that read the provider's fields from which this entry's operands came.
+// For length(queue.rules) that is ".rules", which is where --fix would mend the expression.
 func (e *entry) namingsOfValues() []Naming {
 	if e.steps != nil {
 		return slices.Collect(maps.Keys(e.namings))
@@ -81,7 +82,8 @@ func (e *entry) namingsOfValues() []Naming {
 	return namingsIn(e.values...)
 }
 
-// entryFor returns the entry of an action at a point in the code, and adds it if there is none.
+// entryFor returns the log's entry for an action at a point in the code, and adds it if there is none. A point may be
+// reached several times. Its entry keeps the weakest guard, since a failure that is once not caught fails the plan.
 func (l *log) entryFor(key entryKey, at hcl.Range, s setting) *entry {
 	found := l.byKey[key]
 	if found == nil {
@@ -93,18 +95,19 @@ func (l *log) entryFor(key entryKey, at hcl.Range, s setting) *entry {
 	return found
 }
 
-// keeps reports whether the log takes what is done in a setting.
+// keeps reports whether the log records what is done in a setting. A nil log records nothing, and no log records a
+// branch that is known not to be taken.
 func (l *log) keeps(s setting) bool { return l != nil && s.guard != unused }
 
 // stepResult is how taking a step went once.
 type stepResult struct {
-	holder, value cty.Value
+	container, value cty.Value
 	// fields are the provider's fields that it named.
 	fields    []finding.Place
 	hasFailed bool
 }
 
-// stepped logs that a step was taken.
+// stepped logs that a step such as .name or [0] was taken, on which of a provider's fields, and whether it worked.
 func (l *log) stepped(taken step, s setting, result stepResult) {
 	if !l.keeps(s) {
 		return
@@ -117,83 +120,95 @@ func (l *log) stepped(taken step, s setting, result stepResult) {
 			namings: map[Naming]bool{},
 		}
 	}
-	for naming := range cty.ValueMarksOfType[Naming](result.holder) {
+	for naming := range cty.ValueMarksOfType[Naming](result.container) {
 		e.namings[naming] = true
 	}
 
 	if result.hasFailed {
 		e.hasFailed = true
-		e.addFailure(taken.name(), result.holder)
+		e.addFailure(taken.name(), result.container)
 	} else {
 		e.addSuccess(taken.name(), result)
 	}
 }
 
-// addFailure takes in that the step, which asks for a name or for none, failed on a holder.
-func (s *steps) addFailure(name string, holder cty.Value) {
-	for _, o := range originsOf(holder) {
+// addFailure records that a step such as .name or [0] failed on a value, by the provider's fields that the value came
+// from. name is the attribute that it asked for, or "" for a position or an unknown key.
+func (s *steps) addFailure(name string, container cty.Value) {
+	for _, o := range originsOf(container) {
 		s.failedOn[o.place] = true
 	}
-	if isKeyed(holder.Type()) {
+	if isKeyed(container.Type()) {
 		s.missingName = name
 	}
 }
 
-// addSuccess takes in that the step, which asks for a name or for none, worked.
+// addSuccess records that a step such as .name or [0] worked: which of a provider's fields it was taken on, and which
+// it read. name is the attribute that it asked for, or "" for a position or an unknown key.
 func (s *steps) addSuccess(name string, result stepResult) {
-	for _, o := range originsOf(result.holder) {
+	for _, o := range originsOf(result.container) {
 		s.workedOn[o.place] = true
 	}
 	for _, field := range result.fields {
 		s.fields[field] = true
 	}
-	s.isShared = s.isShared || len(result.fields) == 0 || result.holder.HasMark(mixed)
+	servesOtherValues := len(result.fields) == 0 || result.container.HasMark(mixed)
+	s.isShared = s.isShared || servesOtherValues
 	if name == "" || len(result.fields) > 0 {
 		return
 	}
 
+	// The name is not read from a provider's object, but the code may have copied a field, as in { arn = queue.arn }.
 	for _, o := range originsOf(result.value) {
 		if o.place.Path.Leaf() == name {
 			s.copied[o.place] = true
 		}
 	}
-	for source := range cty.ValueMarksOfType[madeFrom](result.holder) {
-		if source.isOfWhole && isBlank(result.holder) {
+
+	// It may also be a field that has gone through a function which is not evaluated, as in jsondecode(…).arn.
+	for source := range cty.ValueMarksOfType[madeFrom](result.container) {
+		if source.isOfWhole && isUntypedUnknown(result.container) {
 			s.guessed[source.place.In(name)] = true
 		}
 	}
 }
 
-// operated logs that an expression's operation was carried out.
+// operated logs that an expression, such as an operator or a call, was applied to its operands, and whether it failed.
+// A failure under only one release is later laid to the fields among those operands.
 func (l *log) operated(expr hclsyntax.Expression, s setting, operands []cty.Value, hasFailed bool) {
 	if l.keeps(s) {
 		l.operatedAt(expr, expr.Range(), s, operands, hasFailed)
 	}
 }
 
-// operatedAt is operated for an operation that is no expression of its own.
+// operatedAt logs that an operation was applied to its operands, and whether it failed. id identifies it in the logs of
+// both releases, and need not be an expression: the conversion of a module's argument to its variable's type is none.
 func (l *log) operatedAt(id any, at hcl.Range, s setting, operands []cty.Value, hasFailed bool) {
 	e := l.entryFor(entryKey{id, operating}, at, s)
 	e.values = append(e.values, operands...)
 	e.hasFailed = e.hasFailed || hasFailed
 }
 
-// measured logs that the outermost shape of some values went into a result.
+// measured logs that a result depends on the outermost shape of some values, as that of length, keys or == does. If a
+// field among them changes its shape, the result may change without any error. id identifies the code in both logs.
 func (l *log) measured(id any, at hcl.Range, s setting, values ...cty.Value) {
 	l.add(entryKey{id, measuring}, at, s, values)
 }
 
-// handedOn logs that some values went to where they cannot be followed.
+// handedOn logs that some values went whole to where they cannot be traced, such as into jsonencode or a resource's
+// argument, so that any field inside them may be used. id identifies the code in the logs of both releases.
 func (l *log) handedOn(id any, at hcl.Range, s setting, values ...cty.Value) {
 	l.add(entryKey{id, handingOn}, at, s, values)
 }
 
-// chose logs what a call of try came to, or the condition of a conditional.
+// chose logs the result of a call of try, or the condition of a conditional. Comparing those between the releases shows
+// code that is written to work with both.
 func (l *log) chose(choice hclsyntax.Expression, s setting, value cty.Value) {
 	l.add(entryKey{choice, choosing}, choice.Range(), s, []cty.Value{value})
 }
 
-// add logs an action that cannot fail.
+// add appends values to the entry for an action at one point in the code, unless the log ignores that code. It is for
+// the actions that have no failure to record.
 func (l *log) add(key entryKey, at hcl.Range, s setting, values []cty.Value) {
 	if l.keeps(s) {
 		e := l.entryFor(key, at, s)

@@ -19,7 +19,8 @@ func (o operand) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	return o.evaluate(ctx), nil
 }
 
-// splat evaluates "list[*].name".
+// splat evaluates "list[*].name". When two releases are compared, it lists the elements itself, with one to stand for
+// those of an unknown list, so that the steps after [*] are always taken and logged.
 func (e *evaluation) splat(expr *hclsyntax.SplatExpr, ctx *hcl.EvalContext) cty.Value {
 	source := e.value(expr.Source, ctx)
 	each := operand{expr.Each, func(ctx *hcl.EvalContext) cty.Value { return e.value(expr.Each, ctx) }}
@@ -39,17 +40,21 @@ func (e *evaluation) splat(expr *hclsyntax.SplatExpr, ctx *hcl.EvalContext) cty.
 	}
 
 	operation := &hclsyntax.SplatExpr{Source: literal(cty.TupleVal(elements)), Each: each, Item: expr.Item}
-	result := e.run(expr, operation, ctx, source).WithMarks(asSources(source.Marks(), false))
+	result := e.run(expr, operation, ctx, source).WithMarks(derivedMarks(source.Marks(), false))
+	// A provider's value may be null or have any length, so the number of results is known only for the code's own.
 	if isCertain(source) && len(originsOf(source)) == 0 {
 		return result
 	}
 	return result.Mark(sampled)
 }
 
-// loop evaluates a for expression.
+// loop evaluates a for expression. HCL runs the loop, and calls back here for each element's key, value and filter, so
+// that those are logged. When two releases are compared, an unknown collection is replaced by one with a single
+// element, since HCL would skip the body.
 func (e *evaluation) loop(expr *hclsyntax.ForExpr, ctx *hcl.EvalContext) cty.Value {
 	collection := e.value(expr.CollExpr, ctx)
-	defer e.restore(e.outsideChoice())
+	outer := e.leaveChoice()
+	defer e.restore(outer)
 
 	l := loopBody{evaluation: e, expr: expr}
 	operation := *expr
@@ -73,14 +78,16 @@ func (e *evaluation) loop(expr *hclsyntax.ForExpr, ctx *hcl.EvalContext) cty.Val
 	if l.hasSampleKeys {
 		result = result.Mark(sampled)
 	}
-	return result.WithMarks(asSources(collection.Marks(), false))
+	return result.WithMarks(derivedMarks(collection.Marks(), false))
 }
 
-// toIterate returns what to go over in place of a collection. Its elements have the collection's marks, which HCL would
-// give to the loop's result. An unknown collection gets one element. id and at say where in the code it is gone over.
+// toIterate returns what a for expression or a for_each should go over in place of a collection, so that a provider's
+// fields can be traced into its body. An unknown collection gets one element. The marks that say where the collection
+// came from move to its elements, as HCL would put them on the loop's result. It also logs the iteration, under id and
+// at, which identify the code.
 func (e *evaluation) toIterate(id any, at hcl.Range, collection cty.Value) cty.Value {
 	if len(objectOrigins(collection)) > 0 {
-		e.log.handedOn(id, at, e.setting, collection)
+		e.log.handedOn(id, at, e.setting, collection) // A loop over a provider's object reads every attribute.
 	} else {
 		e.log.measured(id, at, e.setting, collection)
 	}
@@ -119,7 +126,8 @@ type loopBody struct {
 	isFilterChecked bool
 }
 
-// scope hides the key of a sample from the loop's body, which must draw no conclusion from it.
+// scope returns the context for one round of a for expression. If the collection is only a sample, its keys are made
+// up, so the k of "for k, v in …" is set to unknown, and the body draws no conclusion from it.
 func (l *loopBody) scope(ctx *hcl.EvalContext) *hcl.EvalContext {
 	if l.hasSampleKeys && l.expr.KeyVar != "" {
 		ctx.Variables[l.expr.KeyVar] = cty.DynamicVal
@@ -132,7 +140,8 @@ func (l *loopBody) member(ctx *hcl.EvalContext) cty.Value {
 	return l.value(l.expr.ValExpr, l.scope(ctx))
 }
 
-// memberKey evaluates the key that the loop makes of one element. Sample keys are numbered, as HCL takes no key twice.
+// memberKey evaluates the k of "{ for … : k => v }" for one element. An unknown key comes back as a made-up one, which
+// is the same for each element. HCL takes no key twice, so those are numbered.
 func (l *loopBody) memberKey(ctx *hcl.EvalContext) cty.Value {
 	key := l.key(l.expr.KeyExpr, l.scope(ctx))
 	bare, marks := key.Unmark()
@@ -143,7 +152,8 @@ func (l *loopBody) memberKey(ctx *hcl.EvalContext) cty.Value {
 	return cty.StringVal(fmt.Sprint(bare.AsString(), " ", l.keysSampled)).WithMarks(marks)
 }
 
-// condition evaluates the loop's filter for one element. While sampling, an element that might pass does.
+// condition evaluates the "if" of a for expression for one element. When two releases are compared, an uncertain answer
+// counts as true, so that the loop's body is still evaluated for the element.
 func (l *loopBody) condition(ctx *hcl.EvalContext) cty.Value {
 	// HCL first tries the filter without any element, only to check its type. That must not show in the log.
 	if !l.isFilterChecked {

@@ -34,7 +34,8 @@ type Naming struct {
 	At    hcl.Range
 }
 
-// namingsIn lists the steps that have named a field on the way to some values, or to anything inside them.
+// namingsIn lists the steps in the code that read the provider's fields from which some values, or anything inside
+// them, came. For the value of queue.stats[0].depth those are ".stats" and ".depth". Each step has left a mark on it.
 func namingsIn(values ...cty.Value) []Naming {
 	var namings []Naming
 	for _, value := range values {
@@ -60,11 +61,14 @@ const (
 // isCertain reports whether a value is the very one that Terraform would compute, at least on its outermost level.
 func isCertain(value cty.Value) bool { return value.IsKnown() && !value.HasMark(sampled) }
 
-// isBlank reports whether nothing is known of a value, not even its type.
-func isBlank(value cty.Value) bool { return !value.IsKnown() && value.Type() == cty.DynamicPseudoType }
+// isUntypedUnknown reports whether nothing is known of a value, not even its type.
+func isUntypedUnknown(value cty.Value) bool {
+	return !value.IsKnown() && value.Type() == cty.DynamicPseudoType
+}
 
-// originsOf returns the origins that a value itself is marked with. HCL copies marks from operands to results, so not
-// each of them need describe the value.
+// originsOf returns the provider's resources and fields that a value is marked as coming from, in a fixed order. It
+// ignores marks deeper inside the value. HCL copies marks from operands to results, so the value need not be that
+// field's own.
 func originsOf(value cty.Value) []origin {
 	return slices.SortedFunc(cty.ValueMarksOfType[origin](value), func(a, b origin) int { return comparePlaces(a.place, b.place) })
 }
@@ -77,8 +81,9 @@ func comparePlaces(a, b finding.Place) int {
 	return a.Path.Compare(b.Path)
 }
 
-// describes reports whether a value of the given type can be the origin's own value or one of its elements.
-// An object may have more attributes than the provider's, as the result of merge does.
+// describes reports whether a value of type t can really be the provider's field that the origin names, or an element
+// of it, and has not just inherited its mark. It has to be an object exactly if the field holds objects, and then have
+// all their attributes. It may have more, as the result of merge does.
 func (o origin) describes(t cty.Type) bool {
 	if o.innermost.Shape != schema.Object {
 		return !t.IsObjectType()
@@ -87,7 +92,8 @@ func (o origin) describes(t cty.Type) bool {
 	return t.IsObjectType() && lists.All(o.innermost.Fields, hasField)
 }
 
-// objectOrigins returns the origins of a value that is one of a provider's objects, and none for any other value.
+// objectOrigins returns which of a provider's resources or nested objects a value is. There may be several, as after a
+// conditional, and there are none for any other value, such as a list or an object that the code has put together.
 func objectOrigins(value cty.Value) []origin {
 	if !value.IsMarked() || !value.Type().IsObjectType() {
 		return nil
@@ -101,7 +107,8 @@ type placeSet map[finding.Place]bool
 // sorted lists the set's places in a fixed order.
 func (s placeSet) sorted() []finding.Place { return slices.SortedFunc(maps.Keys(s), comparePlaces) }
 
-// placesIn returns the fields whose values are anywhere inside the given values.
+// placesIn returns the provider's resources and fields whose values are anywhere inside the given values, going by
+// their marks.
 func placesIn(values ...cty.Value) placeSet {
 	places := placeSet{}
 	for _, value := range values {
@@ -110,14 +117,16 @@ func placesIn(values ...cty.Value) placeSet {
 	return places
 }
 
-// addFrom adds the fields whose values are inside a value. inherited has the origins of the collection around the value,
-// since a set takes over the marks of its elements.
+// addFrom adds the provider's resources and fields whose values are anywhere inside a value. inherited are the origin
+// marks of the collection around it. They count for a value that has none, since cty moves the marks of a set's
+// elements to the set.
 func (s placeSet) addFrom(value cty.Value, inherited []origin) {
 	origins := inherited
 	if own := originsOf(value); len(own) > 0 {
 		origins = own
 	}
 
+	// A known list, set or map is told by its elements. Any other value counts for the origins that fit its type.
 	isContainer := hasElements(value)
 	if !isContainer || value.Type().IsObjectType() {
 		describing := lists.Filter(origins, func(o origin) bool { return o.describes(innermostType(value.Type())) })
@@ -125,7 +134,7 @@ func (s placeSet) addFrom(value cty.Value, inherited []origin) {
 			s[o.place] = true
 		}
 		if len(describing) > 0 {
-			origins = nil
+			origins = nil // The object's attributes are not the field itself.
 		}
 	}
 
@@ -155,13 +164,15 @@ func computedFrom(result cty.Value, isOfWhole bool, operands ...cty.Value) cty.V
 		if isOfWhole {
 			_, operandMarks = operand.UnmarkDeep()
 		}
-		maps.Copy(marks, asSources(operandMarks, isOfWhole))
+		maps.Copy(marks, derivedMarks(operandMarks, isOfWhole))
 	}
 	return result.WithMarks(marks)
 }
 
-// asSources turns the marks of an operand into those of what is computed from it.
-func asSources(marks cty.ValueMarks, isOfWhole bool) cty.ValueMarks {
+// derivedMarks returns the marks for a result that is computed from an operand with the given marks. "Is this field"
+// turns into "is made from this field", and what is computed from a sample is a sample. isOfWhole says that everything
+// inside the operand goes into the result, as with jsonencode and not with length.
+func derivedMarks(marks cty.ValueMarks, isOfWhole bool) cty.ValueMarks {
 	sources := cty.ValueMarks{}
 	for mark := range marks {
 		switch mark := mark.(type) {
@@ -177,7 +188,9 @@ func asSources(marks cty.ValueMarks, isOfWhole bool) cty.ValueMarks {
 	return sources
 }
 
-// withoutOrigins returns a value's own marks, other than those that say which field or resource it is.
+// withoutOrigins returns the marks that a value passes on to another which has an origin of its own, such as a field
+// picked from it. They are all its outermost marks but those that describe it alone: which field or resource it is,
+// that its block was not read, and that coalesce gave it.
 func withoutOrigins(value cty.Value) cty.ValueMarks {
 	marks := value.Marks()
 	maps.DeleteFunc(marks, func(mark any, _ struct{}) bool {

@@ -76,7 +76,8 @@ const (
 	Reshaped
 )
 
-// exposedByOutput returns the reads of a value that a root module's output shows: all that it holds or is made from.
+// exposedByOutput lists each of a provider's fields that a value holds or is computed from, as a use that exposes it. A
+// root module's output of that value fails if one of them becomes sensitive.
 func exposedByOutput(at hcl.Range, value cty.Value) []Read {
 	var reads []Read
 	for _, place := range placesIn(value).sorted() {
@@ -86,10 +87,11 @@ func exposedByOutput(at hcl.Range, value cty.Value) []Read {
 	return append(reads, exposedByMarks(at, marks)...)
 }
 
-// exposedByMarks returns the reads of the fields that would make a value with the given marks sensitive.
+// exposedByMarks lists the provider's fields that a value with the given marks is, or is computed from, each as a use
+// that exposes it. The value becomes sensitive if one of them does, or, for ExposesWhole, if anything inside one does.
 func exposedByMarks(at hcl.Range, marks cty.ValueMarks) []Read {
 	var reads []Read
-	for mark := range asSources(marks, false) {
+	for mark := range derivedMarks(marks, false) {
 		source, isSource := mark.(madeFrom)
 		switch {
 		case isSource && source.isOfWhole:

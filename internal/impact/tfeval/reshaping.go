@@ -2,8 +2,9 @@ package tfeval
 
 import "github.com/zclconf/go-cty/cty"
 
-// shapeChanges returns the fields in some values that have another shape under the new release, and those of which
-// nothing is known there. Without isDeep, only the outermost level is compared.
+// shapeChanges compares values under the old release with their counterparts under the new one. It returns the
+// provider's fields in them that change their shape, such as from a list to an object, and those that are lost: of
+// which not even the type is known any more, as after a failure. Without isDeep, only the outermost level is compared.
 func shapeChanges(oldValues, newValues []cty.Value, isDeep bool) (reshaped, lost placeSet) {
 	walk := shapeWalk{isDeep: isDeep, reshaped: placeSet{}, lost: placeSet{}}
 	walk.compareEach(oldValues, newValues)
@@ -16,30 +17,33 @@ type shapeWalk struct {
 	reshaped, lost placeSet
 }
 
-// compareEach compares two lists of values, as far as both go.
+// compareEach looks for changes of shape between each old value and the new one at its position, as far as both lists
+// go.
 func (w shapeWalk) compareEach(oldValues, newValues []cty.Value) {
 	for i := range min(len(oldValues), len(newValues)) {
 		w.compare(oldValues[i], newValues[i])
 	}
 }
 
-// compare compares two values. Lists, sets and tuples count as one shape, and so do maps and objects.
-func (w shapeWalk) compare(was, is cty.Value) {
-	areSequences := isSequence(was.Type()) && isSequence(is.Type())
-	areKeyed := isKeyed(was.Type()) && isKeyed(is.Type())
+// compare notes the provider's fields in an old value as reshaped if the new value has another shape, and as lost if
+// not even its type is known. Lists, sets and tuples count as one shape, and so do maps and objects. A deep walk goes
+// on into the elements that both have.
+func (w shapeWalk) compare(oldValue, newValue cty.Value) {
+	areSequences := isSequence(oldValue.Type()) && isSequence(newValue.Type())
+	areKeyed := isKeyed(oldValue.Type()) && isKeyed(newValue.Type())
 
 	switch {
-	case isBlank(was), was.IsNull(), is.IsNull():
-	case isBlank(is):
-		w.lost.addFrom(was, nil)
-	case !areSequences && !areKeyed && !was.Type().Equals(is.Type()):
-		w.reshaped.addFrom(was, nil)
-	case !w.isDeep, !hasElements(was), !hasElements(is):
+	case isUntypedUnknown(oldValue), oldValue.IsNull(), newValue.IsNull():
+	case isUntypedUnknown(newValue):
+		w.lost.addFrom(oldValue, nil)
+	case !areSequences && !areKeyed && !oldValue.Type().Equals(newValue.Type()):
+		w.reshaped.addFrom(oldValue, nil)
+	case !w.isDeep, !hasElements(oldValue), !hasElements(newValue):
 	case areSequences:
-		w.compareEach(elementsOf(was), elementsOf(is))
+		w.compareEach(elementsOf(oldValue), elementsOf(newValue))
 	default:
-		bareOld, _ := was.Unmark()
-		bareNew, _ := is.Unmark()
+		bareOld, _ := oldValue.Unmark()
+		bareNew, _ := newValue.Unmark()
 		newMembers := bareNew.AsValueMap()
 		for name, oldMember := range bareOld.AsValueMap() {
 			if newMember, isKept := newMembers[name]; isKept {

@@ -27,13 +27,13 @@ func (v Values) Map(convert func(cty.Value) cty.Value) Values {
 // takes long to convert.
 type Shapes struct {
 	made map[shapeKey]cty.Value
-	// anyRows has the value that stands for any row of a table, for those that have been asked for one.
-	anyRows map[tableID]cty.Value
+	// anyEntries has the value that stands for any entry of a table, for those that have been asked for one.
+	anyEntries map[tableID]cty.Value
 }
 
 // NewShapes returns a Shapes that has made no values yet.
 func NewShapes() *Shapes {
-	return &Shapes{made: map[shapeKey]cty.Value{}, anyRows: map[tableID]cty.Value{}}
+	return &Shapes{made: map[shapeKey]cty.Value{}, anyEntries: map[tableID]cty.Value{}}
 }
 
 // shapeKey identifies the value of a field in one release.
@@ -49,7 +49,8 @@ func (s *Shapes) Resource(key schema.Key, oldType, newType *schema.Type) Values 
 	return Values{Old: s.valueOf(place, oldType), New: s.valueOf(place, newType)}
 }
 
-// valueOf returns the value that stands for the field at a place, which has the given type.
+// valueOf returns a value of the given type to stand for the resource or field at a place. It is unknown at its leaves,
+// and marked with the place, so that it can be traced through expressions. For a nil type it is wholly unknown.
 func (s *Shapes) valueOf(place finding.Place, fieldType *schema.Type) cty.Value {
 	if fieldType == nil {
 		return cty.DynamicVal
@@ -88,24 +89,27 @@ func sampleOf(t cty.Type, marks cty.ValueMarks) cty.Value {
 // sampleKeyPrefix begins each key of a sample that stands for any key. No configuration has a key that begins so.
 const sampleKeyPrefix = "\x00any "
 
-// sampleKeyAt returns a key that stands for any key. It is made from the place in the code that needs it,
-// so that it is the same for both releases, and so that merge keeps two samples apart.
+// sampleKeyAt returns a made-up map key that stands for any key, where the real one is unknown. It is made from the
+// range of the code that needs it, so that it is the same for both releases, and so that merge keeps two such keys
+// apart.
 func sampleKeyAt(at hcl.Range) string { return fmt.Sprint(sampleKeyPrefix, at) }
 
-// isSampleKey reports whether a key stands for any key.
+// isSampleKey reports whether a map key is one that this package has made up to stand for any key.
 func isSampleKey(key cty.Value) bool {
 	return key.IsKnown() && key.Type() == cty.String && strings.HasPrefix(key.AsString(), sampleKeyPrefix)
 }
 
-// Counted returns the value of a block with count, given that of one instance.
+// Counted returns the value of a block with count: a list with one instance, marked as standing for any number of them.
 func Counted(instance cty.Value) cty.Value { return cty.TupleVal([]cty.Value{instance}).Mark(sampled) }
 
-// Keyed returns the value of a block with for_each, given that of one instance and where the block is.
+// Keyed returns the value of a block with for_each: an object with one instance, under a made-up key that stands for
+// any key. The block's range makes that key unique.
 func Keyed(instance cty.Value, block hcl.Range) cty.Value {
 	return cty.ObjectVal(map[string]cty.Value{sampleKeyAt(block): instance}).Mark(sampled)
 }
 
-// Undeclared returns the value of a resource whose block was not read, given that of one instance.
+// Undeclared marks one instance as the value of a resource whose block was not read. That may have count or for_each,
+// so both queue.arn and queue[0].arn are then accepted.
 func Undeclared(instance cty.Value) cty.Value { return instance.Mark(undeclared) }
 
 // isSequence reports whether a type is written with square brackets.
@@ -125,7 +129,8 @@ func bareElements(value cty.Value) []cty.Value {
 	return unmarked.AsValueSlice()
 }
 
-// elementsOf lists the elements of a value that has some, each as if it had been picked from the value.
+// elementsOf lists the elements of a known collection or object. Each gets the marks that it would have if the code had
+// picked it, so that it can still be traced to a provider's field.
 func elementsOf(value cty.Value) []cty.Value {
 	elements := bareElements(value)
 	for i, element := range elements {
@@ -134,8 +139,9 @@ func elementsOf(value cty.Value) []cty.Value {
 	return elements
 }
 
-// asElementOf gives an element the marks of its collection. One that has an origin of its own keeps just that,
-// since a collection that was joined from several has the origins of them all.
+// asElementOf gives an element the marks of its collection, so that it can be traced to the same provider's field. An
+// element that is already marked with a field keeps just that field, since a collection that was joined from several is
+// marked with them all.
 func asElementOf(collection, element cty.Value) cty.Value {
 	if len(originsOf(element)) > 0 {
 		return element.WithMarks(withoutOrigins(collection))

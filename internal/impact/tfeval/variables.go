@@ -53,8 +53,9 @@ type declaredPart struct {
 	path     string
 }
 
-// readAsDeclared replaces each of a provider's objects in a value by the attributes that a variable's type declares
-// for it. The type reads those just as steps would, and an optional one as if it had a fallback.
+// readAsDeclared logs what the conversion to a variable's declared type reads from a module's argument, and returns the
+// value with only that left. The type object({ arn = string }) reads a resource as .arn would, so it breaks if that
+// field goes. path leads from the argument to the value, as "[].retry" does, and tells the log's entries apart.
 func (e *evaluation) readAsDeclared(argument hclsyntax.Expression, path string, value cty.Value, declared cty.Type) cty.Value {
 	if !hasElements(value) {
 		return value
@@ -72,18 +73,20 @@ func (e *evaluation) readAsDeclared(argument hclsyntax.Expression, path string, 
 		for key, member := range members {
 			members[key] = e.readAsDeclared(argument, path+"[]", asElementOf(value, member), declared.ElementType())
 		}
-		return cty.ObjectVal(members).WithMarks(asSources(marks, false))
+		return cty.ObjectVal(members).WithMarks(derivedMarks(marks, false))
 	case declared.IsCollectionType() && isSequence(value.Type()):
 		elements := elementsOf(value)
 		for i, element := range elements {
 			elements[i] = e.readAsDeclared(argument, path+"[]", element, declared.ElementType())
 		}
-		return cty.TupleVal(elements).WithMarks(asSources(value.Marks(), false))
+		return cty.TupleVal(elements).WithMarks(derivedMarks(value.Marks(), false))
 	}
 	return value
 }
 
-// readDeclaredAttributes is readAsDeclared for an object type. An attribute that the value lacks is left out.
+// readDeclaredAttributes reads each attribute that a variable's object type declares from a value, as a logged step,
+// and returns an object of just those. An optional attribute that the value lacks is left out, and a required one is
+// unknown. path leads from the module's argument to the value, and tells the log's entries apart.
 func (e *evaluation) readDeclaredAttributes(argument hclsyntax.Expression, path string, value cty.Value, declared cty.Type) cty.Value {
 	attributes := map[string]cty.Value{}
 	for _, name := range slices.Sorted(maps.Keys(declared.AttributeTypes())) {
@@ -102,5 +105,5 @@ func (e *evaluation) readDeclaredAttributes(argument hclsyntax.Expression, path 
 			attributes[name] = cty.DynamicVal
 		}
 	}
-	return cty.ObjectVal(attributes).WithMarks(asSources(value.Marks(), false))
+	return cty.ObjectVal(attributes).WithMarks(derivedMarks(value.Marks(), false))
 }

@@ -13,40 +13,42 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// holder is a block or an object that is being edited, with its type in each release.
-type holder struct {
+// container is a block or an object that is being edited, with its type in each release.
+type container struct {
 	place            finding.Place
 	oldType, newType *schema.Type
 	// resource is the new type of the whole resource.
 	resource *schema.Type
 
-	// isObject says that the holder is an object once it is edited, so that it can hold no blocks.
+	// isObject says that the container is an object once it is edited, so that it can hold no blocks.
 	isObject bool
-	// isUncompared says that the holder is in something that has a stated successor. No comparison of those two will
+	// isUncompared says that the container is in something that has a stated successor. No comparison of those two will
 	// tell the user what else differs, so the edit has to see to that.
 	isUncompared bool
-	// iterators has how the names change that are given by the dynamic blocks and for expressions around the holder.
+	// iterators has how the names change that are given by the dynamic blocks and for expressions around the container.
 	iterators map[string]*iterator
 }
 
-// field is one of a holder's fields, as each release has it.
+// field is one of a container's fields, as each release has it.
 type field struct {
-	// inside is the holder for the objects or blocks that the field has.
-	inside   holder
+	// inside is the container for the objects or blocks that the field has.
+	inside   container
 	old, new *schema.Field
 }
 
 // isRenamed reports whether the field has another name in the new release.
 func (f field) isRenamed() bool { return f.old.Name != f.new.Name }
 
-// fieldOf finds the field that a holder has under a name, and reports whether the new release has one that can be set
-// in its place. isSet says which names the holder sets, since a rename must not lead to one of them.
-func (f *fixer) fieldOf(at holder, name string, isSet func(name string) bool) (field, bool) {
+// fieldOf pairs the field that a block or an object sets under a name with the field to set in the new release, which
+// has another name after a rename. It reports false if the new release has none that can be set. isSet says which names
+// the block or object sets, since a rename must not lead to one of them.
+func (f *fixer) fieldOf(at container, name string, isSet func(name string) bool) (field, bool) {
 	found := field{inside: at, old: at.oldType.Field(name), new: at.newType.Field(name)}
 	found.inside.place = at.place.In(name)
 
 	if successor := at.newType.Field(f.newNameOf(found.inside.place)); successor != nil && !isSet(successor.Name) {
 		found.new = successor
+		// A successor that only the config names, unlike a rename that was found, has not been compared with the field.
 		found.inside.isUncompared = at.isUncompared || f.renames[found.inside.place].NewName() == ""
 	}
 	if found.new == nil || found.new.Terraform.ReadOnly {
@@ -62,9 +64,10 @@ func (f *fixer) fieldOf(at holder, name string, isSet func(name string) bool) (f
 	return found, true
 }
 
-// body returns the edits of a block's attributes and nested blocks, and reports whether the new release takes them all
-// then. A field that cannot be carried over gets no edits, and the others get theirs all the same.
-func (e *editor) body(body *hclsyntax.Body, at holder) (edits []edit, allFit bool) {
+// body returns the edits that carry a block's attributes and nested blocks over to the new release. allFit says that
+// the new release takes the whole block after them. A field that cannot be carried over, or whose change is waived,
+// makes that false, but the others are edited all the same.
+func (e *editor) body(body *hclsyntax.Body, at container) (edits []edit, allFit bool) {
 	blocksByField := lists.Groups(body.Blocks, tfconfig.FieldOf)
 	names := lists.Distinct(body.Blocks, tfconfig.FieldOf)
 	for name := range body.Attributes {
@@ -97,9 +100,11 @@ func (e *editor) body(body *hclsyntax.Body, at holder) (edits []edit, allFit boo
 	return edits, allFit
 }
 
-// setsWhatIsNeeded reports whether a holder that sets some names has each field that an edit must not leave it without.
-// An object of a plain object type needs all its attributes. What a successor requires would be reported nowhere.
-func (f *fixer) setsWhatIsNeeded(at holder, names []string) bool {
+// setsWhatIsNeeded reports whether a block or an object that sets the given names will, after the renames, have every
+// field that an edit must not leave it without. Those are all the attributes of a plain object type, since Terraform
+// demands them, and the fields that a successor named in the config newly requires, since no finding would tell the
+// user of them.
+func (f *fixer) setsWhatIsNeeded(at container, names []string) bool {
 	isSet := map[string]bool{}
 	for _, name := range names {
 		isSet[name] = true
@@ -109,17 +114,20 @@ func (f *fixer) setsWhatIsNeeded(at holder, names []string) bool {
 	return lists.All(at.newType.Fields, func(needed *schema.Field) bool {
 		isMember := at.isObject && needed.Terraform.Syntax == schema.Member
 		isNewlyRequired := at.isUncompared && needed.Required.IsInput() && !wasRequired(at.oldType, needed.Name)
-		return isSet[needed.Name] || !isMember && !isNewlyRequired
+		isNeeded := isMember || isNewlyRequired
+		return isSet[needed.Name] || !isNeeded
 	})
 }
 
-// wasRequired reports whether an old type requires a field. A block that lacks it then gets it from another file.
+// wasRequired reports whether the old type has a required field of the given name. A block that lacks such a field and
+// worked before must get it from another file, through an override.
 func wasRequired(oldType *schema.Type, name string) bool {
 	old := oldType.Field(name)
 	return old != nil && old.Required.IsInput()
 }
 
-// attribute returns the edits of a field that is written as an attribute, and reports whether it fits then.
+// attribute returns the edits that carry "name = value" over to the new release: it becomes blocks, or gets another
+// name or another shape of value. It reports whether the new release takes the result. If not, it is not renamed.
 func (e *editor) attribute(attribute *hclsyntax.Attribute, f field) ([]edit, bool) {
 	if f.new.Terraform.Syntax == schema.Block {
 		blocks, isPossible := e.asBlocks(spanOf(attribute.SrcRange), attribute.Expr, f)
@@ -139,8 +147,8 @@ func (e *editor) attribute(attribute *hclsyntax.Attribute, f field) ([]edit, boo
 	return append(edits, e.renameAttribute(spanOf(attribute.NameRange), attribute.EqualsRange.Start.Byte, f.new.Name)), true
 }
 
-// renameAttribute returns the edit that gives an attribute or a key another name. If spaces have aligned its equals
-// sign with those of its neighbours, it keeps that in its column as far as it can.
+// renameAttribute returns the edit that gives an attribute or a key another name. equals is the offset of its equals
+// sign. If several spaces align that with those of its neighbours, it stays in its column as far as it can.
 func (e *editor) renameAttribute(name span, equals int, newName string) edit {
 	padding := e.source(span{name.end, equals})
 	if len(padding) < 2 || strings.Trim(padding, " ") != "" {
@@ -150,8 +158,10 @@ func (e *editor) renameAttribute(name span, equals int, newName string) edit {
 	return edit{span{name.start, equals}, newName + strings.Repeat(" ", spaces)}
 }
 
-// blocks returns the edits of a field that is written as blocks, and reports whether it fits then.
-// isInObject says that the block around them becomes an object.
+// blocks returns the edits that carry all the nested blocks for one field over to the new release, and reports whether
+// that takes the result. They become an attribute if the field no longer takes blocks, or if isInObject, which says
+// that the block around them becomes an object. Otherwise their contents are edited, and they are renamed if all of
+// that fits.
 func (e *editor) blocks(blocks []*hclsyntax.Block, f field, isInObject bool) ([]edit, bool) {
 	if f.inside.newType.Shape != schema.Object || f.inside.oldType.Shape != schema.Object {
 		return nil, false
@@ -161,7 +171,11 @@ func (e *editor) blocks(blocks []*hclsyntax.Block, f field, isInObject bool) ([]
 	}
 
 	var edits []edit
-	allFit := !f.inside.isUncompared || f.old.Type.IsWrittenLike(f.new.Type) && f.new.Terraform.MaxItems == f.old.Terraform.MaxItems
+	allFit := true
+	if f.inside.isUncompared {
+		// No finding says how a successor that the config names differs, so it has to take the same form and number.
+		allFit = f.old.Type.IsWrittenLike(f.new.Type) && f.new.Terraform.MaxItems == f.old.Terraform.MaxItems
+	}
 	for _, block := range blocks {
 		content := contentOf(block)
 		if content == nil {

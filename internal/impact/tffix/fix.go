@@ -80,18 +80,19 @@ type fixer struct {
 	needsOldShape map[tfeval.Naming]bool
 	// readsOf has what expressions do with each subject's fields.
 	readsOf map[schema.Key][]tfconfig.Read
-	// isNamedFromAbove has the resources that cannot be retyped, since another module has their address.
-	isNamedFromAbove map[string]bool
+	// isImportedByCaller has the resources that cannot be retyped, since another module has their address.
+	isImportedByCaller map[string]bool
 }
 
-// newFixer indexes a request.
+// newFixer returns the fixer for a request. It picks the renames that are certain enough to follow, and indexes the
+// configuration's uses of a provider's fields by file and by subject.
 func newFixer(request Request) *fixer {
 	f := &fixer{
-		Request:          request,
-		renames:          map[finding.Place]*finding.Finding{},
-		needsOldShape:    stepsThatNeedOldShape(request),
-		readsOf:          map[schema.Key][]tfconfig.Read{},
-		isNamedFromAbove: namedFromAbove(request.Config.Given),
+		Request:            request,
+		renames:            map[finding.Place]*finding.Finding{},
+		needsOldShape:      stepsThatNeedOldShape(request),
+		readsOf:            map[schema.Key][]tfconfig.Read{},
+		isImportedByCaller: importedByCallers(request.Config.Given),
 	}
 	for _, change := range request.Changes {
 		// Any other replacement is only a likely successor, which may work in another way.
@@ -109,14 +110,16 @@ func newFixer(request Request) *fixer {
 		place finding.Place
 		use   tfeval.Use
 	}
-	for _, alike := range lists.Groups(request.Reads, func(read tfconfig.Read) useOfField { return useOfField{read.Place, read.Use} }) {
+	useOf := func(read tfconfig.Read) useOfField { return useOfField{read.Place, read.Use} }
+	for _, alike := range lists.Groups(request.Reads, useOf) {
 		subject := alike[0].Place.Subject
 		f.readsOf[subject] = append(f.readsOf[subject], alike[0])
 	}
 	return f
 }
 
-// newNameOf returns the name that the field at a place has in the new release, as far as that is certain.
+// newNameOf returns the name that the field at a place has in the new release. That is its old name, unless a rename of
+// it is to be followed.
 func (f *fixer) newNameOf(place finding.Place) string {
 	if rename := f.renames[place]; rename != nil {
 		return rename.Change.Replacement
@@ -129,7 +132,8 @@ func (f *fixer) canEdit(file *tfconfig.File) bool {
 	return !tfconfig.IsJSON(file.Path) && f.MayEdit(file)
 }
 
-// editFolder edits the files of one module.
+// editFolder returns the new text of each of a module's files that needs an edit. It first decides which resources get
+// another type, since references to them in every file have to follow.
 func (f *fixer) editFolder(folder *tfconfig.Folder) []Edited {
 	isDeclared := map[string]bool{}
 	for _, file := range folder.Files {
@@ -184,7 +188,8 @@ func declarationsIn(file *hclsyntax.Body) []*hclsyntax.Block {
 	return blocks
 }
 
-// declaration returns the edits of a top-level block. retyped has the new type of each resource that gets one.
+// declaration returns the edits of a resource, a data source or another block that declares a provider's object, and
+// none for any other block. retyped has the blocks that get another type, by their addresses.
 func (e *editor) declaration(folder *tfconfig.Folder, block *hclsyntax.Block, retyped map[string]retyping) []edit {
 	key, isSubject := e.Config.SubjectOf(folder, block)
 	if !isSubject {
@@ -192,11 +197,11 @@ func (e *editor) declaration(folder *tfconfig.Folder, block *hclsyntax.Block, re
 	}
 
 	if retyping, isRetyped := retyped[tfconfig.AddressOf(block)]; isRetyped {
-		edits, _ := e.arguments(block, retyping.holder) // They were found to fit when the retyping was decided.
+		edits, _ := e.arguments(block, retyping.container) // They were found to fit when the retyping was decided.
 		return append(edits, e.retype(block, retyping)...)
 	}
 
-	at := e.holderOf(key, key)
+	at := e.containerOf(key, key)
 	if at.oldType == nil || at.newType == nil {
 		return nil
 	}
@@ -204,14 +209,16 @@ func (e *editor) declaration(folder *tfconfig.Folder, block *hclsyntax.Block, re
 	return edits
 }
 
-// holderOf returns the holder for the top level of a subject, which has the key successor in the new release.
-func (f *fixer) holderOf(key, successor schema.Key) holder {
+// containerOf describes the top-level block of a subject for editing: its place, and the type of its body in each
+// release. successor is the subject's key in the new release. A type is nil where the release lacks the subject.
+func (f *fixer) containerOf(key, successor schema.Key) container {
 	newType := f.Upgrade.New.Part(successor, schema.Body)
-	return holder{place: finding.Place{Subject: key}, oldType: f.Upgrade.Old.Part(key, schema.Body), newType: newType, resource: newType}
+	return container{place: finding.Place{Subject: key}, oldType: f.Upgrade.Old.Part(key, schema.Body), newType: newType, resource: newType}
 }
 
-// arguments returns the edits of what a top-level block gives its provider, and reports whether all of that fits then.
-func (e *editor) arguments(block *hclsyntax.Block, at holder) ([]edit, bool) {
+// arguments returns the edits of the arguments that a top-level block passes to its provider, which leave out count,
+// lifecycle and the like. It reports whether the new release takes all the arguments after those edits.
+func (e *editor) arguments(block *hclsyntax.Block, at container) ([]edit, bool) {
 	var edits []edit
 	allFit := true
 	for _, body := range tfconfig.BodiesOf(block) {

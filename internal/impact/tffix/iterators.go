@@ -19,8 +19,9 @@ type iterator struct {
 	isUsed, isKeyUsed bool
 }
 
-// withIterator returns the holder with one more name. One that stays as it is has a nil iterator.
-func (h holder) withIterator(name string, it *iterator) holder {
+// withIterator returns a copy of the container for the inside of a dynamic block or a for expression, which brings a
+// name into scope. it says how references to that name are rewritten, and is nil if they stay as they are.
+func (h container) withIterator(name string, it *iterator) container {
 	iterators := map[string]*iterator{}
 	maps.Copy(iterators, h.iterators)
 	iterators[name] = it
@@ -28,20 +29,25 @@ func (h holder) withIterator(name string, it *iterator) holder {
 	return h
 }
 
-// renamesIterators reports whether the holder is in something whose iterator changes.
-func (h holder) renamesIterators() bool {
+// renamesIterators reports whether the block or object is inside a dynamic block that is turned into a for expression,
+// or the other way round, so that references such as rule.value have to be rewritten.
+func (h container) renamesIterators() bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(h.iterators)), func(it *iterator) bool { return it != nil })
 }
 
-// renameIterators returns the edits of an expression's references to the holder's iterators: rule.value becomes rule,
-// or the other way round. It reports false if the expression uses a dynamic block's iterator as a whole.
+// renameIterators returns the edits of an expression's references to the iterators around it. When a dynamic block
+// becomes a for expression, rule.value becomes rule, and rule.key becomes rule_key. The other way round, rule becomes
+// rule.value. It notes in each iterator whether it is used.
 //
-// It also reports false for a misspelt iterator. Validation overlooks that in a dynamic block, and would begin to fail.
-func (e *editor) renameIterators(expr hclsyntax.Expression, at holder) ([]edit, bool) {
+// It reports false if the expression uses a dynamic block's iterator as a whole, if an edit would lose a comment, or if
+// an iterator is misspelt. Validation overlooks that in a dynamic block, and would begin to fail.
+func (e *editor) renameIterators(expr hclsyntax.Expression, at container) ([]edit, bool) {
 	var edits []edit
 	for _, reference := range expr.Variables() {
 		it, isIterator := at.iterators[reference.RootName()]
-		if !isIterator && len(at.iterators) > 0 && isLikeIterator(reference) && !e.isDeclared[addressIn(reference)] {
+		isUnknownName := !isIterator && !e.isDeclared[addressIn(reference)]
+		isMisspelt := isUnknownName && len(at.iterators) > 0 && isLikeIterator(reference)
+		if isMisspelt {
 			return nil, false
 		}
 		if it == nil {
@@ -69,8 +75,8 @@ func (e *editor) renameIterators(expr hclsyntax.Expression, at holder) ([]edit, 
 	return edits, true
 }
 
-// isLikeIterator reports whether a reference begins as that of a dynamic block's iterator does, and not with one of the
-// language's own names.
+// isLikeIterator reports whether a reference looks like one to a dynamic block's iterator, such as rule.value or
+// rule.key. each.value, var.key and others that begin with one of the language's own names do not.
 func isLikeIterator(reference hcl.Traversal) bool {
 	isOfLanguage := slices.Contains([]string{"each", "var", "local", "module", "self"}, reference.RootName())
 	return !isOfLanguage && slices.Contains([]string{"key", "value"}, tfconfig.NameAt(reference, 1))
@@ -81,7 +87,8 @@ func addressIn(reference hcl.Traversal) string {
 	return reference.RootName() + "." + tfconfig.NameAt(reference, 1)
 }
 
-// afterRoot returns the span from the end of a reference's first name to the end of its second.
+// afterRoot returns the span of a reference's second step, such as the ".value" of rule.value.port, with any space
+// before it.
 func afterRoot(reference hcl.Traversal) span {
 	return span{reference[0].SourceRange().End.Byte, reference[1].SourceRange().End.Byte}
 }

@@ -33,7 +33,8 @@ func (e *editor) indentationAt(offset int) string {
 	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 }
 
-// cut is copy for text that moves. It takes off the indentation of the line on which the span begins.
+// cut returns the text of a span that is to move elsewhere, with the given edits and those of its references made. It
+// takes the indentation of the span's first line off the others, so that put can indent them for their new place.
 func (e *editor) cut(s span, edits []edit) string {
 	return reindent(e.copy(s, edits), e.indentationAt(s.start), "")
 }
@@ -43,8 +44,8 @@ func (e *editor) put(s span, text string) edit {
 	return edit{s, reindent(text, "", e.indentationAt(s.start))}
 }
 
-// putFormatted is put for whole attributes or blocks. In a file that is laid out as "terraform fmt" would have it,
-// they are laid out so too.
+// putFormatted returns the edit that replaces a span by whole attributes or blocks, indented like the span's first
+// line. If the file is laid out as "terraform fmt" would have it, the new text is formatted so too.
 func (e *editor) putFormatted(s span, text string) edit {
 	if e.isFormatted() {
 		text = strings.TrimSuffix(string(hclwrite.Format([]byte(text+e.newline))), e.newline)
@@ -52,7 +53,8 @@ func (e *editor) putFormatted(s span, text string) edit {
 	return e.put(s, text)
 }
 
-// putOnOwnLines is putFormatted for blocks. A block that is written on one line can hold none, so it is opened up.
+// putOnOwnLines returns the edit that replaces an attribute's span by the text of blocks. A block on one line, such as
+// "retry { rule = { … } }", can hold no blocks, so there the edit also adds line breaks after and before its braces.
 func (e *editor) putOnOwnLines(s span, blocks string) edit {
 	before := strings.TrimRight(e.source(span{e.lineStart(s.start), s.start}), " \t")
 	if !strings.Contains(before, "{") {
@@ -140,7 +142,8 @@ func (e *editor) withCommentsAbove(s span) span {
 	for _, comment := range slices.Backward(e.commentsIn(span{end: s.start})) {
 		between := e.source(span{comment.end, s.start})
 		isAdjacent := strings.TrimSpace(between) == "" && strings.Count(between, "\n") <= 1
-		if !isAdjacent || strings.TrimSpace(e.source(span{e.lineStart(comment.start), comment.start})) != "" {
+		followsCode := strings.TrimSpace(e.source(span{e.lineStart(comment.start), comment.start})) != ""
+		if !isAdjacent || followsCode {
 			break
 		}
 		s.start = comment.start
@@ -148,7 +151,8 @@ func (e *editor) withCommentsAbove(s span) span {
 	return s
 }
 
-// withCommentsSince extends a span back over all the comments after an offset, if no code stands between the two.
+// withCommentsSince extends a span back over all the comments between an earlier offset and its start, even across
+// empty lines. If any code stands in that stretch, it returns the span as it is.
 func (e *editor) withCommentsSince(offset int, s span) span {
 	comments := e.commentsIn(span{offset, s.start})
 	for _, next := range append(slices.Clip(comments), s) {

@@ -19,7 +19,9 @@ import (
 // This file mends the expressions that read a field which has another name or another shape. Each is mended at the step
 // that names the field, so that what follows gets the value in its old shape, wherever that is used.
 
-// editReferences works out the edits of the file's references.
+// editReferences works out the edits of the file's references to resources that get another type, and to fields that
+// get another name or shape. It keeps them, sorted, in referenceEdits, so that they are also made in text that other
+// edits move.
 func (e *editor) editReferences(retyped map[string]retyping) {
 	e.referenceEdits = e.retypeReferences(retyped)
 
@@ -30,12 +32,15 @@ func (e *editor) editReferences(retyped map[string]retyping) {
 	steps := sync.OnceValue(func() map[span]*traversalStep { return stepsIn(e.file) })
 	for _, reads := range lists.Filter(byStep, isEditable) {
 		naming := tfeval.Naming{Place: reads[0].Place, At: reads[0].At}
-		e.referenceEdits = append(e.referenceEdits, e.mendStep(naming, steps()[spanOf(naming.At)])...)
+		step := steps()[spanOf(naming.At)]
+		e.referenceEdits = append(e.referenceEdits, e.mendStep(naming, step)...)
 	}
 	slices.SortStableFunc(e.referenceEdits, compareEdits)
 }
 
-// stepsThatNeedOldShape returns the steps whose value some expression needs in its old shape, and none in its new one.
+// stepsThatNeedOldShape finds the references to mend where a field has changed its shape. The result is true for a step
+// that reads such a field, like the ".stats" of queue.stats[0].depth, if some expression needs its value in the old
+// shape and none expects the new one.
 func stepsThatNeedOldShape(request Request) map[tfeval.Naming]bool {
 	expectsNew := lists.Filter(request.Reads, func(read tfconfig.Read) bool { return read.Use == tfeval.ExpectsNewShape })
 	isMigratedIn := maps.Clone(request.IsMigratedIn)
@@ -54,57 +59,66 @@ func stepsThatNeedOldShape(request Request) map[tfeval.Naming]bool {
 			continue
 		}
 		for _, naming := range read.Namings {
-			needsOld[naming] = needsOld[naming] || naming.Place == read.Field
+			// Of the steps that led to the value, only the one that reads the changed field is mended.
+			if naming.Place == read.Field {
+				needsOld[naming] = true
+			}
 		}
 	}
 
 	for _, read := range expectsNew {
 		for _, naming := range read.Namings {
-			needsOld[naming] = needsOld[naming] && naming.Place != read.Place
+			if naming.Place == read.Place {
+				delete(needsOld, naming)
+			}
 		}
 	}
 	return needsOld
 }
 
-// isEditable reports whether a step names one and the same field each time that it is taken, and is needed under the
-// new release.
+// isEditable reports whether a step such as ".stats" can safely be edited, given all its uses, of which a module that
+// is called twice has several. It has to read one and the same field each time and nothing else, and the code must not
+// have another way for the new release already, as try(queue.old, queue.new) has.
 func isEditable(reads []tfconfig.Read) bool {
 	return lists.All(reads, func(read tfconfig.Read) bool {
 		return read.Place == reads[0].Place && !read.IsShared && read.Outcome != tfeval.NotNeeded
 	})
 }
 
-// mendStep returns the edits of a step that names the field at a place. in is nil if the step is no part of a
-// traversal, as the key in a call of lookup is not.
+// mendStep returns the edits of a step that reads a field, such as the ".stats" of queue.stats[0]. They give it the
+// field's new name, and convert the value back to its old shape where the code needs that. in describes the code around
+// the step. It is nil if the step is no part of a traversal, as the key of lookup is not, and then only a rename is
+// possible.
 func (e *editor) mendStep(naming tfeval.Naming, in *traversalStep) []edit {
 	old, successor := e.fieldsAt(naming.Place)
 	if old == nil || successor == nil || e.isWaivedAt(naming.Place, naming.At) {
 		return nil
 	}
 
+	// A step that does not spell the name out, such as [local.key], cannot be edited.
 	at := spanOf(naming.At)
 	text := e.source(at)
 	spellings := []string{old.Name, "." + old.Name, strconv.Quote(old.Name), "[" + strconv.Quote(old.Name) + "]"}
 	if !slices.Contains(spellings, text) {
 		return nil
 	}
-	named := edit{at, strings.Replace(text, old.Name, successor.Name, 1)}
+	nameEdit := edit{at, strings.Replace(text, old.Name, successor.Name, 1)}
 
 	// A step with the old name is written for the old release, whatever follows it.
 	isRenamed := old.Name != successor.Name
 	switch {
 	case old.Type.HasShapeOf(successor.Type) && e.needsOldShape[naming] && in != nil:
-		return e.readAsNeverNull(in, named, successor)
+		return e.readAsNeverNull(in, nameEdit, successor)
 	case old.Type.HasShapeOf(successor.Type):
-		return e.changed(named)
+		return e.unlessUnchanged(nameEdit)
 	case in == nil, !isRenamed && !e.needsOldShape[naming]:
 		return nil
 	case old.Type.IsSequence() && old.Type.Elem.HasShapeOf(successor.Type):
-		return e.readAsList(in, named)
+		return e.readAsList(in, nameEdit)
 	case successor.Type.IsSequence() && successor.Type.Elem.HasShapeOf(old.Type):
-		return e.readAsSingle(in, named, successor)
+		return e.readAsSingle(in, nameEdit, successor)
 	case old.Type.Shape == schema.List && successor.Type.Shape == schema.Set && old.Terraform.MaxItems == 1:
-		return e.readSetOfOne(in, named)
+		return e.readSetOfOne(in, nameEdit)
 	}
 	return nil
 }
@@ -115,11 +129,12 @@ func (f *fixer) fieldsAt(place finding.Place) (old, successor *schema.Field) {
 	if rename := f.renames[place.Whole()]; rename != nil && f.Upgrade.New.Find(key) == nil {
 		key.Name = rename.Change.Replacement
 	}
-	return f.fieldsAlong(f.holderOf(place.Subject, key), place.Path)
+	return f.fieldsAlong(f.containerOf(place.Subject, key), place.Path)
 }
 
-// fieldsAlong is fieldsAt for a path from a holder.
-func (f *fixer) fieldsAlong(at holder, below finding.Path) (old, successor *schema.Field) {
+// fieldsAlong follows a path of old field names down from a block, through both releases' types and any renames. It
+// returns the field at its end in each release, or two nils if either lacks a field on the way.
+func (f *fixer) fieldsAlong(at container, below finding.Path) (old, successor *schema.Field) {
 	for _, name := range below.Names() {
 		if at.oldType == nil || at.newType == nil {
 			return nil, nil
@@ -134,82 +149,90 @@ func (f *fixer) fieldsAlong(at holder, below finding.Path) (old, successor *sche
 	return old, successor
 }
 
-// readAsList mends a step to a field that was a list of one, and is now that one value:
+// readAsList mends a reference to a field that was a list of one, and is now that one value. nameEdit writes the
+// field's new name, and in describes the code around it. It returns no edits where none is safe. Each form on the left
+// becomes that on the right:
 //
 //	x.stats[0].depth    x.stats.depth
-//	x.stats[0]          one(x.stats[*])     which a second run can tell from the next
+//	x.stats[0]          one(x.stats[*])       not x.stats, which a second run would take for the next form
 //	x.stats             x.stats[*]
 //	can(x.stats[0])     can((x.stats[*])[0])  which still fails where there is no value
 //	x.stats[i]          (x.stats[*])[i]
 //	x.stats[*].depth    as it is, since a splat takes a single value too
-func (e *editor) readAsList(in *traversalStep, named edit) []edit {
+func (e *editor) readAsList(in *traversalStep, nameEdit edit) []edit {
 	index, isFirst := in.firstElement()
 	isLast := len(in.rest) == 0
+	upToNextStep := span{nameEdit.end, max(nameEdit.end, index.end)}
 	switch {
-	case len(e.commentsIn(span{named.end, max(named.end, index.end)})) > 0:
+	case len(e.commentsIn(upToNextStep)) > 0:
 		return nil
 	case isFirst && (len(in.rest) > 1 || in.isAddress):
-		return []edit{named, {span: index}}
+		return []edit{nameEdit, {span: index}}
 	case isFirst && !in.isTested:
-		return in.wrap("one(", edit{span{named.start, index.end}, named.text}, "[*])")
+		return in.wrap("one(", edit{span{nameEdit.start, index.end}, nameEdit.text}, "[*])")
 	case isFirst, isLast && in.isIndexed:
-		return in.wrap("(", named, "[*])")
+		return in.wrap("(", nameEdit, "[*])")
 	case !isLast, in.isSplatted, in.isAddress:
-		return e.changed(named)
+		return e.unlessUnchanged(nameEdit)
 	case in.isInLegacySplat:
 		return nil
 	}
-	return []edit{{named.span, named.text + "[*]"}}
+	return []edit{{nameEdit.span, nameEdit.text + "[*]"}}
 }
 
-// readAsSingle mends a step to a field that was one value, and is now a list or a set with that value:
+// readAsSingle mends a reference to a field that was one value, and is now a list or a set with that value. nameEdit
+// writes the field's new name, and in describes the code around it. Each form on the left becomes that on the right:
 //
 //	x.status.phase      x.status[0].phase, or one(x.status).phase for a set
 //	x.*.status.phase    x.*.status.0.phase
 //	x.status            one(x.status), or try(one(x.status), null) if the list may be null
 //	x.status[*].phase   as it is
-func (e *editor) readAsSingle(in *traversalStep, named edit, successor *schema.Field) []edit {
+func (e *editor) readAsSingle(in *traversalStep, nameEdit edit, successor *schema.Field) []edit {
 	newType := successor.Type
 	isNameNext := tfconfig.NameAt(in.rest, 0) != ""
 	switch {
 	case isNameNext && newType.Shape == schema.List && in.isInLegacySplat:
-		return []edit{{named.span, named.text + ".0"}}
+		return []edit{{nameEdit.span, nameEdit.text + ".0"}}
 	case isNameNext && newType.Shape == schema.List:
-		return []edit{{named.span, named.text + "[0]"}}
+		return []edit{{nameEdit.span, nameEdit.text + "[0]"}}
 	case len(in.rest) == 0 && (in.isSplatted || in.isAddress):
-		return e.changed(named)
+		return e.unlessUnchanged(nameEdit)
 	case len(in.rest) == 0 && mayBeNull(successor):
-		return in.wrap("try(one(", named, "), null)")
+		return in.wrap("try(one(", nameEdit, "), null)")
 	}
-	return in.wrap("one(", named, ")")
+	return in.wrap("one(", nameEdit, ")")
 }
 
-// mayBeNull reports whether a collection may be null. One of blocks is empty instead.
+// mayBeNull reports whether a field that holds a collection is null where it is not set. Blocks are empty instead, and
+// a required attribute is always set.
 func mayBeNull(collection *schema.Field) bool {
 	return collection.Terraform.Syntax != schema.Block && !collection.Required.IsInput()
 }
 
-// readAsNeverNull mends a step to blocks that have become an attribute, which is null where they were empty.
-func (e *editor) readAsNeverNull(in *traversalStep, named edit, successor *schema.Field) []edit {
+// readAsNeverNull mends a reference to blocks that have become an attribute, which is null where they were empty:
+// x.rules becomes coalesce(x.rules, []). Where an index or another step follows, inside a splat, or if the attribute
+// cannot be null, it makes only nameEdit, which writes the field's new name.
+func (e *editor) readAsNeverNull(in *traversalStep, nameEdit edit, successor *schema.Field) []edit {
 	if len(in.rest) > 0 || in.isIndexed || in.isInSplat || !mayBeNull(successor) {
-		return e.changed(named)
+		return e.unlessUnchanged(nameEdit)
 	}
 	if successor.Type.Shape == schema.Map {
-		return in.wrap("coalesce(", named, ", {})")
+		return in.wrap("coalesce(", nameEdit, ", {})")
 	}
-	return in.wrap("coalesce(", named, ", [])")
+	return in.wrap("coalesce(", nameEdit, ", [])")
 }
 
-// readSetOfOne mends a step to a field that was a list of at most one, and is now a set, which has no positions.
-func (e *editor) readSetOfOne(in *traversalStep, named edit) []edit {
+// readSetOfOne mends a reference to a field that was a list of at most one, and is now a set, which has no positions:
+// x.stats[0] becomes tolist(x.stats)[0]. Without that index it makes only nameEdit, which writes the field's new name.
+func (e *editor) readSetOfOne(in *traversalStep, nameEdit edit) []edit {
 	if _, isFirst := in.firstElement(); isFirst {
-		return in.wrap("tolist(", named, ")")
+		return in.wrap("tolist(", nameEdit, ")")
 	}
-	return e.changed(named)
+	return e.unlessUnchanged(nameEdit)
 }
 
-// changed returns an edit alone, or nothing if it leaves the text as it is.
-func (e *editor) changed(proposed edit) []edit {
+// unlessUnchanged returns a list of just the proposed edit, or nil if that would leave the text as it is.
+func (e *editor) unlessUnchanged(proposed edit) []edit {
 	if proposed.text == e.source(proposed.span) {
 		return nil
 	}

@@ -20,12 +20,14 @@ import (
 
 // retyping is the decision to give one block another type.
 type retyping struct {
-	holder
+	container
 	newName string
 }
 
-// retypedResources decides which of a module's blocks get another type, and returns them by their addresses.
-// A block is retyped in all the module's files or in none. editors are those of the files that can be edited.
+// retypedResources decides which of a module's resources and data sources get the type that succeeds theirs, and
+// returns them by their addresses. One does if its arguments fit the new type, its new address is free, and all
+// references to it can follow. A block that is overridden is retyped in all its files or in none. editors are those of
+// the files that can be edited.
 func (f *fixer) retypedResources(folder *tfconfig.Folder, editors []*editor) map[string]retyping {
 	retyped := map[string]retyping{}
 	isRuledOut := map[string]bool{}
@@ -39,9 +41,11 @@ func (f *fixer) retypedResources(folder *tfconfig.Folder, editors []*editor) map
 
 			address := tfconfig.AddressOf(block)
 			retyped[address] = proposal
-			_, argumentsFit := e.arguments(block, proposal.holder)
+			_, argumentsFit := e.arguments(block, proposal.container)
 			isTaken := e.isDeclared[newAddressOf(block, proposal)]
-			isRuledOut[address] = isRuledOut[address] || !argumentsFit || isTaken || !f.canFollowUses(folder, block, proposal)
+			if !argumentsFit || isTaken || !f.canFollowUses(folder, block, proposal) {
+				isRuledOut[address] = true
+			}
 		}
 	}
 
@@ -49,7 +53,9 @@ func (f *fixer) retypedResources(folder *tfconfig.Folder, editors []*editor) map
 	return retyped
 }
 
-// proposeRetyping returns the retyping of a block whose type has a successor that it can take.
+// proposeRetyping returns the new type for a resource or a data source whose type was renamed, or has a successor in
+// the config. It reports false for any other block, and if the change is waived, could strand state, or would hand the
+// block to another provider. It does not look at the block's other arguments.
 func (f *fixer) proposeRetyping(folder *tfconfig.Folder, block *hclsyntax.Block) (retyping, bool) {
 	key, isSubject := f.Config.SubjectOf(folder, block)
 	rename := f.renames[finding.Place{Subject: key}]
@@ -63,8 +69,8 @@ func (f *fixer) proposeRetyping(folder *tfconfig.Folder, block *hclsyntax.Block)
 
 	successor := key
 	successor.Name = rename.Change.Replacement
-	proposal := retyping{holder: f.holderOf(key, successor), newName: successor.Name}
-	proposal.isUncompared = rename.NewName() == ""
+	proposal := retyping{container: f.containerOf(key, successor), newName: successor.Name}
+	proposal.isUncompared = rename.NewName() == "" // Only the config names the successor, so no finding compares the two.
 
 	// The first word of a type says which provider it is of, unless the block says so itself.
 	oldProvider, _, _ := strings.Cut(key.Name, "_")
@@ -90,7 +96,9 @@ func newAddressOf(block *hclsyntax.Block, proposal retyping) string {
 	return tfconfig.AddressOf(&hclsyntax.Block{Type: block.Type, Labels: []string{proposal.newName, block.Labels[1]}})
 }
 
-// canFollowUses reports whether all that refers to a block can be made to work with its new type.
+// canFollowUses reports whether every reference to a block can be made to work with its new type. That is not so if one
+// may be in a file that was not read or cannot be edited, if a calling module imports to the block, or if a field that
+// is read does not fit.
 func (f *fixer) canFollowUses(folder *tfconfig.Folder, block *hclsyntax.Block, proposal retyping) bool {
 	isOutOfReach := func(file *tfconfig.File) bool {
 		return !f.canEdit(file) && bytes.Contains(file.Data, []byte(block.Labels[0]))
@@ -98,18 +106,18 @@ func (f *fixer) canFollowUses(folder *tfconfig.Folder, block *hclsyntax.Block, p
 	if folder.IsPartial || slices.ContainsFunc(folder.Files, isOutOfReach) {
 		return false
 	}
-	return !f.isNamedFromAbove[tfconfig.AddressOf(block)] && f.readsFit(proposal)
+	return !f.isImportedByCaller[tfconfig.AddressOf(block)] && f.readsFit(proposal)
 }
 
-// readsFit reports whether the new type has each field that the configuration reads from the old one, in its shape.
-// Where a value is handed on as a whole, it has to have all that is inside that too.
+// readsFit reports whether the new type of a resource has each field that the configuration reads from the old type, in
+// the same shape. Where the resource or a field is passed on whole, the new type has to have all that is inside it too.
 func (f *fixer) readsFit(proposal retyping) bool {
 	return lists.All(f.readsOf[proposal.place.Subject], func(read tfconfig.Read) bool {
 		if read.Place.Path.IsEmpty() {
 			return read.Use != tfeval.HandsOn || holdsEveryValue(proposal.newType, proposal.oldType)
 		}
 
-		old, successor := f.fieldsAlong(proposal.holder, read.Place.Path)
+		old, successor := f.fieldsAlong(proposal.container, read.Place.Path)
 		switch read.Use {
 		case tfeval.NamesField:
 			return old != nil && old.Type.HasShapeOf(successor.Type)
@@ -120,9 +128,10 @@ func (f *fixer) readsFit(proposal retyping) bool {
 	})
 }
 
-// namedFromAbove returns the addresses of the resources that an import block names in a module below its own,
-// each without the calls that lead to it.
-func namedFromAbove(folders []*tfconfig.Folder) map[string]bool {
+// importedByCallers returns the resources that a calling module's import block names, by their addresses within their
+// own modules: acme_queue.jobs for "to = module.app.acme_queue.jobs". They cannot be retyped, since that block would
+// not follow.
+func importedByCallers(folders []*tfconfig.Folder) map[string]bool {
 	isNamed := map[string]bool{}
 	for _, folder := range folders {
 		for _, file := range folder.Files {
@@ -171,7 +180,8 @@ func (e *editor) retypeReferences(retyped map[string]retyping) []edit {
 	return edits
 }
 
-// retypeReference returns the edit of one reference, if it is to a block that gets another type.
+// retypeReference returns the edit that puts the new type into a reference such as acme_queue.jobs.arn, if it is to one
+// of the retyped blocks, which are keyed by their addresses. Otherwise it returns nil.
 func retypeReference(reference *hclsyntax.ScopeTraversalExpr, retyped map[string]retyping) []edit {
 	steps := reference.Traversal
 	root := steps.RootName()

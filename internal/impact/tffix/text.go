@@ -56,9 +56,12 @@ type lineEdit struct {
 }
 
 // LinesAfter returns the first and the last of the lines in the new text that a line of the old text may have become.
+// --fix looks there to see whether a hit on that line is gone.
 func (e Edited) LinesAfter(line int) (first, last int) {
-	next, _ := slices.BinarySearchFunc(e.edits, line, func(edit lineEdit, line int) int { return cmp.Compare(edit.old.last, line) })
+	endsAt := func(edit lineEdit, line int) int { return cmp.Compare(edit.old.last, line) }
+	next, _ := slices.BinarySearchFunc(e.edits, line, endsAt)
 
+	// The edits that end above the line only shift it. Those that touch it widen the range, or have moved it elsewhere.
 	shift := 0
 	if next > 0 {
 		shift = e.edits[next-1].new.last - e.edits[next-1].old.last
@@ -115,7 +118,7 @@ var firstIndentation = lazyregexp.New(`(?m)^\w.*\{\r?\n([ \t]+)\S`)
 // source returns a span of the file as it is.
 func (e *editor) source(s span) string { return string(e.file.Data[s.start:s.end]) }
 
-// copy returns a span of the file, with some edits inside it and those of the references.
+// copy returns the text of a span, with the given edits made in it, and also those that mend the references inside it.
 func (e *editor) copy(s span, edits []edit) string {
 	return e.apply(s, e.withReferenceEdits(s, edits))
 }
@@ -133,8 +136,8 @@ func (e *editor) apply(s span, edits []edit) string {
 	return copied.String()
 }
 
-// withReferenceEdits sorts some edits together with those of the references in a span. It leaves out a reference's
-// edit that lies inside another edit, whose text has it already.
+// withReferenceEdits returns the given edits in order, together with those that mend the references which start in a
+// span. It leaves out an edit that lies inside another, whose text was copied with that edit already made.
 func (e *editor) withReferenceEdits(s span, edits []edit) []edit {
 	startsAt := func(reference edit, offset int) int { return cmp.Compare(reference.start, offset) }
 	first, _ := slices.BinarySearchFunc(e.referenceEdits, s.start, startsAt)
@@ -154,7 +157,8 @@ func (e *editor) withReferenceEdits(s span, edits []edit) []edit {
 	return outermost
 }
 
-// result applies edits to the whole file.
+// result applies the given edits, and those of the references, to the whole file. It also records which new lines take
+// the place of each edit's old ones, for LinesAfter.
 func (e *editor) result(edits []edit) Edited {
 	whole := span{end: len(e.file.Data)}
 	allEdits := e.withReferenceEdits(whole, edits)

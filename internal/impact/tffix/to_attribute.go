@@ -30,8 +30,9 @@ type item struct {
 	after string
 }
 
-// asAttribute returns the edits that put one attribute in place of all the blocks for a field. It stands where the
-// first block stood. It reports false if the attribute would not mean the same.
+// asAttribute returns the edits that put one attribute in place of all the blocks for a field: two blocks "rule { … }"
+// become "rule = [{ … }, { … }]". It stands where the first block stood, and the others are removed. It reports false
+// if the attribute would not mean the same.
 func (e *editor) asAttribute(blocks []*hclsyntax.Block, f field) ([]edit, bool) {
 	f.inside.isObject = true
 	if f.old.Type.Shape == schema.Set && f.new.Type.Shape == schema.List && e.mayRepeat(blocks) {
@@ -75,9 +76,9 @@ func (e *editor) asAttribute(blocks []*hclsyntax.Block, f field) ([]edit, bool) 
 	return edits, true
 }
 
-// mayRepeat reports whether two blocks that are written out are the same, or have the same name or key. A set holds
-// the former once, and has the latter in an order of its own. A list has both as they are written, so the provider
-// may come to let the other one win.
+// mayRepeat reports whether two of the blocks, other than dynamic ones, have the same text, or the same "name" or
+// "key". Turning a set of them into a list is then unsafe. A set holds equal blocks once and has an order of its own,
+// while a list keeps them all as written, so the provider may come to let the other one win.
 func (e *editor) mayRepeat(blocks []*hclsyntax.Block) bool {
 	var identities []string
 	for _, block := range lists.Reject(blocks, tfconfig.IsDynamic) {
@@ -90,7 +91,8 @@ func (e *editor) mayRepeat(blocks []*hclsyntax.Block) bool {
 	return len(lists.WithoutRepeats(identities)) < len(identities)
 }
 
-// itemOf converts one block, and reports whether that is possible.
+// itemOf converts one block into an element of the attribute that replaces it, and reports whether that is possible. A
+// map needs the block's one label as its key, and nothing else takes one.
 func (e *editor) itemOf(block *hclsyntax.Block, f field) (item, bool) {
 	if tfconfig.IsDynamic(block) {
 		return e.itemOfDynamic(block, f)
@@ -116,7 +118,7 @@ func bracesOf(block *hclsyntax.Block) span {
 
 // objectOf returns a block's body as an object. Terraform drops what an object has and its type lacks, where it
 // refuses the same in a block. So this reports false unless the new release takes all that the block has.
-func (e *editor) objectOf(block *hclsyntax.Block, inside holder) (string, bool) {
+func (e *editor) objectOf(block *hclsyntax.Block, inside container) (string, bool) {
 	edits, allFit := e.body(block.Body, inside)
 
 	// An object that begins with "for" would be taken for a for expression.
@@ -127,7 +129,9 @@ func (e *editor) objectOf(block *hclsyntax.Block, inside holder) (string, bool) 
 	return e.cut(bracesOf(block), edits), allFit && !hasBlockNamedFor
 }
 
-// itemOfDynamic is itemOf for a dynamic block.
+// itemOfDynamic converts a dynamic block into the parts of a for expression, and reports whether that is possible. With
+// "for_each = var.rules" and "content { port = rule.value }", those make "for rule in var.rules : { port = rule }". If
+// the for_each only switches one block on or off, the item has that condition too.
 func (e *editor) itemOfDynamic(dynamic *hclsyntax.Block, f field) (item, bool) {
 	content := contentOf(dynamic)
 	if content == nil {
@@ -135,6 +139,7 @@ func (e *editor) itemOfDynamic(dynamic *hclsyntax.Block, f field) (item, bool) {
 	}
 
 	name := tfconfig.IteratorOf(dynamic)
+	// The key needs a name of its own in a for expression, which nothing in the block may use yet.
 	it := &iterator{keySuffix: "_key"}
 	for strings.Contains(e.source(spanOf(dynamic.Range())), name+it.keySuffix) {
 		it.keySuffix += "_"
@@ -158,14 +163,17 @@ func (e *editor) itemOfDynamic(dynamic *hclsyntax.Block, f field) (item, bool) {
 	result.above = e.commentsBetween(spanOf(dynamic.Range()), copied...)
 	result.loop = loopHeader(name, it, each, collection)
 
-	if condition := conditionOfOne(each); condition != nil && !it.isUsed && len(e.commentsIn(spanOf(each.Range()))) == 0 {
+	// The condition alone gives no element to refer to, and would lose the comments in the rest of the for_each.
+	condition := conditionOfOne(each)
+	if condition != nil && !it.isUsed && len(e.commentsIn(spanOf(each.Range()))) == 0 {
 		result.onlyIf, _ = e.expression(condition, f.inside) // It is a part of the collection, which could be converted.
 	}
 	return result, canConvert
 }
 
-// expression returns the text of an expression that moves, with its references to iterators renamed.
-func (e *editor) expression(expr hclsyntax.Expression, at holder) (string, bool) {
+// expression returns the text of an expression that moves between a dynamic block and a for expression, with references
+// such as rule.value rewritten for their new place. It reports false if they cannot be.
+func (e *editor) expression(expr hclsyntax.Expression, at container) (string, bool) {
 	edits, isPossible := e.renameIterators(expr, at)
 	return e.cut(spanOf(expr.Range()), edits), isPossible
 }
@@ -179,7 +187,9 @@ func labelOf(dynamic *hclsyntax.Block) (hclsyntax.Expression, bool) {
 	return labels.Exprs[0], true
 }
 
-// loopHeader writes the start of the for expression that takes a dynamic block's place. collection is the text of each.
+// loopHeader writes the start of the for expression that takes a dynamic block's place: "for rule in var.rules :", or
+// "for rule_key, rule in …" if the key is used. name is the iterator's, each is the for_each, and collection is its new
+// text.
 func loopHeader(name string, it *iterator, each hclsyntax.Expression, collection string) string {
 	if _, isConditional := each.(*hclsyntax.ConditionalExpr); isConditional {
 		collection = "(" + collection + ")" // It would parse without them, but has two colons then.
@@ -207,8 +217,9 @@ func lengthOf(expr hclsyntax.Expression) int {
 	return -1
 }
 
-// valueOfItems joins the items of a field into one, whose object is the attribute's whole value.
-// It reports false if the field now takes one object, and there may be more.
+// valueOfItems joins a field's converted blocks into the attribute's whole value, which is the object of the returned
+// item. That is a map, a list, or for a field that now takes one object: { … }, "condition ? { … } : null" or one([…]).
+// It reports false if the field holds no objects, or if it takes one and the blocks may be more.
 func (e *editor) valueOfItems(items []item, f field) (item, bool) {
 	switch {
 	case f.new.Type.Shape == schema.Map && f.new.Type.Elem.Shape == schema.Object:
@@ -245,12 +256,13 @@ var (
 	mapSyntax  = collectionSyntax{opening: "{", closing: "}", join: "merge"}
 )
 
-// collection writes items as a list or a map, in their order. Each dynamic block becomes a for expression, and is
-// joined with the blocks before and after it.
+// collection writes converted blocks as a list or a map, in their order. Each dynamic block becomes a for expression,
+// and is joined with the blocks before and after it, as in concat([{ … }], [for rule in var.rules : { … }]).
 func (e *editor) collection(items []item, syntax collectionSyntax) string {
 	var parts, lines []string
 	for i, next := range items {
-		lines = append(append(lines, next.above...), next.line(syntax))
+		lines = append(lines, next.above...)
+		lines = append(lines, next.line(syntax))
 
 		endsPart := next.loop != "" || i+1 == len(items) || items[i+1].loop != ""
 		if endsPart {

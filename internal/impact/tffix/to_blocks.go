@@ -24,8 +24,9 @@ type madeBlock struct {
 	copied []span
 }
 
-// asBlocks returns the blocks that take the place of an attribute, or of an object's member, which spans whole.
-// It reports false if the value is not written out far enough for that, or makes no block.
+// asBlocks returns the text of the blocks that replace an attribute or an object's member, with its comments: "rule =
+// [{ … }, { … }]" becomes two blocks "rule { … }". whole spans its name and its value. It reports false if the objects
+// are not written out, as in "rule = var.rules", or if they make no block, or more than the field takes.
 func (e *editor) asBlocks(whole span, value hclsyntax.Expression, f field) (string, bool) {
 	if f.old.Terraform.Syntax == schema.Block || f.inside.oldType.Shape != schema.Object {
 		return "", false
@@ -55,13 +56,16 @@ func (e *editor) asBlocks(whole span, value hclsyntax.Expression, f field) (stri
 		if i > 0 {
 			lines = append(lines, "")
 		}
-		lines = append(append(lines, above...), strings.Join(append([]string{block.text}, after...), " "))
+		blockWithComments := append([]string{block.text}, after...)
+		lines = append(lines, above...)
+		lines = append(lines, strings.Join(blockWithComments, " "))
 	}
 	lines = append(lines, e.commentsBetween(span{done, whole.end})...)
 	return strings.Join(lines, e.newline), true
 }
 
-// blocksOf converts an expression that makes one object, or a list or a map of them.
+// blocksOf converts an attribute's value into blocks: one for each object that is written out, and a dynamic one for a
+// for expression or a conditional. It reports false for a value whose objects cannot be seen, such as a variable.
 func (e *editor) blocksOf(expr hclsyntax.Expression, f field) ([]madeBlock, bool) {
 	if f.old.Type.Shape == schema.Map || f.new.Type.Shape == schema.Map {
 		return e.labelledBlocksOf(expr, f)
@@ -87,7 +91,8 @@ func (e *editor) blocksOf(expr hclsyntax.Expression, f field) ([]madeBlock, bool
 	return nil, false
 }
 
-// blocksOfEach converts several expressions, in their order.
+// blocksOfEach converts the items of a list, or the arguments of concat or one, into blocks, in their order. It reports
+// false if any of them cannot be converted.
 func (e *editor) blocksOfEach(exprs []hclsyntax.Expression, f field) ([]madeBlock, bool) {
 	var all []madeBlock
 	for _, expr := range exprs {
@@ -124,7 +129,9 @@ func (e *editor) labelledBlocksOf(expr hclsyntax.Expression, f field) ([]madeBlo
 	return blocks, true
 }
 
-// dynamicOfLoop converts a for expression that makes a list of objects into a dynamic block.
+// dynamicOfLoop converts [for r in var.rules : { port = r.port }] into a dynamic block with "for_each = var.rules",
+// "iterator = r" and "content { port = r.value.port }". It reports false for a loop that makes anything but a list of
+// written-out objects, or that would not mean the same.
 func (e *editor) dynamicOfLoop(loop *hclsyntax.ForExpr, f field) ([]madeBlock, bool) {
 	object, isObject := loop.ValExpr.(*hclsyntax.ObjectConsExpr)
 	// A filter would give the elements other positions than the key has in the loop.
@@ -199,7 +206,8 @@ func (e *editor) dynamicOfConditional(conditional *hclsyntax.ConditionalExpr, f 
 	return []madeBlock{{text: text, copied: copied}}, canConvert && canTest
 }
 
-// dynamicBlock writes a dynamic block for a field.
+// dynamicBlock writes a dynamic block for the field of the given name. collection is the text of its for_each, and body
+// that of its content, with the braces. The iterator is named only if it differs from the default, the field's name.
 func (e *editor) dynamicBlock(name, collection, iteratorName, body string) string {
 	lines := []string{"for_each = " + collection}
 	if iteratorName != name {
@@ -208,8 +216,10 @@ func (e *editor) dynamicBlock(name, collection, iteratorName, body string) strin
 	return e.enclose("dynamic "+strconv.Quote(name)+" {", append(lines, "", "content "+body), "}")
 }
 
-// bodyOf returns an object as the body of a block, and reports whether the new release takes all that it has.
-func (e *editor) bodyOf(object *hclsyntax.ObjectConsExpr, inside holder) (string, bool) {
+// bodyOf rewrites an object, such as { port = 80, tls = true }, as the body of a block, with its braces and comments.
+// It keeps the layout if each member has its own line. It reports false if a key is computed or repeated, or if the new
+// release would not take the block.
+func (e *editor) bodyOf(object *hclsyntax.ObjectConsExpr, inside container) (string, bool) {
 	names, areKnown := keysOf(object)
 	if !areKnown || !e.setsWhatIsNeeded(inside, names) || len(lists.WithoutRepeats(names)) < len(names) {
 		return "", false
@@ -266,7 +276,8 @@ func spanOfMember(member hclsyntax.ObjectConsItem) span {
 	return span{member.KeyExpr.Range().Start.Byte, member.ValueExpr.Range().End.Byte}
 }
 
-// memberInBlock writes an object's member as an attribute or as blocks, whichever its field takes.
+// memberInBlock rewrites an object's member for the body of a block, and reports whether that is possible. It becomes
+// nested blocks if its field takes those, and otherwise an attribute with a bare name: "port": 80 becomes port = 80.
 func (e *editor) memberInBlock(member hclsyntax.ObjectConsItem, f field) (string, bool) {
 	whole := spanOfMember(member)
 	if f.new.Terraform.Syntax == schema.Block {

@@ -41,16 +41,19 @@ func (s *traversalStep) firstElement() (span, bool) {
 	return spanOf(s.rest[0].SourceRange()), isIndex && index.Key.RawEquals(cty.Zero)
 }
 
-// wrap returns the edits that put text around an expression up to the step that named edits.
-// It returns none where that would not be the step's own operand, or where no call is allowed.
-func (s *traversalStep) wrap(opening string, named edit, closing string) []edit {
+// wrap returns the edits that put text around a reference, from its start up to this step: with "one(" and ")",
+// x.status.phase becomes one(x.status).phase. nameEdit is the edit of the step itself. It returns none after a splat,
+// where the text would enclose the whole list, or in an address, as in ignore_changes, where no call is allowed.
+func (s *traversalStep) wrap(opening string, nameEdit edit, closing string) []edit {
 	if s.isInSplat || s.isAddress {
 		return nil
 	}
-	return []edit{insertAt(s.start, opening), {named.span, named.text + closing}}
+	return []edit{insertAt(s.start, opening), {nameEdit.span, nameEdit.text + closing}}
 }
 
-// stepsIn returns the steps of all the traversals in a file, by their spans.
+// stepsIn indexes each step of every reference in a file, such as the ".stats" of queue.stats[0], by its span. With
+// each it notes what decides how the step can be edited: the steps after it, and whether it is in a splat, in can or
+// try, or in a list of addresses such as ignore_changes.
 func stepsIn(file *tfconfig.File) map[span]*traversalStep {
 	steps := map[span]*traversalStep{}
 	around := map[hclsyntax.Node]*surroundings{}
@@ -85,7 +88,7 @@ func stepsIn(file *tfconfig.File) map[span]*traversalStep {
 			of(node.Each).isInLegacySplat = file.Data[node.MarkerRange.Start.Byte] == '.'
 		case *hclsyntax.FunctionCallExpr:
 			for i, argument := range node.Args {
-				of(argument).isTested = node.Name == "can" || node.Name == "try" && !isLastButNull(node.Args[i:])
+				of(argument).isTested = node.Name == "can" || node.Name == "try" && !hasOnlyNullFallbacks(node.Args[i:])
 			}
 		case *hclsyntax.Attribute:
 			list, isList := node.Expr.(*hclsyntax.TupleConsExpr)
@@ -99,12 +102,14 @@ func stepsIn(file *tfconfig.File) map[span]*traversalStep {
 	return steps
 }
 
-// inherit passes on to the start of a chain of steps what is true of the whole chain.
+// inherit passes on to the first part of a chain, such as the x.rules of x.rules[i].port, what holds for the whole
+// chain: that it is in a splat, or is an address that is not evaluated.
 func (s *surroundings) inherit(chain *surroundings) {
 	s.isInSplat, s.isInLegacySplat, s.isAddress = chain.isInSplat, chain.isInLegacySplat, chain.isAddress
 }
 
-// startOf returns where a chain of steps begins, with the expression that its first step is taken on.
+// startOf returns the offset at which a whole chain of attributes, indexes and splats begins: that of x in
+// x.rules[i].port.
 func startOf(expr hclsyntax.Expression) int {
 	switch expr := expr.(type) {
 	case *hclsyntax.RelativeTraversalExpr:
@@ -117,7 +122,8 @@ func startOf(expr hclsyntax.Expression) int {
 	return expr.Range().Start.Byte
 }
 
-// isLastButNull reports whether the first of some alternatives of try has no fallback, or none but null.
-func isLastButNull(alternatives []hclsyntax.Expression) bool {
+// hasOnlyNullFallbacks reports whether all but the first of some arguments of try are null, as in try(x.stats[0],
+// null). It then makes no difference to the fallback whether the first fails or is null.
+func hasOnlyNullFallbacks(alternatives []hclsyntax.Expression) bool {
 	return lists.All(alternatives[1:], isNull)
 }

@@ -12,7 +12,8 @@ import (
 
 // This file edits the value of a field that is an attribute in both releases.
 
-// value returns the edits of the expression that is written for a field, and reports whether it fits then.
+// value returns the edits of the value of an attribute that stays an attribute: its references to iterators, and its
+// shape. It reports whether the new release takes the value after them.
 func (e *editor) value(expr hclsyntax.Expression, f field) ([]edit, bool) {
 	iteratorEdits, isPossible := e.renameIterators(expr, f.inside)
 	if !isPossible {
@@ -27,9 +28,10 @@ func (e *editor) value(expr hclsyntax.Expression, f field) ([]edit, bool) {
 	return append(edits, iteratorEdits...), fits
 }
 
-// reshape returns the edits that take an expression from one type to another, as far as it is written out, and reports
-// whether it fits then. inside is the holder for the objects in it.
-func (e *editor) reshape(expr hclsyntax.Expression, oldType, newType *schema.Type, inside holder) ([]edit, bool) {
+// reshape returns the edits that take an expression from a field's old type to its new one, such as "a" to ["a"], or a
+// renamed key in an object. It reports whether the result suits the new type. Only what is written out can be edited,
+// so var.x suits only if the types agree. inside describes the objects that the field holds.
+func (e *editor) reshape(expr hclsyntax.Expression, oldType, newType *schema.Type, inside container) ([]edit, bool) {
 	if isNull(expr) {
 		return nil, true
 	}
@@ -52,7 +54,7 @@ func (e *editor) reshape(expr hclsyntax.Expression, oldType, newType *schema.Typ
 		}
 	}
 
-	if !oldType.IsSequence() && newType.IsSequence() && isNeverNull(expr) {
+	if !oldType.IsSequence() && newType.IsSequence() && isSingleLiteral(expr) {
 		return e.wrapInList(expr, oldType, newType, inside)
 	}
 	if object, isObject := expr.(*hclsyntax.ObjectConsExpr); isObject {
@@ -60,12 +62,13 @@ func (e *editor) reshape(expr hclsyntax.Expression, oldType, newType *schema.Typ
 	}
 
 	// A string or a number that is written out for a former list was written for the new release.
-	isNewScalar := isNeverNull(expr) && newType.IsScalar() && !oldType.IsScalar()
+	isNewScalar := isSingleLiteral(expr) && newType.IsScalar() && !oldType.IsScalar()
 	return nil, isNewScalar || takesAnyValue(oldType, newType, inside)
 }
 
-// reshapeEach is reshape for several expressions of the same type.
-func (e *editor) reshapeEach(exprs []hclsyntax.Expression, oldType, newType *schema.Type, inside holder) ([]edit, bool) {
+// reshapeEach returns the edits that take each of several expressions, such as a list's items, from an old type to a
+// new one. It reports whether they all suit the new type then.
+func (e *editor) reshapeEach(exprs []hclsyntax.Expression, oldType, newType *schema.Type, inside container) ([]edit, bool) {
 	var edits []edit
 	allFit := true
 	for _, expr := range exprs {
@@ -82,9 +85,9 @@ func isNull(expr hclsyntax.Expression) bool {
 	return isLiteral && literal.Val.IsNull()
 }
 
-// isNeverNull reports whether an expression's form shows that it is a single value. A list that holds a null would not
-// mean the same as null.
-func isNeverNull(expr hclsyntax.Expression) bool {
+// isSingleLiteral reports whether an expression is a string, a number, a bool or an object that is written out. Such a
+// value is never null, so it is safe to put in brackets, whereas [null] would not mean the same as null.
+func isSingleLiteral(expr hclsyntax.Expression) bool {
 	switch expr.(type) {
 	case *hclsyntax.LiteralValueExpr, *hclsyntax.TemplateExpr, *hclsyntax.ObjectConsExpr:
 		return !isNull(expr)
@@ -92,8 +95,9 @@ func isNeverNull(expr hclsyntax.Expression) bool {
 	return false
 }
 
-// wrapInList is reshape for a single value whose field now takes a list.
-func (e *editor) wrapInList(expr hclsyntax.Expression, oldType, newType *schema.Type, inside holder) ([]edit, bool) {
+// wrapInList returns the edits that put a single value in brackets, for a field that now takes a list: "a" becomes
+// ["a"]. It reports false for a heredoc, and for a value that does not suit the list's elements.
+func (e *editor) wrapInList(expr hclsyntax.Expression, oldType, newType *schema.Type, inside container) ([]edit, bool) {
 	whole := spanOf(expr.Range())
 	edits, fits := e.reshape(expr, oldType, newType.Elem, inside)
 
@@ -105,15 +109,18 @@ func (e *editor) wrapInList(expr hclsyntax.Expression, oldType, newType *schema.
 	return append(edits, insertAt(whole.start, "["), e.appendTo(whole, "]")), true
 }
 
-// appendTo returns the edit that puts text after a span. It replaces the span's last byte, so that it counts as inside.
+// appendTo returns the edit that puts text after a span, such as the "]" of ["a"]. It rewrites the span's last byte
+// with the text added, so that the edit starts inside the span. withReferenceEdits goes by that start to drop an edit
+// that an enclosing one has made already, and would keep an insertion at the span's end.
 func (e *editor) appendTo(s span, text string) edit {
 	last := span{s.end - 1, s.end}
 	return edit{last, e.source(last) + text}
 }
 
-// reshapeList is reshape for a list that is written out. If the field now takes a single value, a list of one loses its
-// brackets, and an empty one becomes null.
-func (e *editor) reshapeList(list *hclsyntax.TupleConsExpr, oldType, newType *schema.Type, inside holder) ([]edit, bool) {
+// reshapeList returns the edits that take a written-out list to its field's new type, and reports whether it suits that
+// then. If the field still takes a list or a set, the items are edited. If it takes a single value, ["a"] becomes "a",
+// and [] becomes null, unless that would lose a comment.
+func (e *editor) reshapeList(list *hclsyntax.TupleConsExpr, oldType, newType *schema.Type, inside container) ([]edit, bool) {
 	if newType.IsSequence() {
 		return e.reshapeEach(list.Exprs, oldType.Element(), newType.Elem, inside)
 	}
@@ -131,11 +138,15 @@ func (e *editor) reshapeList(list *hclsyntax.TupleConsExpr, oldType, newType *sc
 
 	item := spanOf(list.Exprs[0].Range())
 	edits, fits := e.reshape(list.Exprs[0], oldType.Elem, newType, inside)
-	if !fits || len(e.commentsBetween(whole, item)) > 0 || isMultiline(list) && inside.renamesIterators() {
+	losesComments := len(e.commentsBetween(whole, item)) > 0
+	// A list over several lines is replaced as a whole, which would drop the edits of the iterators inside it.
+	losesIteratorEdits := isMultiline(list) && inside.renamesIterators()
+	if !fits || losesComments || losesIteratorEdits {
 		return nil, false
 	}
 	if isMultiline(list) {
-		return []edit{e.put(whole, withinParentheses(list.Exprs[0], e.cut(item, edits)))}, true
+		text := withinParentheses(list.Exprs[0], e.cut(item, edits))
+		return []edit{e.put(whole, text)}, true
 	}
 	return append(edits, edit{span: span{whole.start, item.start}}, edit{span: span{item.end, whole.end}}), true
 }
@@ -157,8 +168,10 @@ func withinParentheses(expr hclsyntax.Expression, text string) string {
 	return text
 }
 
-// reshapeObject is reshape for an object or a map that is written out.
-func (e *editor) reshapeObject(object *hclsyntax.ObjectConsExpr, oldType, newType *schema.Type, inside holder) ([]edit, bool) {
+// reshapeObject returns the edits that take a written-out { … } to its field's new type, and reports whether it suits
+// that then. In a map only the values are edited. In an object each member is a field, which may be renamed too. inside
+// describes that object.
+func (e *editor) reshapeObject(object *hclsyntax.ObjectConsExpr, oldType, newType *schema.Type, inside container) ([]edit, bool) {
 	if newType.Shape == schema.Map && oldType.Shape != schema.Object {
 		values := lists.Map(object.Items, func(item hclsyntax.ObjectConsItem) hclsyntax.Expression { return item.ValueExpr })
 		return e.reshapeEach(values, oldType.Element(), newType.Elem, inside)
@@ -170,6 +183,7 @@ func (e *editor) reshapeObject(object *hclsyntax.ObjectConsExpr, oldType, newTyp
 	}
 
 	var edits []edit
+	// A missing field has a finding of its own, except inside a successor that only the config names.
 	allFit := !inside.isUncompared || e.setsWhatIsNeeded(inside, names)
 	for i, item := range object.Items {
 		f, fits := e.fieldOf(inside, names[i], func(name string) bool { return slices.Contains(names, name) })
@@ -184,7 +198,8 @@ func (e *editor) reshapeObject(object *hclsyntax.ObjectConsExpr, oldType, newTyp
 			edits = append(edits, memberEdits...)
 		case fits:
 			key := spanOf(item.KeyExpr.Range())
-			edits = append(append(edits, memberEdits...), e.renameAttribute(key, e.skipSpaces(key.end), f.new.Name))
+			edits = append(edits, memberEdits...)
+			edits = append(edits, e.renameAttribute(key, e.skipSpaces(key.end), f.new.Name))
 		}
 		allFit = allFit && fits
 	}
@@ -205,9 +220,10 @@ func keysOf(object *hclsyntax.ObjectConsExpr) (keys []string, areKnown bool) {
 	return keys, !slices.Contains(keys, "")
 }
 
-// takesAnyValue reports whether an expression that is not written out still has the form that its field takes.
-// Whether a string reads as a number is reported apart, except inside a stated successor, where nothing is compared.
-func takesAnyValue(oldType, newType *schema.Type, inside holder) bool {
+// takesAnyValue reports whether a field's new type takes an expression that cannot be edited, such as var.x, which
+// suited its old type. The two need only be written alike, or both be scalars, since finer changes have findings of
+// their own. Inside a successor that the config names there are no such findings, so every old value has to fit.
+func takesAnyValue(oldType, newType *schema.Type, inside container) bool {
 	if inside.isUncompared {
 		return holdsEveryValue(newType, oldType)
 	}
