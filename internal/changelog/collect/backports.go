@@ -25,9 +25,12 @@ type sign struct {
 	keysInRange, keysInRelease func(*commit) []string
 }
 
-// mark gives each commit of the range the shipment of the released commits that share a key with it. A key that several
-// changes of the range have shows nothing. A fix that was reverted and landed again has the same patch twice, for
-// example, and the patch does not tell which of the two was copied.
+// mark finds which of the new release's commits an earlier release already has as copies, and records that in their
+// field shipped, so that they are not listed twice. A commit counts as copied if it shares a key with a released one.
+// The sign s says what the keys are: hashes, titles or patch IDs, for example.
+//
+// A key that several new changes share is ignored. A fix that was reverted and landed again has the same patch twice,
+// and the patch does not tell which of the two was copied.
 func (s sign) mark(commits []*commit, released releasedCommits) {
 	commitsByKey := map[string][]*commit{}
 	for _, commit := range commits {
@@ -48,7 +51,9 @@ func (s sign) mark(commits []*commit, released releasedCommits) {
 	}
 }
 
-// shipmentsByKey says, for each key of the released commits, how a change with that key has shipped.
+// shipmentsByKey indexes the released commits by the keys that s gives them, such as hashes or titles, for finding
+// backports. Each value (a shipment) says which earlier release has a commit with that key, and how sure such a match
+// is. Where several commits share a key, the strongest answer is kept.
 func (s sign) shipmentsByKey(released releasedCommits) map[string]shipment {
 	shipments := map[string]shipment{}
 	for _, commit := range released {
@@ -59,8 +64,9 @@ func (s sign) shipmentsByKey(released releasedCommits) map[string]shipment {
 	return shipments
 }
 
-// signsOfCopies returns every sign, ready to compare some commits of the range with the released ones.
-// fork is the commit at which the two sides part.
+// signsOfCopies returns the tests (signs) by which one of the new release's commits is recognised as already released
+// through a backport: the same hash, subject, pull request number, title or patch. fork is the last commit that both
+// histories share. If the patches cannot be read, it warns and does without that test.
 func (c *collector) signsOfCopies(ctx context.Context, commits []*commit, released releasedCommits, fork string) ([]sign, error) {
 	byTitle, err := c.titleSign(ctx, commits, fork)
 	if err != nil {
@@ -118,7 +124,8 @@ var subjectSign = sign{
 	},
 }
 
-// subjectKey is the key of subjectSign, which is the subject that GitHub gives a squash.
+// subjectKey returns the subject that GitHub gives a squash merge, such as "Fix it (#12)". subjectSign matches a commit
+// with its backport by this text.
 func subjectKey(title string, number int) string { return fmt.Sprintf("%s (#%d)", title, number) }
 
 // numberSign finds the pull requests whose numbers a released commit gives as those of its originals.
@@ -133,7 +140,7 @@ var numberSign = sign{
 	keysInRelease: func(c *commit) []string { return lists.Map(c.originalNumbers(), numberKey) },
 }
 
-// numberKey is the key of numberSign.
+// numberKey turns a pull request's number into the text by which numberSign matches the pull request with its backport.
 func numberKey(number int) string { return strconv.Itoa(number) }
 
 // pickedHash matches the line that "git cherry-pick -x" adds, and captures the original's hash.
@@ -144,7 +151,8 @@ func (c *commit) pickedFrom() []string {
 	return lists.Map(pickedHash.FindAllStringSubmatch(c.Body, -1), func(match []string) string { return match[1] })
 }
 
-// squashedSubjects lists the items of the commit's message, where a squash has the subjects of its commits.
+// squashedSubjects lists the subjects of the commits that were squashed into this one. GitHub writes them into the
+// message as lines such as "* Fix it".
 func (c *commit) squashedSubjects() []string {
 	var subjects []string
 	for line := range strings.Lines(c.Body) {
@@ -161,8 +169,9 @@ func (c *commit) squashesRevert() bool {
 	return slices.ContainsFunc(c.squashedSubjects(), revertTitle.MatchString)
 }
 
-// patchSign returns the sign that finds the commits which make the same edits as a released one. Release notes do not
-// count, since each branch has its own.
+// patchSign returns the test (a sign) that recognises a backport by its diff: one of the new release's commits has the
+// same git patch ID as a released one. Edits to the changelog and to fragments are left out of the comparison, since
+// each branch has its own.
 func (c *collector) patchSign(ctx context.Context, commits []*commit, released releasedCommits) (sign, error) {
 	both := slices.Concat(commits, released)
 	if err := c.readFiles(ctx, both); err != nil {
@@ -174,12 +183,14 @@ func (c *collector) patchSign(ctx context.Context, commits []*commit, released r
 	filesOf := func(commit *commit) string {
 		return strings.Join(lists.Reject(commit.files, func(file string) bool { return isNotes[file] }), "\x00")
 	}
-	inRange, inRelease := lists.ByKey(commits, filesOf), lists.ByKey(released, filesOf)
-	alike := lists.Filter(both, func(commit *commit) bool {
+	inRange := lists.ByKey(commits, filesOf)
+	inRelease := lists.ByKey(released, filesOf)
+	mayBeCopies := lists.Filter(both, func(commit *commit) bool {
 		files := filesOf(commit)
 		return inRange[files] != nil && inRelease[files] != nil
 	})
-	ids, err := c.repo.PatchIDs(ctx, hashesOf(alike), slices.Collect(maps.Keys(isNotes)))
+	ignoredFiles := slices.Collect(maps.Keys(isNotes))
+	ids, err := c.repo.PatchIDs(ctx, hashesOf(mayBeCopies), ignoredFiles)
 	if err != nil {
 		return sign{}, err
 	}
@@ -193,8 +204,8 @@ func (c *collector) patchSign(ctx context.Context, commits []*commit, released r
 	return sign{evidence: proof, keysInRange: keysOf, keysInRelease: keysOf}, nil
 }
 
-// filesOfNotes returns the set of the files in which some commits keep their release notes: the changelog's, and the
-// fragments. A backport gives its fragment a new name.
+// filesOfNotes returns the set of the changelog files and fragments that some commits touch. They are ignored when a
+// commit's diff is compared with its backport's, since a backport gives its fragment a new name, for example.
 func (c *collector) filesOfNotes(commits []*commit) map[string]bool {
 	isNotes := map[string]bool{}
 	for _, commit := range commits {
@@ -207,16 +218,17 @@ func (c *collector) filesOfNotes(commits []*commit) map[string]bool {
 	return isNotes
 }
 
-// titleSign returns the sign that finds the changes with the title of a released commit, as a backport has that had to be
-// adapted. A title that the history before fork has too, such as "Regenerate the SDK", shows nothing.
+// titleSign returns the test (a sign) that recognises a backport by its title, which still matches when the diff had to
+// be adapted. commits are the new release's, and fork is the last commit that they share with the released ones. A
+// title counts for nothing if it is vague, or if the history up to fork has it too, as it may "Regenerate the SDK".
 func (c *collector) titleSign(ctx context.Context, commits []*commit, fork string) (sign, error) {
-	const earlierCommits = 1000
+	const earlierCommits = 1000 // A routine title will have come up within this many, and the search stays cheap.
 
 	earlier, err := c.repo.Subjects(ctx, fork, earlierCommits)
 	if err != nil {
 		return sign{}, err
 	}
-	// Where fork is the end of the range, the range's own commits are among these.
+	// Where fork is the end of the range, the range's own commits are among these, and must not count as earlier.
 	if fork == c.To {
 		earlier = lists.Without(earlier, lists.Map(commits, func(commit *commit) string { return commit.Subject }))
 	}
@@ -236,7 +248,8 @@ func (c *collector) titleSign(ctx context.Context, commits []*commit, fork strin
 	}, nil
 }
 
-// comparableTitle returns a title or a subject without what a backport may change: its marks, numbers and capitals.
+// comparableTitle reduces a title or a subject to what a commit and its backport have in common. It drops the branch's
+// mark, the pull requests' numbers and the capitals: "[release-1.8] Fix it (#12) (#34)" gives "fix it".
 func comparableTitle(subject string) string {
 	title, _ := cutPullNumbers(subject)
 	title, _ = cutPullNumbers(note.WithoutBackport(title))
@@ -249,8 +262,8 @@ func comparableTitle(subject string) string {
 	return strings.Join(lists.Reject(words, isTrunkMark), " ")
 }
 
-// namesOneChange guesses whether a title says enough to tell its change from others.
-// "Fix panic" is too short for that, and "Update all dependencies" names no version.
+// namesOneChange guesses whether a title is specific enough for two commits that share it to be the same change. "Fix
+// panic" is too short for that, and "Update all dependencies" names no version.
 func namesOneChange(title string) bool {
 	const fewestWords = 3
 

@@ -102,7 +102,8 @@ func (ch *change) isDependencyUpdateByBot() bool {
 	return note.IsUpdate(ch.title()) || strings.Contains(ch.title(), "(deps")
 }
 
-// releaseAs returns the version that a Release-As footer in the change's commits or description asks for, if any.
+// releaseAs returns the version that a footer such as "Release-As: 2.0.0" asks for in the change's commits or
+// description, if any. A bot's dependency update asks for none, since its texts quote another project's commits.
 func (ch *change) releaseAs() releaseplease.Request {
 	if ch.isDependencyUpdateByBot() {
 		return releaseplease.Request{}

@@ -90,7 +90,8 @@ func (c *commit) label() string {
 // isMerge reports whether the commit is a merge commit, that is, has several parents.
 func (c *commit) isMerge() bool { return len(c.Parents) > 1 }
 
-// whole returns the merge of the pull request that the commit is a part of, or else the commit itself.
+// whole returns the commit that stands for the whole change that this one belongs to: the merge commit of its pull
+// request, or else the commit itself.
 func (c *commit) whole() *commit { return cmp.Or(c.mergedBy, c) }
 
 // isChange reports whether the commit is a change of its own: a pull request's merge or squash, or a commit outside any.

@@ -12,7 +12,8 @@ import (
 // automationPaths are where hosts and CI services look for a repository's workflows and settings.
 var automationPaths = []string{".github", ".gitea", ".forgejo", ".gitlab", ".gitlab-ci.yml", ".circleci"}
 
-// readFiles gives commits the files that they touch, unless they have them already. It runs git once at most.
+// readFiles fills in each commit's list of the files that it touches, unless that was read before. A commit without any
+// gets an empty list, since nil means "not read yet". It runs git once at most.
 func (c *collector) readFiles(ctx context.Context, commits []*commit) error {
 	unread := lists.Filter(commits, func(commit *commit) bool { return commit.files == nil })
 	edits, err := c.repo.FileChangesOf(ctx, hashesOf(unread))
@@ -30,16 +31,19 @@ func (c *collector) readFiles(ctx context.Context, commits []*commit) error {
 	return nil
 }
 
-// editingCommits lists the commits that make a change's edits. A merge only repeats those of its parts.
+// editingCommits lists the commits whose diffs make up a change. It leaves out merge commits, which only repeat the
+// edits of the commits that they merge.
 func (ch *change) editingCommits() []*commit { return lists.Reject(ch.commits(), (*commit).isMerge) }
 
-// readFilesOfChanges gives the commits of some changes the files that they touch.
+// readFilesOfChanges fills in the lists of touched files for the commits of some changes, with one run of git.
 func (c *collector) readFilesOfChanges(ctx context.Context, changes []*change) error {
-	return c.readFiles(ctx, slices.Concat(lists.Map(changes, (*change).editingCommits)...))
+	commitsOfEach := lists.Map(changes, (*change).editingCommits)
+	return c.readFiles(ctx, slices.Concat(commitsOfEach...))
 }
 
-// readTouchedFiles gives changes the files that they touch in the project. changelog.exclude.paths needs those of every
-// change. Without that setting, they matter only for the changes that touch the repository's automation.
+// readTouchedFiles records on changes which of the project's files they touch. That serves to apply
+// changelog.exclude.paths, and to recognise a change that touches only CI files (automationPaths). Without that
+// setting, it saves time by reading only the changes that touch some CI file.
 func (c *collector) readTouchedFiles(ctx context.Context) error {
 	changes := c.changes
 	if len(c.Config.Changelog.Exclude.Paths) == 0 {

@@ -62,7 +62,8 @@ func (c *collector) readFragments(ctx context.Context) ([]fragment, error) {
 	return fragments, nil
 }
 
-// pathsOfFragmentsAndReleases lists the folders of fragments, and the places into which releases move their text.
+// pathsOfFragmentsAndReleases lists the paths whose git history shows who added a fragment and which release consumed
+// it: the folders of fragments, changie's folder of version files, and the changelogs.
 func (c *collector) pathsOfFragmentsAndReleases() []string {
 	changelogs := lists.Map(c.Reader.Changelogs, locate.Changelog.Root)
 	return slices.Concat(c.Reader.Dirs(), []string{c.Reader.Changie.Dir()}, changelogs)

@@ -199,7 +199,9 @@ func (c *collector) innerCommitNotes(ch *change) []note.Note {
 	return notes
 }
 
-// partReader returns a function that gives the note of one of a pull request's commits, and reports whether it has one.
+// partReader returns a function that gives the note of one commit (a part) inside the pull request ch, and reports
+// whether it has one. In a bot's dependency update only the subject is read, since the rest of the message quotes the
+// dependency's release notes.
 func (c *collector) partReader(ch *change) func(part *commit) (note.Note, bool) {
 	bodiesAreCopied := ch.isDependencyUpdateByBot()
 	return func(part *commit) (note.Note, bool) {
@@ -210,8 +212,8 @@ func (c *collector) partReader(ch *change) func(part *commit) (note.Note, bool) 
 	}
 }
 
-// asUpkeepIfAutomation returns the notes of a change's title as upkeep if the change touches only the repository's
-// automation. "Fix the release job" is then no fix for users, whatever its wording suggests.
+// asUpkeepIfAutomation reclassifies the notes from a change's title as maintenance (upkeep) if the change touches only
+// CI files, such as workflows. "Fix the release job" is then no bug fix for users, whatever its wording suggests.
 func (c *collector) asUpkeepIfAutomation(ch *change, notes []note.Note) []note.Note {
 	if !ch.touchesOnlyAutomation() {
 		return notes

@@ -24,8 +24,9 @@ var (
 	backportLimits = []string{"only", "partial", "partially", "partly", "part", "parts", "without", "except"}
 )
 
-// originalNumbers lists the pull requests that a commit may be a copy of:
-// those at the end of its subject, and those that its title or its branch calls backported.
+// originalNumbers lists the pull requests of which a released commit may be a backport: those at the end of its
+// subject, as in "Fix it (#12) (#34)", and those that its title or its branch calls backported, as "backport-12" does.
+// A revert or a partial backport does not ship all that its words name, so only its subject's numbers count.
 func (c *commit) originalNumbers() []int {
 	if _, isRevert := c.revertedTitle(); isRevert || c.mayBePartialBackport() {
 		return c.numbers
@@ -67,18 +68,23 @@ func backportedInTitle(title string) []int {
 	return numbers
 }
 
-// backportedIn lists the pull requests in a phrase that says nothing but that they are backported, and where to:
-// "Backport PR #12 and #15", or "cherry-pick-12-to-release-1.8". It returns nil for any other phrase.
+// backportedIn lists the pull requests in a phrase that says nothing but that they are backported, and where to.
+// "Backport PR #12 and #15" gives 12 and 15, and "cherry-pick-12-to-release-1.8" gives 12. Any other phrase gives nil.
 func backportedIn(phrase string) []int {
-	words := strings.FieldsFunc(strings.ToLower(phrase), func(char rune) bool { return strings.ContainsRune(" ,&-_/", char) })
+	isSeparator := func(char rune) bool { return strings.ContainsRune(" ,&-_/", char) }
+	words := strings.FieldsFunc(strings.ToLower(phrase), isSeparator)
+
+	// The phrase has to open with a verb such as "backport", perhaps after a word such as "automated".
 	words = withoutLeading(words, backportManners)
 	afterVerb := withoutLeading(words, backportVerbs)
 	if len(afterVerb) == len(words) {
 		return nil
 	}
 
+	// Without words such as "of" and "PR", and without the branch after "to", only numbers may be left.
 	words = lists.Reject(afterVerb, func(word string) bool { return slices.Contains(backportFillers, word) })
-	if target := slices.IndexFunc(words, func(word string) bool { return slices.Contains(backportTargets, word) }); target >= 0 {
+	leadsToBranch := func(word string) bool { return slices.Contains(backportTargets, word) }
+	if target := slices.IndexFunc(words, leadsToBranch); target >= 0 {
 		words = words[:target]
 	}
 
@@ -95,7 +101,7 @@ func backportedIn(phrase string) []int {
 	return numbers
 }
 
-// withoutLeading returns the words from the first one on that is not among those to skip.
+// withoutLeading drops words from the start of a list for as long as they are among toSkip.
 func withoutLeading(words, toSkip []string) []string {
 	for len(words) > 0 && slices.Contains(toSkip, words[0]) {
 		words = words[1:]

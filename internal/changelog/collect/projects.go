@@ -41,8 +41,9 @@ func (c *collector) leaveOutOtherProjects(ctx context.Context) error {
 	return nil
 }
 
-// keepOwnParts takes out of a pull request the commits that do not count for the project. A commit without files stays,
-// since it can only be about the pull request as a whole.
+// keepOwnParts narrows a pull request's commits (its parts) to those of the project that is being released, so that
+// other projects' commits give it no notes. Those move to otherProjectParts, and commits of no project are dropped. A
+// commit without files stays, since it can only be about the pull request as a whole.
 func (c *collector) keepOwnParts(ch *change) {
 	var own []*commit
 	for _, part := range ch.parts {
@@ -55,7 +56,8 @@ func (c *collector) keepOwnParts(ch *change) {
 	ch.parts = own
 }
 
-// countsForProject reports whether a commit counts for the project that is being released.
+// countsForProject reports whether a commit touches files of the project that is being released, and so belongs in that
+// project's changelog.
 func (c *collector) countsForProject(commit *commit) bool {
 	return c.countsFor(*c.Config.Project, commit)
 }
@@ -90,9 +92,11 @@ func (c *collector) withoutOtherProjectsBreaks(ch *change, notes []note.Note) []
 	return kept
 }
 
-// otherOwnersOfBreak names the other projects that list a break of a whole pull request in this project's place. That is
-// the project in the note's scope, or else those whose commits declare a break. Each project comes to the same answer,
-// so one of them always lists the break. The result is empty if this project does, or if the note is no break.
+// otherOwnersOfBreak decides whose changelog lists a breaking note n of a pull request that has commits for several
+// projects. It returns the names of the other projects that do, or nothing if the break is this project's or n is no
+// break. A scope decides first: "feat(sdk)!: …" belongs to the project sdk. Otherwise the break belongs to the projects
+// whose own commits declare one, or to all if none does. Each project comes to the same answer, so some project always
+// lists the break.
 func (c *collector) otherOwnersOfBreak(ch *change, n note.Note) []string {
 	if !n.IsBreaking() || len(ch.otherProjectParts) == 0 || c.isProjectsOwnFragment(n) {
 		return nil
@@ -112,17 +116,24 @@ func (c *collector) otherOwnersOfBreak(ch *change, n note.Note) []string {
 	return c.projectsOf(lists.Filter(ch.otherProjectParts, declaresBreak))
 }
 
-// hasOtherProjectsScope reports whether a note's scope is the name of another project that has commits in a pull request.
+// hasOtherProjectsScope reports whether a note is about another project, going by its scope: the "sdk" in "fix(sdk):
+// …". That has to be the name of another project for which the pull request ch has commits.
 func (c *collector) hasOtherProjectsScope(ch *change, n note.Note) bool {
-	return n.Scope != c.Config.Project.Name && slices.Contains(c.projectsOf(ch.editingCommitsOfAllProjects()), n.Scope)
+	if n.Scope == c.Config.Project.Name {
+		return false
+	}
+
+	touchedProjects := c.projectsOf(ch.editingCommitsOfAllProjects())
+	return slices.Contains(touchedProjects, n.Scope)
 }
 
-// editingCommitsOfAllProjects lists the commits that make a pull request's edits, whichever project they count for.
+// editingCommitsOfAllProjects lists the commits whose diffs make up a pull request, including those that were set aside
+// as other projects'. Merge commits and reverted commits are left out.
 func (ch *change) editingCommitsOfAllProjects() []*commit {
 	return slices.Concat(ch.editingCommits(), lists.Reject(ch.otherProjectParts, (*commit).isCancelled))
 }
 
-// projectsOf names the projects that any of some commits counts for.
+// projectsOf returns the names of the repository's projects whose files any of the commits touches.
 func (c *collector) projectsOf(commits []*commit) []string {
 	var names []string
 	for _, project := range c.Config.Projects {
@@ -133,9 +144,11 @@ func (c *collector) projectsOf(commits []*commit) []string {
 	return names
 }
 
-// sharedPullNotes returns this project's notes for a pull request that also has commits of other projects, given the
-// notes of its title. It reports false if the title serves as it does for any pull request. The project's own commits
-// speak instead if the title tells of another project, or if they say all that it does.
+// sharedPullNotes chooses this project's notes for a pull request that also has commits of other projects, whose title
+// may therefore be about one of those. fromTitle are the title's notes. The project's own commits give the notes if the
+// title belongs to another project, or if the commits say all that it does. Those of the title's notes that are this
+// project's, and that no commit covers, are kept too. In any other case it reports false, and the caller treats the
+// title as it does any pull request's.
 func (c *collector) sharedPullNotes(ch *change, fromTitle []note.Note) ([]note.Note, bool) {
 	ownOfTitle := c.withoutOtherProjectsBreaks(ch, fromTitle)
 	ownOfTitle = lists.Reject(ownOfTitle, func(n note.Note) bool { return c.hasOtherProjectsScope(ch, n) })
@@ -163,8 +176,10 @@ func (c *collector) sharedPullNotes(ch *change, fromTitle []note.Note) ([]note.N
 	return notes, true
 }
 
-// commitsCoverTitle reports whether the project's commits in a shared pull request can be listed in place of its title.
-// They all have to be Conventional Commits, and nothing that the title tells may be lost.
+// commitsCoverTitle reports whether, in a pull request with commits for several projects, this project's commits can be
+// listed in place of the title's notes (fromTitle). Each of them has to give a note, as a Conventional Commit does, and
+// each note of the title needs a commit that is as important. It is false for a pull request that is excused from the
+// changelog, as by the label skip-changelog, whose commits must not be listed either.
 func (c *collector) commitsCoverTitle(ch *change, fromTitle []note.Note) bool {
 	parts := lists.Reject(ch.parts, (*commit).isCancelled)
 	areConventional := len(parts) > 0 && len(c.notesOfParts(ch, parts)) == len(parts)
@@ -174,9 +189,10 @@ func (c *collector) commitsCoverTitle(ch *change, fromTitle []note.Note) bool {
 	return lists.All(fromTitle, func(n note.Note) bool { return c.isCoveredByCommits(ch, n) })
 }
 
-// isCoveredByCommits reports whether a shared pull request has a commit that is as important as a note of its title, and
-// needs as large a bump. So "fix: typo" does not stand for "feat: add queues". The commit may be another project's, which
-// the title is then about, unless the note has this project's name as its scope.
+// isCoveredByCommits reports whether the note from the title of a pull request for several projects can be dropped,
+// because one of its commits has a note of as important a kind that needs as large a version bump. So "fix: typo" does
+// not cover "feat: add queues". The commit may be another project's, which the title is then about, unless the title
+// has this project's name as its scope.
 func (c *collector) isCoveredByCommits(ch *change, title note.Note) bool {
 	parts := ch.editingCommitsOfAllProjects()
 	if title.Scope == c.Config.Project.Name {
@@ -186,7 +202,8 @@ func (c *collector) isCoveredByCommits(ch *change, title note.Note) bool {
 	return hasAsImportant(largeEnough, title)
 }
 
-// notesOfParts returns the notes of those of some commits in a pull request that have one.
+// notesOfParts returns the notes of some commits (parts) inside the pull request ch. A commit that is neither a
+// Conventional Commit nor marked as a break gives none.
 func (c *collector) notesOfParts(ch *change, parts []*commit) []note.Note {
 	noteOf := c.partReader(ch)
 	var notes []note.Note

@@ -68,9 +68,11 @@ func cancelReverts(commits []*commit) {
 	}
 }
 
-// cancelRevertedCopies cancels the backports on a release branch that a revert there undoes under their original's name.
-// That is so if the revert was itself picked from the trunk, since it then names the trunk's hash and number. Only the
-// title is left to go by. That would be too little to drop an entry, but here it only keeps one.
+// cancelRevertedCopies marks as cancelled the backports that a release branch has reverted again, so that their
+// originals do not count as shipped. released is the branch's commits, newest first.
+//
+// It is for a revert that was itself cherry-picked from the trunk. That names the trunk's hash and pull request, and
+// not the backport's, so only the titles can be compared. A wrong match does little harm: a change is listed again.
 func cancelRevertedCopies(released []*commit) {
 	for _, revert := range released {
 		quoted, isRevert := revert.revertedTitle()

@@ -33,24 +33,29 @@ type shipment struct {
 	evidence evidence
 }
 
-// exists reports whether some release has shipped the commit, as far as anything shows.
+// exists reports whether s names an earlier release that already has the commit. It is false for the zero shipment.
 func (s shipment) exists() bool { return s.in != noRelease }
 
-// hidesBreaks reports whether even a break needs no entry. One that a later patch has shipped still does, since the new
-// version has to answer for all that breaks since the previous release.
+// hidesBreaks reports whether a change that has already shipped may be left out of the changelog even if it is
+// breaking. That needs proof, such as the same hash or diff, that the previous release itself has it. A break that only
+// a later patch release has shipped is still listed, since the new version has to answer for all that breaks since the
+// previous release.
 func (s shipment) hidesBreaks() bool { return s.in == previousRelease && s.evidence == proof }
 
-// or returns whichever of two shipments of the same change says more. A proof says more than a hint, and otherwise the
-// previous release says more than a patch, since it came first.
+// or combines two answers (shipments) to the question of which earlier release has a change, and returns the stronger.
+// A proof, such as an equal diff, beats a hint, such as an equal title. With equal evidence, the previous release beats
+// one of its later patch releases, since it came first.
 func (s shipment) or(other shipment) shipment {
 	switch {
 	case !other.exists():
 		return s
 	case !s.exists():
 		return other
-	case s.evidence != other.evidence && s.evidence == proof:
+	case s.evidence == proof && other.evidence == hint:
 		return s
-	case s.evidence != other.evidence || other.in == previousRelease:
+	case s.evidence == hint && other.evidence == proof:
+		return other
+	case other.in == previousRelease:
 		return other
 	}
 	return s
@@ -67,7 +72,10 @@ func (s shipment) reason() string {
 // hasShipped reports whether an earlier release has the commit, or a copy of it.
 func (c *commit) hasShipped() bool { return c.shipped.exists() }
 
-// shipmentOfAll says how some commits have shipped as a whole. They have not if one of them has not, or there are none.
+// shipmentOfAll says whether earlier releases already have all of some commits, such as a pull request's. It returns
+// the zero shipment, which means no, if one of them has not shipped or there are none. Otherwise the weakest commit
+// decides: one that is only in a later patch release, or is matched only by a hint such as its title, makes the whole
+// so.
 func shipmentOfAll(commits []*commit) shipment {
 	if len(commits) == 0 || !lists.All(commits, (*commit).hasShipped) {
 		return shipment{}
@@ -84,7 +92,8 @@ func shipmentOfAll(commits []*commit) shipment {
 	return whole
 }
 
-// shipment says whether an earlier release has shipped the whole change.
+// shipment says whether an earlier release already has the whole change, which then needs no second entry. It has if it
+// has the merge or squash commit (head), or each of the commits inside the pull request (parts).
 func (ch *change) shipment() shipment {
 	if ch.head == nil {
 		return shipmentOfAll(ch.parts)
@@ -108,7 +117,8 @@ func (c *collector) markShipped(ctx context.Context, commits []*commit) (release
 		return nil, err
 	}
 
-	// A release that descends from a commit has shipped it. Only the other commits can have been copied.
+	// A release that descends from a commit has shipped it. Only the other commits can have been copied, apart from the
+	// merges that name no pull request, which are no changes of their own.
 	releasedByHash := byHash(released)
 	var others []*commit
 	for _, commit := range commits {
@@ -123,10 +133,12 @@ func (c *collector) markShipped(ctx context.Context, commits []*commit) (release
 	if err != nil {
 		return nil, err
 	}
+	// Each sign is one test for a copy, such as having the same diff or the same title.
 	for _, sign := range signs {
 		sign.mark(others, released)
 	}
 
+	// A match for a pull request's merge is passed on to its commits. The merge then counts as shipped if they all do.
 	for _, pull := range commits {
 		if len(pull.parts) > 0 {
 			released.markParts(pull.parts, pull.shipped)
@@ -136,9 +148,11 @@ func (c *collector) markShipped(ctx context.Context, commits []*commit) (release
 	return released, nil
 }
 
-// markParts gives the commits of a pull request the shipment that was found for it as a whole. If some of them were
-// picked one by one, the backport may have left the others behind. A hint then counts only for those whose titles the
-// releases have too.
+// markParts marks the commits of a pull request (parts) as shipped, if the pull request as a whole was matched with a
+// backport. whole says which release has that backport, and how sure the match is.
+//
+// If some of the commits were cherry-picked one by one, the backport may have left the others behind. So where the
+// match is only a hint, such as "Backport #12", a commit is then marked only if a released commit has its title too.
 func (released releasedCommits) markParts(parts []*commit, whole shipment) {
 	needsTitle := whole.evidence == hint && slices.ContainsFunc(parts, (*commit).hasShipped)
 	for _, part := range parts {
@@ -148,15 +162,17 @@ func (released releasedCommits) markParts(parts []*commit, whole shipment) {
 	}
 }
 
-// haveTitle reports whether a released commit has a title, or was squashed from a commit that had it.
+// haveTitle reports whether one of the released commits has the given title, or was squashed from a commit that had it.
+// That suggests that a commit with this title was backported.
 func (released releasedCommits) haveTitle(title string) bool {
 	return slices.ContainsFunc(released, func(c *commit) bool {
 		return c.title == title || slices.Contains(c.squashedSubjects(), title)
 	})
 }
 
-// markRebasedPulls marks the commits of the pull requests that were merged by rebasing, and that a released commit names
-// as its original. Only GitHub knows their numbers, so markShipped cannot.
+// markRebasedPulls marks as shipped the commits of each pull request that was merged by rebasing, and that a released
+// commit names as its original, as "Backport #12" does. Such commits have no number in their messages, so markShipped
+// misses them. pulls has the numbers from GitHub's API.
 func (released releasedCommits) markRebasedPulls(commits []*commit, pulls knownPulls) {
 	shipments := numberSign.shipmentsByKey(released)
 	numberOf := func(c *commit) int { return pulls.byCommit[c.Hash].Number }
@@ -165,9 +181,16 @@ func (released releasedCommits) markRebasedPulls(commits []*commit, pulls knownP
 	}
 }
 
-// forkOfReleases returns a commit that has the history which the range's branch shares with the releases, and none of
-// their backports. That is the last commit of the branch itself before the range. The end of the range will not do where
-// a release branch was merged back, since it then has the backports too.
+// forkOfReleases returns the commit from which to list what earlier releases have on their own branches, such as
+// backports. It has the history that the range's branch shares with those releases, and none of their backports.
+// commits are the range's, newest first. Here the range is v1.5.0..D, and the result is B:
+//
+//	main       A---B---C---M---D
+//	                \     /
+//	release-1.5      P---Q        (P is v1.5.0)
+//
+// The end of the range, D, will not do, since the merge M has given it P and Q too. The end is used only if the range
+// does not start at a release (c.Released is empty), or if its branch goes back to a commit without a parent.
 func (c *collector) forkOfReleases(commits []*commit) string {
 	if len(c.Released) == 0 {
 		return c.To
@@ -180,8 +203,9 @@ func (c *collector) forkOfReleases(commits []*commit) string {
 	return oldest.Parents[0]
 }
 
-// readReleased lists the commits that the previous release and its later patches have beyond fork, newest first.
-// It leaves out what those releases have reverted again.
+// readReleased lists, newest first, the commits among which to look for backports: those that the previous release
+// (c.From) and its later patch releases have, and that the commit fork does not. Each is marked with which of the two
+// it is in. What those releases have reverted again is left out.
 func (c *collector) readReleased(ctx context.Context, fork string) (releasedCommits, error) {
 	heads := lists.Without(append([]string{c.From}, c.Released...), []string{fork})
 	if len(heads) == 0 {
