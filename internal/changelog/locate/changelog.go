@@ -47,6 +47,7 @@ func (c Changelog) VersionOf(file string) *semver.Version {
 	if !c.IsSeries() {
 		return nil
 	}
+	// The numbers are what is left of the path without the text before the first placeholder and after the last.
 	before, _, _ := strings.Cut(string(c), "{")
 	after := string(c)[strings.LastIndex(string(c), "}")+1:]
 	numbers, hasPrefix := strings.CutPrefix(file, before)
@@ -64,11 +65,12 @@ func (c Changelog) VersionOf(file string) *semver.Version {
 // Holds reports whether a path is the changelog, or one of its files.
 func (c Changelog) Holds(file string) bool { return file == string(c) || c.VersionOf(file) != nil }
 
-// Root is the shortest path that covers the whole changelog: its file, or the folder of a series.
+// Root returns the one path that covers the whole changelog: its file, or the folder of a series, such as "changelogs"
+// for "changelogs/CHANGELOG-{major}.{minor}.md".
 func (c Changelog) Root() string {
 	if !c.IsSeries() {
 		return string(c)
 	}
-	before, _, _ := strings.Cut(string(c), "{")
-	return path.Dir(before + "name")
+	beforePlaceholder, _, _ := strings.Cut(string(c), "{")
+	return path.Dir(beforePlaceholder)
 }

@@ -36,7 +36,8 @@ func versionsInHeadings(raw []byte) []*semver.Version {
 	return versions
 }
 
-// listsChanges reports whether a file has a heading such as "Bug fixes" or "What's changed", as release notes do.
+// listsChanges reports whether a file has a heading such as "Bug fixes" or "What's changed". That tells release notes
+// from a schedule or an announcement, which may also be named "releases".
 func listsChanges(raw []byte) bool {
 	for line := range strings.Lines(strings.ToLower(textOf(raw))) {
 		if strings.HasPrefix(line, "#") && (strings.Contains(line, "fix") || strings.Contains(line, "change")) {
@@ -46,8 +47,9 @@ func listsChanges(raw []byte) bool {
 	return false
 }
 
-// isInUse reports whether a file has an entry of its own, or a heading for unreleased ones. A list item that is little
-// more than a link is no entry.
+// isInUse reports whether people write notes in a changelog file: it has an Unreleased heading, or a list item that is
+// an entry. An item that is little more than a link, such as "- [v1.2](1.2.md) (latest)", belongs to an index, and is
+// no entry.
 func isInUse(raw []byte) bool {
 	const mostWordsAfterLink = 2
 
@@ -58,11 +60,15 @@ func isInUse(raw []byte) bool {
 		}
 
 		item := strings.TrimLeft(line, "-*+")
-		if item == line || !strings.HasPrefix(item, " ") {
+		isListItem := item != line && strings.HasPrefix(item, " ")
+		if !isListItem {
 			continue
 		}
+
+		opensWithLink := strings.HasPrefix(strings.TrimSpace(item), "[")
 		afterLink := item[strings.LastIndexAny(item, ")]")+1:]
-		if !strings.HasPrefix(strings.TrimSpace(item), "[") || len(text.Runs(afterLink, unicode.IsLetter)) > mostWordsAfterLink {
+		wordsAfterLink := text.Runs(afterLink, unicode.IsLetter)
+		if !opensWithLink || len(wordsAfterLink) > mostWordsAfterLink {
 			return true
 		}
 	}
@@ -75,8 +81,9 @@ func isInUse(raw []byte) bool {
 var pointsElsewhere = lazyregexp.New(`(?i)\bmoved to\b|\bsee <?https?:|\{%-? *include|\{include\}|--8<--|\.md\)|` +
 	`(\]\(|\]: +|[^/]/)(releases|release[-_]?notes|changelogs?)([^\pL]|$)`)
 
-// IsIndex reports whether a file that is named like a changelog only tells where the notes are. It has no entries, points
-// elsewhere, and has no release's heading but those that are links to other files.
+// IsIndex reports whether a file that is named like a changelog only tells where the notes are, so that no release
+// should be written into it. Such a file has no entries, and points elsewhere, as "Moved to the releases page" does. A
+// heading with a version is allowed only as a link to another file, such as "## [1.2](changelogs/1.2.md)".
 func IsIndex(raw []byte) bool {
 	if isInUse(raw) {
 		return false
@@ -84,5 +91,6 @@ func IsIndex(raw []byte) bool {
 	content := textOf(raw)
 	isLinkToFile := func(line string) bool { return strings.Contains(line, ".md)") }
 	withoutLinks := strings.Join(lists.Reject(strings.Split(content, "\n"), isLinkToFile), "\n")
-	return len(versionsInHeadings([]byte(withoutLinks))) == 0 && pointsElsewhere.MatchString(content)
+	hasOwnReleases := len(versionsInHeadings([]byte(withoutLinks))) > 0
+	return !hasOwnReleases && pointsElsewhere.MatchString(content)
 }

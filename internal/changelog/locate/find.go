@@ -43,8 +43,9 @@ type Found struct {
 	Unwritable string
 }
 
-// FindChangelog looks for the changelog of the project in a folder, which is "." for a whole repository. It looks in the
-// folder itself and in its documentation. A changelog anywhere else is that of a component, such as a chart.
+// FindChangelog looks for the changelog of the project in a folder, which is "." for a whole repository. It looks in
+// the folder itself and in its documentation. A changelog anywhere else is that of a component, such as a chart. If it
+// finds none in Markdown, it returns CHANGELOG.md in the folder, and names any notes in another form as Unwritable.
 func (r Repository) FindChangelog(ctx context.Context, folder string) Found {
 	usual := Changelog(path.Join(folder, UsualName))
 	paths := r.paths(folder)
@@ -56,10 +57,12 @@ func (r Repository) FindChangelog(ctx context.Context, folder string) Found {
 		return Found{Changelog: usual}
 	}
 
+	// A file under another name has to be about the project's own releases, and not those of its website, say.
 	tagged := r.taggedVersions(ctx)
 	candidates = lists.Filter(r.withContents(ctx, candidates), func(c candidate) bool {
 		return c.Changelog == usual || (c.mayTellOf(tagged) && !r.isOfAPackage(ctx, c, folder))
 	})
+	// A file or a folder that is only named "releases" counts only if there is nothing better.
 	if certain := lists.Reject(candidates, candidate.isDoubtful); len(certain) > 0 {
 		candidates = certain
 	}
@@ -76,7 +79,9 @@ func (r Repository) FindChangelog(ctx context.Context, folder string) Found {
 // versionSet has versions under their numbers, such as "1.4.2", and under their lines, such as "1.4" and "1".
 type versionSet map[string]bool
 
-// taggedVersions returns the versions that the clone has a tag for, with any prefix.
+// taggedVersions returns the set of the versions that the clone has a tag for, with any prefix, for checking that a
+// changelog is about these releases. The tag v1.4.2 adds "1.4.2", "1.4" and "1", since a changelog's file may be named
+// after any of them.
 func (r Repository) taggedVersions(ctx context.Context) versionSet {
 	tags, _ := r.Clone.Tags(ctx) // There may be no clone.
 	tagged := versionSet{}
@@ -90,7 +95,8 @@ func (r Repository) taggedVersions(ctx context.Context) versionSet {
 	return tagged
 }
 
-// has reports whether a version is in the set. One that was written "1.4" is if any of its line is.
+// has reports whether a version is among the tagged ones. A version that was written short, such as "1.4" in the name
+// CHANGELOG-1.4.md, is if any 1.4.x is.
 func (s versionSet) has(version *semver.Version) bool {
 	return s[version.String()] || s[version.Original()]
 }
@@ -104,9 +110,11 @@ type candidate struct {
 	isInUse bool
 }
 
-// newest returns the highest version that the candidate holds, or 0.0.0 if it holds none.
+// newest returns the highest version that a possible changelog has notes for, or 0.0.0 if it has none.
 func (c candidate) newest() *semver.Version {
-	return slices.MaxFunc(append([]*semver.Version{semver.New(0, 0, 0, "", "")}, c.versions...), (*semver.Version).Compare)
+	zero := semver.New(0, 0, 0, "", "")
+	versions := append([]*semver.Version{zero}, c.versions...)
+	return slices.MaxFunc(versions, (*semver.Version).Compare)
 }
 
 // newestFile is the path of the candidate's file that holds its highest version.
@@ -124,8 +132,9 @@ func (c candidate) isDoubtful() bool {
 	return strings.TrimSuffix(name, path.Ext(name)) == "releases" && !saysChangelog(c.Changelog)
 }
 
-// mayTellOf reports whether the candidate may be about the tagged releases, and not about those of a theme or an API.
-// One of its newest versions has to be tagged, since the very newest may be still to come.
+// mayTellOf reports whether a possible changelog may be about the repository's tagged releases, and not about those of
+// a theme or an API. One of its three newest versions has to be tagged, since the very newest may be still to come.
+// With no tags or no versions to compare, it gets the benefit of the doubt.
 func (c candidate) mayTellOf(tagged versionSet) bool {
 	const newestCount = 3
 
@@ -133,17 +142,20 @@ func (c candidate) mayTellOf(tagged versionSet) bool {
 		return true
 	}
 	ascending := slices.SortedFunc(slices.Values(c.versions), (*semver.Version).Compare)
-	return slices.ContainsFunc(ascending[max(0, len(ascending)-newestCount):], tagged.has)
+	newest := ascending[max(0, len(ascending)-newestCount):]
+	return slices.ContainsFunc(newest, tagged.has)
 }
 
-// isOfAPackage reports whether the candidate is the changelog of a website's own npm package, which lies beside it.
+// isOfAPackage reports whether a possible changelog belongs to a separate npm package, such as the project's website,
+// and so is not the project's. That is so if a package.json lies beside it, in another folder than the project's own.
 func (r Repository) isOfAPackage(ctx context.Context, c candidate, project string) bool {
 	folder := path.Dir(string(c.Changelog))
 	return folder != project && r.Files.Has(ctx, path.Join(folder, "package.json"))
 }
 
-// choose picks the changelog that is still kept: the one with the newest release. One at the usual place that is in use
-// is given up only for another that is two tagged releases ahead of it.
+// choose picks, among several possible changelogs, the one that is still maintained: the one with the newest release.
+// CHANGELOG.md at the usual place is favoured, unless it has neither releases nor entries. It loses only if it has
+// fallen behind: it has releases, and the best other one has at least two newer ones that are tagged.
 func choose(candidates []candidate, usual Changelog, tagged versionSet) candidate {
 	// Of copies, the original is taken to be the fullest, and then the one nearest to the root.
 	best := slices.MinFunc(candidates, func(a, b candidate) int {
@@ -165,15 +177,17 @@ func choose(candidates []candidate, usual Changelog, tagged versionSet) candidat
 	}
 
 	isAhead := func(version *semver.Version) bool { return version.GreaterThan(own.newest()) && tagged.has(version) }
-	if len(own.versions) > 0 && lists.Count(best.versions, isAhead) >= 2 {
+	const missedReleasesToGiveUp = 2 // One may just have been forgotten.
+	if len(own.versions) > 0 && lists.Count(best.versions, isAhead) >= missedReleasesToGiveUp {
 		return best
 	}
 	return own
 }
 
-// withContents reads the candidates whose names do not tell enough, and drops those that are no changelog. A single file
-// gets the versions in its headings. Without any, its name has to leave no doubt, since "release-notes.md" may as well
-// tell how to write them.
+// withContents reads the files that are named like a changelog, and drops those whose content shows that they are none:
+// an index of links, or a page named "releases" that lists no changes. A series with a clear name is kept unread. A
+// single file gets the versions in its headings. If it has none, it must be Markdown with "changelog" in its name,
+// since "release-notes.md" may as well tell how to write notes.
 func (r Repository) withContents(ctx context.Context, candidates []candidate) []candidate {
 	var kept []candidate
 	for _, c := range candidates {

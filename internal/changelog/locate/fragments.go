@@ -26,8 +26,9 @@ func UnreadWarning(dir string) string {
 	return dir + "/ seems to hold release notes, in a form that relbot does not read."
 }
 
-// Released lists the files that the changelog's latest commits have deleted. git keeps no empty folder, so between a
-// release and the next fragment only these show that the repository writes fragments, and how it names them.
+// Released lists the files that were deleted by the last few commits that touched the changelog, which are likely to be
+// the fragments that releases consumed. git keeps no empty folder, so between a release and the next fragment only
+// these show that the repository writes fragments, and how it names them.
 func (r Repository) Released(ctx context.Context, changelog Changelog) []string {
 	const commits = 5
 
@@ -39,8 +40,9 @@ func (r Repository) Released(ctx context.Context, changelog Changelog) []string 
 	return deleted
 }
 
-// FindFragments looks for the plain fragments of the project in a folder or, if it has none, for the repository's.
-// released are the files that recent releases have deleted.
+// FindFragments looks for a folder of plain-text fragments that no tool's configuration names, such as
+// changelogs/unreleased. It searches a project's folder and, if that has none, the whole repository. released are the
+// files that recent releases have deleted, which reveal a folder that is empty just now.
 func (r Repository) FindFragments(folder string, released []string) Fragments {
 	paths := lists.Union(r.paths(folder), released...)
 	found := fragmentsAmong(folder, lists.Filter(paths, func(file string) bool { return tree.Within(folder, file) }))
@@ -55,8 +57,9 @@ func (r Repository) FindFragments(folder string, released []string) Fragments {
 	return found
 }
 
-// FragmentsIn lists the folder that a config names for fragments, if they are plain ones. It finds none if no file there
-// is named after a pull request, or if any is go-changelog's, which end in ".txt".
+// FragmentsIn returns the files in dir, the folder that the config names for fragments, if they are plain-text ones.
+// released are the files that recent releases have deleted, which count too. The result is empty if no name starts with
+// a digit, as a pull request's number does, or if any file is a tool's: go-changelog's ".txt", or YAML or JSON.
 func (r Repository) FragmentsIn(dir string, released []string) Fragments {
 	paths := lists.Union(lists.Map(r.Entries, func(entry git.Entry) string { return entry.Path }), released...)
 	files := lists.Filter(paths, func(file string) bool { return tree.Within(dir, file) })
@@ -78,8 +81,9 @@ var (
 	toolFolders = []string{".changeset", ".chloggen"}
 )
 
-// fragmentsAmong finds, among the paths of a project's files, its folder of plain fragments. It lists a folder as unread
-// if its fragments are data or a tool's, or if it is a second one.
+// fragmentsAmong finds, among the paths of a project's files, its folder of plain-text fragments. Any other folder of
+// fragments is listed as Unread, so that the user can be warned: one in which at least half of the files are YAML or
+// JSON, one of a tool such as changesets, and any after the first.
 func fragmentsAmong(project string, paths []string) Fragments {
 	var found Fragments
 	for _, files := range lists.Groups(paths, func(file string) string { return fragmentDirOf(project, file) }) {
@@ -87,6 +91,7 @@ func fragmentsAmong(project string, paths []string) Fragments {
 		isData := 2*lists.Count(files, tree.IsDocument) >= len(files)
 		switch {
 		case dir == "", dir == ".chloggen":
+			// These files are in no folder of fragments, or are chloggen's at the root, which have a reader of their own.
 		case isData || slices.Contains(toolFolders, path.Base(dir)) || found.Dir != "":
 			found.Unread = append(found.Unread, dir)
 		default:
@@ -97,8 +102,14 @@ func fragmentsAmong(project string, paths []string) Fragments {
 	return found
 }
 
-// fragmentDirOf returns the folder of fragments that a project's file is in, or "" if it is in none.
+// fragmentDirOf returns the folder of fragments that a project's file is in, going by the folders' names, or "" if it
+// is in none. It recognises three layouts:
+//
+//	changelog.d/12.bugfix.md      gives changelog.d
+//	changelogs/unreleased/12-ann  gives changelogs/unreleased
+//	changelog/v1.2.0/fix.yaml     gives changelog
 func fragmentDirOf(project, file string) string {
+	// names are the folders in lower case and without separators, and written has the path's own spelling.
 	names := foldersBetween(project, file)
 	written := strings.Split(strings.TrimPrefix(file, project+"/"), "/")
 	switch {

@@ -35,14 +35,16 @@ func saysChangelog(c Changelog) bool {
 	return strings.Contains(plainName(path.Base(string(c))), "changelog")
 }
 
-// foldersBetween lists the folders from a project's own down to a file, by their plain names.
+// foldersBetween lists the folders between a project's own and a file, in lower case and without separators, for
+// comparing them with the usual names. "Docs/release-notes/1.0.md" gives "docs" and "releasenotes".
 func foldersBetween(project, file string) []string {
 	names := strings.Split(plainName(strings.TrimPrefix(file, project+"/")), "/")
 	return names[:len(names)-1]
 }
 
-// isAtTopOrInDocs reports whether some folders, from a project's own downwards, are none, or lead to the main pages of its
-// documentation. A changelog that lies deeper is that of a theme, say, or of an API.
+// isAtTopOrInDocs reports whether a file lies where a project's own changelog may: in the project's folder, or among
+// the main pages of its documentation, such as docs/src. folders lead from the project's folder to the file. A
+// changelog that lies elsewhere is that of a theme, say, or of an API.
 func isAtTopOrInDocs(folders []string) bool {
 	if len(folders) == 0 {
 		return true
@@ -53,7 +55,8 @@ func isAtTopOrInDocs(folders []string) bool {
 	return slices.Contains(docsFolders, folders[0]) && lists.All(folders, holdsPages)
 }
 
-// mayNameNotes is a quick test that spares most of a repository's paths a closer look.
+// mayNameNotes reports whether a path has a word such as "change" or "release" in it, as the paths of changelogs and
+// fragments do. This quick test spares most of a repository's paths a closer look.
 func mayNameNotes(file string) bool {
 	lower := strings.ToLower(file)
 	return slices.ContainsFunc([]string{"change", "release", "history", "news", "chloggen"}, func(word string) bool {
@@ -78,8 +81,10 @@ func singleFiles(project string, paths []string) []candidate {
 // It also matches a lone major version, as in "v1" or "1.x", and captures its number.
 var versionInName = lazyregexp.New(`\d+\.\d+(\.\d+(?:-(?:alpha|beta|rc|pre)[.\d]*)?)?|\bv(\d+)(?:\.x)?$|\b(\d+)\.x`)
 
-// seriesIn lists the sets of a project's files whose names differ only in a version, and that are named like a
-// changelog or are in a folder that is.
+// seriesIn finds the changelogs of a project that have a file for each version or line, such as CHANGELOG-1.3.md and
+// CHANGELOG-1.4.md. It groups the files whose names differ only in a version, and returns each group with its versions.
+// The files must have "changelog" in their names or be in a folder such as changelogs/, and lie at the top of the
+// project or in its documentation.
 func seriesIn(project string, paths []string) []candidate {
 	var files []candidate
 	for _, file := range paths {
@@ -103,7 +108,9 @@ func seriesIn(project string, paths []string) []candidate {
 	})
 }
 
-// seriesOf puts placeholders in place of the version in a file's name. It returns "" for a name without a version.
+// seriesOf returns the pattern of the changelog series that a file would belong to, with placeholders for the version
+// in its name. "CHANGELOG-1.4.md" gives "CHANGELOG-{major}.{minor}.md", "v1.4.2.md" gives "v{version}.md", and "v1.md"
+// gives "v{major}.md". It returns "" for a name with no version, or with an extension that notes do not have.
 func seriesOf(file string) Changelog {
 	folder, name := path.Split(file)
 	extension := path.Ext(name)
@@ -113,22 +120,27 @@ func seriesOf(file string) Changelog {
 		return ""
 	}
 
+	patch := match[1]
+	loneMajor := match[2] + match[3] // One captures the 1 of "v1", and the other that of "1.x".
+
 	numbers, placeholders := match[0], wholeVersion
-	if major := match[2] + match[3]; major != "" {
-		numbers, placeholders = major, majorVersion
-	} else if isLine := match[1] == ""; isLine {
+	if loneMajor != "" {
+		numbers, placeholders = loneMajor, majorVersion
+	} else if patch == "" {
 		placeholders = majorVersion + "." + minorVersion
 	}
 	return Changelog(folder + strings.Replace(stem, numbers, placeholders, 1) + extension)
 }
 
 // nestedNotes returns a file of a project that holds a release's notes in a folder of its version or line, such as
-// "docs/release-notes/1.0/1.0.0.md", or "" if there is none. Such a layout is not written.
+// "docs/release-notes/1.0/1.0.0.md", or "" if there is none. relbot cannot write that layout, and names this file when
+// it refuses to start a second changelog beside it.
 func nestedNotes(project string, paths []string) string {
 	for _, file := range paths {
 		folders := foldersBetween(project, file)
 		at := slices.IndexFunc(folders, func(name string) bool { return slices.Contains(notesFolders, name) })
-		if at >= 0 && at+1 < len(folders) && isAtTopOrInDocs(folders[:at]) && versionInName.MatchString(folders[at+1]) {
+		isBelowNotesFolder := at >= 0 && at+1 < len(folders)
+		if isBelowNotesFolder && isAtTopOrInDocs(folders[:at]) && versionInName.MatchString(folders[at+1]) {
 			return file
 		}
 	}

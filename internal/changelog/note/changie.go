@@ -32,7 +32,8 @@ func (r Reader) changieForm() Form {
 	}
 }
 
-// changieTypes lists the kinds in changie's configuration.
+// changieTypes lists the types that a changie fragment can have. They are the kinds in changie's configuration, such as
+// "Fixed", each with the kind of note that it stands for, such as Bug.
 func (r Reader) changieTypes() []Type {
 	return lists.Map(r.Changie.Kinds, func(configured changie.Kind) Type {
 		return Type{configured.Name(), r.kindOfChangie(configured, versioning.Bump(configured.Auto))}

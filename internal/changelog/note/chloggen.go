@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/chloggen"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
@@ -38,8 +37,10 @@ func (r Reader) chloggenForm() Form {
 	}
 }
 
-// isChloggenFragment reports whether a file in chloggen's folder is meant as a fragment. As that tool does, it takes every
-// YAML file but its own, and nothing in a folder below.
+// isChloggenFragment reports whether a file is meant as a chloggen fragment. It has to lie directly in chloggen's
+// folder, and not be the tool's configuration or one of its templates. Any other YAML file counts, as it does for that
+// tool. So does a file with another extension, unless it is a README or the like, so that a misnamed fragment is
+// reported.
 func (r Reader) isChloggenFragment(file string) bool {
 	tool := r.Chloggen
 	isOwn := slices.Contains([]string{tool.File, tool.BlankFragment, path.Clean(tool.SummaryTemplate)}, file)
@@ -73,8 +74,8 @@ func (r Reader) chloggenRecord(fragment *chloggen.Fragment) record {
 	return rec
 }
 
-// ChloggenFragment returns the fragment under which chloggen's layout lists a note from another source, such as a
-// finding. Its scope serves as the component, and all but its first paragraph as the subtext.
+// ChloggenFragment converts a note from another source, such as a finding, to a fragment that chloggen's layout can
+// list. The note's scope serves as the component, and all but its first line as the subtext.
 func (r Reader) ChloggenFragment(n Note) chloggen.Fragment {
 	// chloggen has a type for a new component of the product, which a new field or kind is not.
 	if n.Kind == Feature {
@@ -89,7 +90,9 @@ func (r Reader) ChloggenFragment(n Note) chloggen.Fragment {
 	return chloggen.Fragment{ChangeType: changeType, Component: n.Scope, Note: lead, SubText: rest, Issues: n.Numbers}
 }
 
-// newChloggenFragment writes a note as the fragment that its author would make of chloggen's blank one.
+// newChloggenFragment writes a note as a new chloggen fragment, and lists what its author still has to fill in.
+// typeName is the change_type that was picked for the note, and answers has the file's name and any component that the
+// user gave.
 func (r Reader) newChloggenFragment(n Note, typeName string, answers Answers) (newFragment, error) {
 	if n.Kind == None {
 		return newFragment{}, fmt.Errorf("chloggen has no type %q; a change that needs no entry has no fragment", n.Type)
@@ -98,13 +101,17 @@ func (r Reader) newChloggenFragment(n Note, typeName string, answers Answers) (n
 	if answers.Component != "" || len(r.Chloggen.Components) > 0 {
 		n.Scope = ""
 	}
-	n.Numbers = lists.Without([]int{answers.number()}, []int{0})
+	n.Numbers = nil
+	if number := answers.number(); number != 0 {
+		n.Numbers = []int{number}
+	}
 
 	fragment := r.Chloggen.NewFragment(r.ChloggenFragment(n))
 	fragment.Component = cmp.Or(answers.Component, fragment.Component)
 	if fragment.Component == "" && n.Source == FromSchema && len(r.Chloggen.Components) == 0 {
 		fragment.Component = "api" // Any word will do for chloggen, and a schema is the product's API.
 	}
+	// A type that the author chose is kept, even new_component, which ChloggenFragment never picks for a feature.
 	if n.Source != FromSchema && strings.EqualFold(n.Type, typeName) {
 		fragment.ChangeType = typeName
 	}

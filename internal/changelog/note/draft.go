@@ -35,7 +35,8 @@ type newFragment struct {
 	lacks []string
 }
 
-// pathIn returns the fragment's path in a folder, where it is the count-th of that name.
+// pathIn returns a path for the new fragment in a folder. count keeps apart fragments of the same name: 1 gives
+// "12.yaml", and 2 gives "12-2.yaml". With isAlwaysCounted, the first has its count too.
 func (f newFragment) pathIn(dir string, count int) string {
 	if count == 1 && !f.isAlwaysCounted {
 		return path.Join(dir, f.stem+f.ending)
@@ -43,8 +44,9 @@ func (f newFragment) pathIn(dir string, count int) string {
 	return path.Join(dir, f.stem+"-"+strconv.Itoa(count)+f.ending)
 }
 
-// Draft writes notes as new fragments, and changes no file. A note keeps its type if the form has it, and otherwise gets
-// the one that is nearest in meaning. toFill has sentences that tell the author what the fragments still lack.
+// Draft writes notes as new fragments, and changes no file. A note keeps its type if the form has it, and otherwise
+// gets the one that is nearest in meaning. Where one file takes many notes, they all go into the first. Otherwise each
+// gets a path that is not taken yet. toFill has sentences that tell the author what the fragments still lack.
 func (f Form) Draft(notes []Note, answers Answers) (files []File, toFill []string, err error) {
 	taken := map[string]bool{}
 	isTaken := func(file string) bool { return taken[file] || (answers.IsTaken != nil && answers.IsTaken(file)) }
@@ -89,8 +91,9 @@ func (f Form) typeToDraft(n Note) string {
 	return nearest
 }
 
-// KindToDraft returns the kind of a note that a user gives a type for a new fragment. The type is one of the
-// repository's own form, or one of go-changelog's, such as "bug". Any other is an error.
+// KindToDraft returns the kind of note that a type stands for, where a user has given that type to "relbot changelog
+// new". The type has to be one that the repository's fragments have, or one of go-changelog's, such as "bug". Any other
+// is an error.
 func (r Reader) KindToDraft(typeName string) (Kind, error) {
 	kind, err := kindAmong(slices.Concat(r.OwnForm().types(), r.blockTypes()), typeName)
 	if err == nil {

@@ -68,14 +68,15 @@ func (r Reader) OwnForm() Form {
 // FormOf returns the form of a fragment, which its folder tells. Where tools share a folder, its extension does.
 // found is false for a file in none of those folders.
 func (r Reader) FormOf(file string) (form Form, found bool) {
-	around := lists.Filter(r.Forms(), func(f Form) bool { return file != f.Dir && tree.Within(f.Dir, file) })
-	if len(around) == 0 {
+	isInFolderOf := func(f Form) bool { return file != f.Dir && tree.Within(f.Dir, file) }
+	possible := lists.Filter(r.Forms(), isInFolderOf)
+	if len(possible) == 0 {
 		return r.goChangelogForm(), false
 	}
-	if at := slices.IndexFunc(around, func(f Form) bool { return f.takesNameOf(file) }); at >= 0 {
-		return around[at], true
+	if at := slices.IndexFunc(possible, func(f Form) bool { return f.takesNameOf(file) }); at >= 0 {
+		return possible[at], true
 	}
-	return around[0], true
+	return possible[0], true
 }
 
 // takesNameOf reports whether the form's tool reads a file with this extension.
@@ -116,7 +117,8 @@ type Type struct {
 	Kind Kind
 }
 
-// withConfiguredTypes returns a tool's types as the config redefines them.
+// withConfiguredTypes returns a tool's types of note, with the kinds that the config's changelog.types gives any of
+// them in place of the built-in ones. It adds no type.
 func (r Reader) withConfiguredTypes(types []Type) []Type {
 	return lists.Map(types, func(t Type) Type {
 		if kind, isConfigured := r.Types[t.Name]; isConfigured {
@@ -155,7 +157,10 @@ func (f Form) TypeFor(n Note) (name string, exact bool) {
 		}
 
 		// Several types may mean a break, such as "Changed" and "Removed". Only a removal goes under the latter.
-		suitsBreak := func(t Type) bool { return strings.Contains(strings.ToLower(t.Name), "remov") == n.IsRemoval() }
+		suitsBreak := func(t Type) bool {
+			isForRemovals := strings.Contains(strings.ToLower(t.Name), "remov")
+			return isForRemovals == n.IsRemoval()
+		}
 		at := 0
 		if wanted == Breaking {
 			at = max(0, slices.IndexFunc(fitting, suitsBreak))

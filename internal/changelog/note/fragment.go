@@ -62,8 +62,10 @@ func (r Reader) Read(file File) ([]Note, []Problem) {
 	return notes, problems
 }
 
-// notesOfRecords gives records their file, and turns their faults into problems. A record without text gives no note,
-// unless it says that the change needs no entry. isConsumed says that a release deletes the file.
+// notesOfRecords turns what was parsed from a fragment (a record for each change) into notes that know their file, and
+// into the problems to report. A record without text gives no note, unless it says that the change needs no entry.
+// isConsumed says that a release deletes the file. A record without text is then marked Unreadable, since the release
+// would lose it.
 func notesOfRecords(records []record, file string, isConsumed bool) (notes []Note, problems []Problem) {
 	for _, rec := range records {
 		lacksText := rec.Text == "" && rec.Kind != None
@@ -155,7 +157,8 @@ func NumberOf(file string) int {
 	return NumberInName(strings.TrimSuffix(path.Base(file), path.Ext(file)))
 }
 
-// NumberInName is NumberOf for a fragment's name without its extension.
+// NumberInName returns the pull request or issue that a fragment's name, without its extension, refers to: 123 for
+// "123", "pr-123" or "123-fix". It returns 0 if there is none.
 func NumberInName(name string) int {
 	match := numberedName.FindStringSubmatch(name)
 	if match == nil {

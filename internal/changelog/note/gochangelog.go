@@ -81,10 +81,12 @@ func (r Reader) blockTypes() []Type {
 // goChangelogRecords reads the blocks of a fragment. A file name such as 123.txt gives each note its pull request's
 // number. Text outside the blocks is reported as a fault, but also becomes a note, so that it is not lost.
 func (r Reader) goChangelogRecords(file, content string) ([]record, []Problem) {
+	// stray has the numbers of the lines outside the blocks, and outside is their text without comments and fences.
 	blocks, stray := Blocks(content)
 	outside := textOutsideBlocks(content, stray)
 	switch {
 	case len(blocks) > 0:
+		// The other cases are the ways in which a file without any block fails.
 	case path.Ext(file) != ".txt":
 		return nil, []Problem{{File: file, Message: "this is not a fragment: it needs the extension .txt and a release-note block"}}
 	case len(stray) == 0:

@@ -33,7 +33,9 @@ func (r Reader) plainForm() Form {
 	}
 }
 
-// plainRecords makes notes of a plain fragment.
+// plainRecords parses a fragment that is plain text, with one record for each note in it. The pull request and the
+// author come from the file's name, as in "123-octocat". The type comes from a heading in the file, or else from its
+// path.
 func (r Reader) plainRecords(file, content string) ([]record, []Problem) {
 	name := r.parsePlainName(file)
 	return lists.Map(plainPartsOf(content), func(part plainPart) record {
@@ -46,8 +48,9 @@ func (r Reader) plainRecords(file, content string) ([]record, []Problem) {
 	}), nil
 }
 
-// plainNote makes a note of a text whose path or heading may have given it a type. If not, the text's start may, as in
-// "fix: Keep the order", and otherwise its wording picks its group. A text that is marked as a break is one.
+// plainNote makes a note of the text of a plain fragment, and works out its kind. given is the type that the file's
+// path or a heading names, and may be the zero Type. The first of these decides: a text such as "NONE", a mark of a
+// break, the given type, a Conventional Commit prefix such as "fix:", and a guess from the wording.
 func (r Reader) plainNote(body string, given Type) Note {
 	subject, rest, _ := strings.Cut(body, "\n")
 	conventional, isConventional := r.Conventional(subject, rest)
@@ -77,8 +80,9 @@ type plainPart struct {
 	text string
 }
 
-// plainPartsOf divides a plain fragment into its notes, and drops its comments. It has several only if it is nothing but
-// list items, with or without headings such as "### Fixed" above them.
+// plainPartsOf divides a plain-text fragment into its notes, and drops its HTML comments. If the file is nothing but
+// list items, with or without headings such as "### Fixed" above them, each item is a note. Otherwise the whole text is
+// one.
 func plainPartsOf(content string) []plainPart {
 	lines := splitLines(content)
 	var parts []plainPart
@@ -106,32 +110,37 @@ func plainPartsOf(content string) []plainPart {
 	return []plainPart{{text: strings.Join(lines, "\n")}}
 }
 
-// typeOfHeading returns the type that a heading such as "### Bug fixes" names. A longer heading is a note's title.
+// typeOfHeading returns the type of note that a heading such as "### Bug fixes" names, and whether it names one. A
+// heading of more than two words, such as "### Fix the retry loop", is a note's title and names none.
 func typeOfHeading(line string) (Type, bool) {
 	title := strings.Trim(line, "# ")
 	kind, isKnown := KindOfHeading(title)
 	return Type{title, kind}, isKnown && len(strings.Fields(title)) <= 2
 }
 
-// newPlainFragment writes a note into a file that is named like the others. Where the name cannot tell that the note
-// needs more than a patch version, its text does.
+// newPlainFragment writes a note as a plain-text fragment, whose path has the shape of the folder's other fragments
+// (the model): "123-octocat", "bug_fixes/123.md" or "123.bugfix.md", for example. typeName is the type to put in the
+// path, and is empty if none fits. The text is then marked, if it would otherwise ask for too small a version bump.
 func (r Reader) newPlainFragment(n Note, typeName string, answers Answers) (newFragment, error) {
 	model := r.plainModel()
+	// A type such as "misc" can stand in for a missing one, if it gives the same version bump as the note.
 	if typeName == "" && n.Bump == Other.Bump() {
-		typeName, _ = r.plainForm().TypeFor(Note{Kind: Other}) // Any other type would ask for a higher version.
+		typeName, _ = r.plainForm().TypeFor(Note{Kind: Other})
 	}
 	drafted := newFragment{stem: answers.Name, ending: model.extension, content: r.plainTextOf(n, typeName) + "\n"}
 
+	// Names such as "123-octocat" and "123-octocat-minor.md" have the author in them.
 	namesAuthor := model.author != "" || model.beforeType == "-"
 	switch {
 	case !namesAuthor || strings.Contains(answers.Name, "-"):
-		// The name needs nothing more.
+		// No author is needed, or the given name has one after its hyphen.
 	case answers.Author != "":
 		drafted.stem += "-" + answers.Author
 	default:
 		drafted.lacks = []string{"names no author, as the other fragments do. Put a hyphen and your login after its number."}
 	}
 
+	// The type is a folder, unless the model has it in the file's name, after a dot or a hyphen.
 	if typeName != "" && model.beforeType == "" {
 		drafted.stem = path.Join(typeName, drafted.stem)
 	} else if typeName != "" {
@@ -144,7 +153,9 @@ func (r Reader) newPlainFragment(n Note, typeName string, answers Answers) (newF
 	return drafted, nil
 }
 
-// plainTextOf returns the content of a new plain fragment, which is to have a type in its path unless typeName is empty.
+// plainTextOf returns the content of a new plain-text fragment for a note. typeName is the type in the fragment's path,
+// or "". Without one, the text alone decides the version bump when it is read again. If it would give too small a bump,
+// a break gets "**Breaking:** " in front, and an author's feature gets "feat: ".
 func (r Reader) plainTextOf(n Note, typeName string) string {
 	asRead := r.plainNote(n.Text, Type{})
 	switch {

@@ -25,7 +25,9 @@ type plainPath struct {
 	author    string
 }
 
-// parsePlainName takes the path of a file in the folder of plain fragments apart.
+// parsePlainName reads the type, the author and the extension from the path of a plain-text fragment, as far as it has
+// them. The type may be a folder ("bug_fixes/123.md"), follow a dot ("123.bugfix.md") or be the last word
+// ("123-octocat-minor.md"). The author is read only from a numbered name without an extension ("123-octocat").
 func (r Reader) parsePlainName(file string) plainPath {
 	folder, stem := path.Split(strings.TrimPrefix(file, r.Plain.Dir+"/"))
 	var name plainPath
@@ -39,7 +41,8 @@ func (r Reader) parsePlainName(file string) plainPath {
 		return name
 	}
 	// A pull request's second fragment has a count after its type, as in "123.bugfix.1".
-	afterDot := strings.TrimPrefix(path.Ext(strings.TrimRight(stem, ".0123456789")), ".")
+	withoutCount := strings.TrimRight(stem, ".0123456789")
+	afterDot := strings.TrimPrefix(path.Ext(withoutCount), ".")
 	if named, isType := r.plainTypeNamed(afterDot); isType {
 		return plainPath{Type: named, beforeType: ".", extension: name.extension}
 	}
@@ -72,13 +75,17 @@ func (r Reader) isPlainFragment(file string) bool {
 	stem := strings.ToLower(strings.TrimSuffix(path.Base(file), name.extension))
 	isNumbered := NumberOf(file) > 0
 
+	// The underscore in front lets a file that is just named "template" match too.
 	endsStem := func(ending string) bool { return strings.HasSuffix("_"+stem, ending) }
 	isSample := !isNumbered && slices.ContainsFunc([]string{"_template", "_sample", "-sample", "_example"}, endsStem)
 	if IsHousekeeping(file) || isSample || strings.HasSuffix(file, "~") {
 		return false
 	}
 	hasNoExtension := path.Ext(file) == ""
-	return name.extension != "" || name.beforeType == "." || (hasNoExtension && (isNumbered || name.Kind != ""))
+	hasTextExtension := name.extension != ""
+	hasType := name.Kind != ""
+	hasTypeAfterDot := name.beforeType == "." // As "123.bugfix" has.
+	return hasTextExtension || hasTypeAfterDot || (hasNoExtension && (isNumbered || hasType))
 }
 
 var (
@@ -88,7 +95,9 @@ var (
 	dottedTypes = []Type{{"feature", Feature}, {"bugfix", Bug}, {"doc", Docs}, {"removal", Breaking}, {"misc", Other}}
 )
 
-// plainTypeNamed returns the type that a word in a fragment's path stands for, and whether it is one.
+// plainTypeNamed returns the type of note that a word in a fragment's path stands for, and whether it is one. It
+// accepts the types of release-note blocks ("bug"), sizes ("minor"), and words that could head a group in a changelog
+// ("bug_fixes"). A phrase with hyphens, such as "fix-retries", is not taken for such a heading.
 func (r Reader) plainTypeNamed(word string) (Type, bool) {
 	if kind, err := kindAmong(slices.Concat(r.blockTypes(), sizeTypes), word); err == nil {
 		return Type{word, kind}, true
@@ -99,7 +108,9 @@ func (r Reader) plainTypeNamed(word string) (Type, bool) {
 	return Type{}, false
 }
 
-// plainModel returns the shape of the paths that the folder's fragments usually have.
+// plainModel returns an example of the commonest way to name a plain-text fragment in the folder, for new ones to copy.
+// Two paths are named in the same way if they have the type in the same place, and the same extension. Without any
+// example, new fragments just end in ".md".
 func (r Reader) plainModel() plainPath {
 	names := lists.Map(lists.Filter(r.Plain.Examples, r.isPlainFragment), r.parsePlainName)
 	if len(names) == 0 {
@@ -109,8 +120,9 @@ func (r Reader) plainModel() plainPath {
 	return slices.MaxFunc(byShape, func(a, b []plainPath) int { return len(a) - len(b) })[0]
 }
 
-// plainTypes lists the types that new fragments can have in their paths: those that the folder shows in its usual shape,
-// and for the shape with a dot the usual ones too.
+// plainTypes lists the types that a new plain-text fragment can have in its path. They are those that the folder's
+// files use, counting only the files that have their type in the usual place. Where that is after a dot, as in
+// "123.bugfix.md", towncrier's default types are added.
 func (r Reader) plainTypes() []Type {
 	model := r.plainModel()
 	var types []Type

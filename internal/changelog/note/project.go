@@ -2,11 +2,14 @@ package note
 
 import "slices"
 
-// NamesProject reports whether a note's fragment says which project it is for. changie's do so by a key, and chloggen's by
-// choosing a changelog, where the project that is being released has one of its own.
+// NamesProject reports whether a note's fragment says which of the repository's projects it is for. A changie fragment
+// does so with its key "project". A chloggen fragment does so by the changelog that it goes into, provided that there
+// are several projects and several changelogs, and that the project being released has one of those.
 func (r Reader) NamesProject(n Note) bool {
 	if n.Chloggen != nil {
-		return r.Owns != nil && slices.ContainsFunc(r.Chloggen.Paths(), r.Owns) && len(r.Chloggen.Paths()) > 1
+		hasSeveralProjects := r.Owns != nil
+		changelogs := r.Chloggen.Paths()
+		return hasSeveralProjects && slices.ContainsFunc(changelogs, r.Owns) && len(changelogs) > 1
 	}
 	return n.Changie != nil && n.Changie.Project != ""
 }

@@ -84,9 +84,10 @@ func (r Reader) OfRevert(title string, labels []string, isPull bool) []Note {
 	return []Note{n}
 }
 
-// AsAutomation returns the notes of a title for a change that touches only the repository's workflows and the like.
-// A plain title becomes upkeep, with the type of the Conventional Commit "ci: …". A break, an update of a dependency and
-// a note that needs no entry stay as they are, as does a type that the author declared.
+// AsAutomation reclassifies the notes from the title of a change that touches only CI files, such as workflows. A plain
+// title such as "Fix the release job" becomes maintenance, as if it were the Conventional Commit "ci: …". A break, a
+// dependency update, a note that needs no entry and a Conventional Commit stay as they are. Notes from sources that the
+// repository does not use are dropped.
 func (r Reader) AsAutomation(notes []Note) []Note {
 	notes = slices.Clone(notes)
 	for i, n := range notes {
