@@ -40,8 +40,9 @@ func (c *Config) RenderChanges(changes []Change) (string, error) {
 	return w.out.String(), w.firstErr
 }
 
-// HeadingLines returns the line that heads each configured component and kind in a version's file. Of a heading that has
-// several, it is the first. A format that fails has none, and is reported when a release is rendered.
+// HeadingLines returns the heading that changie writes for each configured component and kind, such as "### Fixed", so
+// that those headings can be recognised in an existing file. Of a heading with several lines, it returns the first. A
+// template that fails is no error here, since that is reported when a release is rendered.
 func (c *Config) HeadingLines() (components, kinds []string) {
 	firstLine := func(setting, format string, data heading) string {
 		data.Env = c.env

@@ -93,10 +93,11 @@ func (c *Config) validate() error {
 	return nil
 }
 
-// keys lists the keys of the changelogs, sorted.
+// keys lists, sorted, the names by which a fragment can choose a changelog, such as "api" and "user".
 func (c *Config) keys() []string { return slices.Sorted(maps.Keys(c.Changelogs)) }
 
-// Paths lists the changelogs. The first is the main one, which also takes the notes that are no fragments.
+// Paths lists the paths of the changelogs, each once, with the default ones first. The very first is the main
+// changelog, which also takes the notes that do not come from fragments.
 func (c *Config) Paths() []string {
 	var paths []string
 	for _, key := range slices.Concat(c.DefaultChangelogs, c.keys()) {
@@ -107,8 +108,8 @@ func (c *Config) Paths() []string {
 	return paths
 }
 
-// PathsFor lists the changelogs that a fragment goes into. One that chooses none that exists goes into the main one,
-// so that its text is not lost.
+// PathsFor lists the paths of the changelogs that a fragment goes into: those that it names under change_logs, or else
+// the default ones. If that gives none that exists, it goes into the main changelog, so that its text is not lost.
 func (c *Config) PathsFor(f Fragment) []string {
 	keys := f.Changelogs
 	if len(keys) == 0 {

@@ -17,7 +17,7 @@ const (
 	BugFix       = "bug_fix"
 )
 
-// Types lists the types of change.
+// Types lists the values that chloggen accepts as a fragment's change_type.
 func Types() []string { return []string{Breaking, Deprecation, NewComponent, Enhancement, BugFix} }
 
 // Fragment is one change, as its file holds it. Users' summary templates know the fields by these names.
@@ -32,7 +32,8 @@ type Fragment struct {
 	Changelogs []string `yaml:"change_logs,flow,omitempty"`
 }
 
-// NewFragment completes a fragment that has been drafted. Where no changelog is the default, it chooses the main one.
+// NewFragment makes a drafted fragment name a changelog where it has to. If the configuration has no default changelog,
+// chloggen refuses a fragment that names none, so it gets the one whose key sorts first.
 func (c *Config) NewFragment(f Fragment) Fragment {
 	if len(c.DefaultChangelogs) == 0 {
 		f.Changelogs = c.keys()[:1]

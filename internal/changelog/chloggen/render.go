@@ -52,8 +52,8 @@ func indent(spaces int, s string) string {
 	return margin + strings.ReplaceAll(s, "\n", "\n"+margin)
 }
 
-// Render returns the text that "chloggen update" would put below the marker. version is what the heading says.
-// The fragments of each type keep their order.
+// Render returns the text that "chloggen update" would put into the changelog for a release, laid out by the
+// repository's template if it has one. version is what the heading says. The fragments of each type keep their order.
 func (c *Config) Render(version string, fragments []Fragment) (string, error) {
 	byType := lists.ByKey(fragments, func(f Fragment) string { return f.ChangeType })
 	release := summary{
@@ -70,7 +70,9 @@ func (c *Config) Render(version string, fragments []Fragment) (string, error) {
 
 	var out strings.Builder
 	err := c.summary.Execute(&out, release)
-	if slices.ContainsFunc(fragments, func(f Fragment) bool { return f.Component == "" || len(f.Issues) == 0 }) {
+	// Templates take a component and issues for granted, so without them they print empty backticks or parentheses.
+	isIncomplete := func(f Fragment) bool { return f.Component == "" || len(f.Issues) == 0 }
+	if slices.ContainsFunc(fragments, isIncomplete) {
 		return withoutEmptyParts.Replace(out.String()), err
 	}
 	return out.String(), err

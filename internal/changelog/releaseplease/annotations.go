@@ -31,7 +31,8 @@ const (
 	scopePatch          scope = "patch"
 )
 
-// scopeAfter returns the scope that follows a marker on a line, or noScope.
+// scopeAfter returns which part of a release an annotation on a line asks for (its scope), or noScope if the line has
+// none. With the marker "x-release-please-", the line "tag: 1 # x-release-please-major" gives scopeMajor.
 func scopeAfter(marker, line string) scope {
 	// "version-date" is tried before "version", with which it begins.
 	for _, s := range []scope{scopeVersionAndDate, scopeVersion, scopeDate, scopeMajor, scopeMinor, scopePatch} {
@@ -55,8 +56,9 @@ type annotator struct {
 	date    string
 }
 
-// newAnnotator prepares to write versions.Next and date. It leaves dates alone if date is the zero time. In dateFormat,
-// %Y, %m and %d stand for the year, the month and the day.
+// newAnnotator returns what writes versions.Next and date into the lines that comments such as
+// "x-release-please-version" mark. It leaves dates alone if date is the zero time. In dateFormat, %Y, %m and %d stand
+// for the year, the month and the day. The format serves both to find the old date and to write the new one.
 func newAnnotator(versions versionfile.Versions, date time.Time, dateFormat string) annotator {
 	if date.IsZero() {
 		return annotator{versions: versions}
@@ -70,10 +72,12 @@ func newAnnotator(versions versionfile.Versions, date time.Time, dateFormat stri
 	}
 }
 
-// rewrite returns a text with its annotated lines brought up to date, and reports whether it has any annotation.
+// rewrite puts the new version or date into the lines of a text that release-please's annotations mark, and reports
+// whether there is any annotation. A comment such as "x-release-please-version" marks its own line. One such as
+// "x-release-please-start-version" marks the lines below it, down to "x-release-please-end".
 func (a annotator) rewrite(text string) (rewritten string, isAnnotated bool) {
 	var out strings.Builder
-	block := noScope
+	block := noScope // This is what the open block asks to have replaced, if one is open.
 	for line := range strings.Lines(text) {
 		own := scopeAfter(lineMarker, line)
 		switch {
@@ -93,7 +97,8 @@ func (a annotator) rewrite(text string) (rewritten string, isAnnotated bool) {
 	return out.String(), isAnnotated
 }
 
-// rewriteLine replaces the first version, date or number on a line, as the scope asks.
+// rewriteLine updates one line that a release-please annotation marks. The scope s says what to replace: the first
+// version, the first date, both, or the first whole number, which becomes the new major, minor or patch number.
 func (a annotator) rewriteLine(line string, s scope) string {
 	if a.anyDate != nil && (s == scopeDate || s == scopeVersionAndDate) {
 		line = replaceFirstCapture(line, a.anyDate, a.date)

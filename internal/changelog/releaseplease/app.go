@@ -15,8 +15,9 @@ const AppFile = ".github/release-please.yml"
 // appRunSettings say only when and where the app itself runs.
 var appRunSettings = []string{"primaryBranch", "handleGHRelease", "manifest", "onDemand"}
 
-// UnfollowedOfApp lists the settings in AppFile that may change a release, in the order of the file. It is empty if there
-// is no such file. cfg is the configuration that relbot has read, or nil.
+// UnfollowedOfApp lists the settings of release-please's GitHub app (AppFile) that may change a release, so that the
+// user can be warned that relbot ignores them. It leaves out those that only say when the app runs, and those that only
+// point to files that relbot has read as cfg, which may be nil. It is empty if there is no such file.
 func UnfollowedOfApp(ctx context.Context, files tree.Files, cfg *Config) ([]string, error) {
 	data, err := files.ReadFile(ctx, AppFile)
 	if data == nil {
@@ -45,6 +46,6 @@ func (c *Config) wasReadFrom(path string) bool {
 	if c == nil {
 		return false
 	}
-	manifest := c.Packages[0].Manifest
+	manifest := c.Packages[0].Manifest // All packages share one manifest file.
 	return path == c.File || (manifest != nil && path == manifest.Path)
 }

@@ -90,6 +90,7 @@ func Read(ctx context.Context, files tree.Files) (*Config, error) {
 		return nil, packages.Errorf("packages must be an object, with a member for each folder")
 	}
 	entries := packages.Open().Members
+	// Without packages, the repository's root is the only one.
 	if len(entries) == 0 {
 		entries = []document.Node{{Name: "."}}
 	}
@@ -177,6 +178,7 @@ func readPackage(root, entry document.Node) (*Package, error) {
 		return nil, entry.Errorf("the package %q is not a folder inside the repository", entry.Name)
 	}
 
+	// The entry is decoded last and into the same value, so that its settings win.
 	var given options
 	for _, level := range []document.Node{root, entry} {
 		if err := document.Decode(level.Value, &given); err != nil {

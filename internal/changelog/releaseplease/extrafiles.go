@@ -50,7 +50,8 @@ var impliedKeys = map[string]versionfile.Keys{
 	".xml":  keysIn(versionfile.XML, versionfile.KeyPattern{versionfile.AnyName, "version"}),
 }
 
-// keysIn selects the values that match any of the patterns, in a file of some format.
+// keysIn describes where a file of some format, such as JSON, keeps its version: under any key that matches one of the
+// patterns, such as ["project", "version"].
 func keysIn(format versionfile.Format, patterns ...versionfile.KeyPattern) versionfile.Keys {
 	return versionfile.Keys{Format: format, Patterns: patterns}
 }
@@ -78,7 +79,10 @@ func (p *Package) addExtraFiles(dateFormat string) error {
 	return nil
 }
 
-// readExtraFile reads an item of extra-files, which is a path or an object. The result has the path as it was written.
+// readExtraFile reads an item of release-please's setting extra-files, which names a file to put the version into. The
+// item is a path, or an object such as {"type": "json", "path": "a.json", "jsonpath": "$.version"}. A type or a
+// selector that relbot cannot follow is no error here. It is kept in the result as unsupported, for a later warning.
+// The result has the path as it was written.
 func readExtraFile(item document.Node) (VersionFile, error) {
 	if name := item.Text(); name != "" {
 		return VersionFile{Path: name, annotated: true, keys: impliedKeys[path.Ext(name)]}, nil
@@ -115,8 +119,10 @@ func readExtraFile(item document.Node) (VersionFile, error) {
 	return file, nil
 }
 
-// Set returns the text of the file at name, which is f.Path or matches it, with versions.Next in each of its places.
-// Annotated dates become date, unless that is the zero time. The error says why no place was found.
+// Set returns the text of a version file with versions.Next written into it. name is the file's path, which is f.Path
+// or matches that glob. The version goes where f says: at a regular expression's match, under some keys, or on the
+// lines that comments such as "x-release-please-version" mark. Marked dates become date, unless that is the zero time.
+// The error says why no place was found.
 func (f VersionFile) Set(name, text string, versions versionfile.Versions, date time.Time) (string, error) {
 	if f.unsupported != nil {
 		return text, f.unsupported

@@ -28,7 +28,8 @@ func manifestFiles(configFile string) []string {
 	return lists.WithoutRepeats([]string{path.Join(folder, "."+name), path.Join(folder, name), "." + name})
 }
 
-// readManifest reads the entry of one package. root is the content of the file at filePath.
+// readManifest reads a package's latest version from release-please's manifest. root is the content of the file at
+// filePath, and key is the package's folder. A missing entry, or "0.0.0", means that there is no release yet.
 func readManifest(filePath string, root document.Node, key string) (*Manifest, error) {
 	manifest := &Manifest{Path: filePath, key: key}
 	entry := root.Get(key)
@@ -59,6 +60,7 @@ func (m *Manifest) Set(text string, versions versionfile.Versions) (string, erro
 		return edited, err
 	}
 
+	// The new entry is spliced in as text, so that the rest of the file keeps its layout.
 	closingBrace := strings.LastIndexByte(text, '}')
 	entries := strings.TrimRight(text[:closingBrace], " \t\r\n")
 	if len(root.Members) > 0 {

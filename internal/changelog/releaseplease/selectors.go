@@ -23,10 +23,12 @@ func parseJSONPath(jsonPath string) (versionfile.KeyPattern, error) {
 		if step == nil {
 			return nil, unsupported
 		}
-		if step[1] == ".." {
+		dots := step[1]
+		name := strings.Join(step[2:], "") // Only one of the name's spellings has matched, and the others are empty.
+		if dots == ".." {
 			pattern = append(pattern, versionfile.AnyDepth)
 		}
-		pattern = append(pattern, strings.Join(step[2:], ""))
+		pattern = append(pattern, name)
 		rest = rest[len(step[0]):]
 	}
 
@@ -48,6 +50,7 @@ func parseXPath(xPath string) (versionfile.KeyPattern, error) {
 		if step == "" { // This is the gap between the slashes of "//".
 			step = versionfile.AnyDepth
 		}
+		// A pattern names an attribute, such as "@version", as if it were a child of its element.
 		pattern = append(pattern, strings.TrimPrefix(step, "@"))
 	}
 	return pattern, nil

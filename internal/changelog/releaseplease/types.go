@@ -105,7 +105,8 @@ var releaseTypes = map[string]releaseType{
 	"ruby-yoshi":           {sections: withDocs, hasMoreRules: true},
 }
 
-// defaultSections returns the sections that apply where the configuration lists none.
+// defaultSections returns the changelog's groups, such as "Features" for "feat", that release-please uses for this
+// release type where the configuration has no changelog-sections.
 func (t releaseType) defaultSections() []Section {
 	if t.sections == nil {
 		return commonSections
@@ -113,8 +114,10 @@ func (t releaseType) defaultSections() []Section {
 	return t.sections
 }
 
-// addOwnVersionFiles gives the package the version files of its release type. versionFile is the setting version-file,
-// and may be empty.
+// addOwnVersionFiles records the files in which the package's release type keeps the version, such as Chart.yaml for
+// "helm". Those that relbot can update go into VersionFiles, and the rest into OtherVersionFiles, for a warning.
+// versionFile is the setting version-file, and may be empty. If relbot knows how to find the version in that file
+// (t.versionFilePattern), it takes the place of the type's usual files.
 func (p *Package) addOwnVersionFiles(t releaseType, versionFile string) error {
 	for _, glob := range t.otherFiles {
 		p.OtherVersionFiles = append(p.OtherVersionFiles, path.Join(p.Folder, glob))
@@ -138,7 +141,8 @@ func (p *Package) addOwnVersionFiles(t releaseType, versionFile string) error {
 	return nil
 }
 
-// addOptionalFiles gives the package version files that no setting names, and that it therefore need not have.
+// addOptionalFiles adds a release type's usual version files, such as package.json, to those that a release updates.
+// Their paths start at the package's folder. No setting names them, so there is no warning if one is missing.
 func (p *Package) addOptionalFiles(files []VersionFile) {
 	for _, file := range files {
 		file.Path = path.Join(p.Folder, file.Path)

@@ -109,7 +109,9 @@ func (p *Package) UnfollowedInPullRequest() []string {
 	return p.settingsWhere(func(setting document.Node) bool { return settingRules[setting.Name].effect == onPullRequest })
 }
 
-// settingsWhere lists the names of the settings that pass a test, except those whose value is harmless.
+// settingsWhere lists, sorted, the names of the package's settings that pass a test, for a warning that relbot does not
+// follow them. It skips a setting whose value makes no difference: null, "", or the one under which release-please does
+// as relbot does, which is false unless settingRules gives another.
 func (p *Package) settingsWhere(test func(document.Node) bool) []string {
 	return lists.Filter(slices.Sorted(maps.Keys(p.written)), func(name string) bool {
 		setting := p.written[name]
@@ -127,12 +129,16 @@ func (p *Package) changesRelease(setting document.Node, situation Situation) boo
 		releaseType, isKnown := releaseTypes[setting.Text()]
 		return !isKnown || releaseType.hasMoreRules
 	case "changelog-host":
+		// relbot's links lead to the repository's own host.
 		return !strings.HasPrefix(situation.Repository, setting.Text())
 	case "last-release-sha":
+		// release-please stops at that commit, which matters only if it is among the release's.
 		return situation.HasCommit(setting.Text())
 	case "include-component-in-tag", "component":
+		// relbot copies the previous tag's prefix, which is right only if there is one and it has the component.
 		return situation.IsFirst || !strings.HasPrefix(situation.TagPrefix, p.componentInTag())
 	case "exclude-paths":
+		// They make no difference if relbot's own config leaves out the same folders.
 		return !lists.All(p.excludePaths, func(folder string) bool { return situation.Excludes(path.Clean(folder)) })
 	}
 

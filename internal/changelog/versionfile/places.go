@@ -22,12 +22,14 @@ const (
 // String joins the pattern's steps with dots.
 func (p KeyPattern) String() string { return strings.Join(p, ".") }
 
-// matches reports whether the pattern selects the value that some names lead to.
+// matches reports whether the pattern selects the value whose path of keys is names. ["images", "0", "tag"] is selected
+// by ["images", AnyName, "tag"], and by [AnyDepth, "tag"].
 func (p KeyPattern) matches(names []string) bool {
 	switch {
 	case len(p) == 0 || len(names) == 0:
 		return len(p) == len(names)
 	case p[0] == AnyDepth:
+		// The wildcard either ends here, or takes one more name.
 		return p[1:].matches(names) || p.matches(names[1:])
 	default:
 		return (p[0] == AnyName || p[0] == names[0]) && p[1:].matches(names[1:])
@@ -40,8 +42,9 @@ type Keys struct {
 	Patterns []KeyPattern
 }
 
-// SetUnderKeys puts versions.Next into each value that the keys select, in place of the value's first version,
-// whatever that is. It reports whether there is any such version. With an error, the text is returned as it was.
+// SetUnderKeys writes versions.Next into the text of a YAML, JSON, TOML or XML file, which errors call name. In each
+// value that the keys select, such as image.tag, it replaces the first version number, whatever that is. found reports
+// whether there was any. With an error, the text is returned as it was.
 func SetUnderKeys(name, text string, keys Keys, versions Versions) (edited string, found bool, err error) {
 	mentions, _, err := versions.mentionsInFormat(keys.Format, name, text)
 	if err != nil {
