@@ -43,9 +43,12 @@ const (
 	InChangelog
 )
 
-// Place tells from the repository, and from the change's title, where a new note belongs.
+// Place says where the author should write a missing note: in a fragment, in a commit message's footer, under the
+// changelog's Unreleased heading, or else in the pull request's description. It goes by what the repository already
+// does, and by whether the change's title is a Conventional Commit.
 func (d Drafter) Place() Place {
 	unreleased, hasUnreleased := d.File.Section(nil)
+	// A changelog with a file for each version has no file to add unreleased entries to.
 	hasUnreleased = hasUnreleased && !d.Setup.Changelog.IsSeries()
 	_, isConventional := d.Setup.Reader.Conventional(d.Title, "")
 
@@ -53,7 +56,7 @@ func (d Drafter) Place() Place {
 	case d.Setup.AsksForFragments():
 		return InFragments
 	case d.Setup.ReleasePlease != nil:
-		return InFooters
+		return InFooters // That tool takes its notes from commit messages.
 	case hasUnreleased && (unreleased.Body != "" || !isConventional):
 		// An Unreleased section with entries shows that people edit the changelog by hand. An empty one is weaker
 		// evidence than a Conventional Commit title, such as "fix: …".
@@ -65,8 +68,9 @@ func (d Drafter) Place() Place {
 	}
 }
 
-// Draft writes notes for the repository's place. Where that cannot express them, as where no type of fragment means a
-// break, they become release-note blocks for the pull request's description, which always count.
+// Draft writes missing notes for their author to paste, in the form that the repository uses: fragments, changelog
+// entries or commit footers. Where that form cannot express them, as where no type of fragment means a break, they
+// become release-note blocks for the pull request's description, which always count.
 func (d Drafter) Draft(notes []note.Note) changelog.Draft {
 	switch d.Place() {
 	case InFragments:
@@ -96,7 +100,9 @@ func (d Drafter) Name() string {
 	return "NUMBER"
 }
 
-// asFragments drafts notes as fragments in the repository's own form.
+// asFragments drafts notes as fragments in the repository's own form, with a sentence that tells the author what to do
+// with them. Where one file takes many notes, as with go-changelog, the advice is to add to that file. Otherwise it is
+// to commit a file for each note.
 func (d Drafter) asFragments(notes []note.Note) (changelog.Draft, error) {
 	form := d.Setup.Reader.OwnForm()
 	files, toFill, err := form.Draft(notes, note.Answers{Name: d.Name(), Author: d.Author, Time: d.Time, IsTaken: d.IsTaken})
@@ -121,8 +127,8 @@ func (d Drafter) asFragments(notes []note.Note) (changelog.Draft, error) {
 	return drafted, nil
 }
 
-// addThisTo says where to paste a draft. Outside a pull request, its reader has relbot at hand, and is offered the
-// command that writes the notes.
+// addThisTo returns the sentence that says where to paste a draft. Without a pull request's number, the reader is taken
+// to have relbot at hand, and is also offered the command that writes the notes.
 func (d Drafter) addThisTo(place text.Rich) text.Rich {
 	if d.Number > 0 {
 		return text.Richf("Add this to %s:", place)

@@ -51,8 +51,9 @@ func (c *changes) topics() []mention.Topic {
 	})
 }
 
-// withOneUpstream leaves one topic for all that Kubernetes itself changed in the types that CRDs embed, since that is
-// one update of a library. Like the topic of a cause, it tells only of the changes that need the gravest kind of entry.
+// withOneUpstream merges into one topic all that Kubernetes itself changed in the types that CRDs embed, so that one
+// update of a library gets one changelog entry. The findings are sorted with the most harmful first, and topicOf keeps
+// only those that need the same kind of entry as that one. So if there are breaks, the entry tells only of them.
 func withOneUpstream(topics []mention.Topic) []mention.Topic {
 	findings := findingsOf(lists.Filter(topics, mention.Topic.IsUpstream))
 	if len(findings) == 0 {

@@ -10,14 +10,17 @@ import (
 // IsUpstream reports whether a topic is an update of the Kubernetes types that CRDs embed.
 func (t Topic) IsUpstream() bool { return t.Lead().IsUpstream() }
 
-// raisedMinimum returns the oldest Kubernetes that a release now installs on, if the topic is that this has risen.
+// raisedMinimum reports whether a topic says that the project now needs a newer Kubernetes than before, and returns
+// that new minimum, such as "1.31". A note has to name it to cover the topic.
 func (t Topic) raisedMinimum() (release string, isRaise bool) {
 	lead := t.Lead()
 	minimum, _ := lead.Change.New.(finding.Word)
+	// The rule's other findings, such as that an API has to be turned on, have a form of their own.
 	return string(minimum), lead.Rule == finding.KubernetesNarrowed && lead.Change.Form == ""
 }
 
-// tellsOfAny reports whether a note of the right kind for a topic has any of some names.
+// tellsOfAny reports whether some release note contains one of the names, such as "Kubernetes 1.31", and is of a kind
+// that can announce the topic. A break, for example, needs a breaking-change note.
 func (x *index) tellsOfAny(topic Topic, names []string) bool {
 	lead := target{Finding: topic.Lead(), kind: topic.Kind}
 	return slices.ContainsFunc(x.all, func(p *passage) bool {
@@ -25,8 +28,9 @@ func (x *index) tellsOfAny(topic Topic, names []string) bool {
 	})
 }
 
-// namesOfUpdate lists what a note may call an update of embedded types: the library that brings it, or a release of
-// Kubernetes. That is one that made any of its changes, or the newest of the whole update.
+// namesOfUpdate lists the names by which a release note can announce a topic that is an update of the Kubernetes types
+// that CRDs embed. They are the library "k8s.io/api", and names such as "Kubernetes 1.31" for each release that made
+// one of the changes, and for the newest release of the whole update.
 func (t Topic) namesOfUpdate() []string {
 	var releases []string
 	for _, f := range t.Findings {

@@ -34,10 +34,13 @@ func stemOf(word string) string {
 	return word
 }
 
-// keyWordsOfMessage returns the key words by which a note may tell of a finding's CEL rule, or nil if its message has too few.
+// keyWordsOfMessage returns the stems of the meaningful words in the error message of a finding's CEL rule. A release
+// note that has them all can count as announcing that rule. It returns nil if there are too few to tell one message
+// from another, as in "Value is immutable".
 func keyWordsOfMessage(f *finding.Finding) []string {
 	// Advice is dropped from notes, so a note that quotes the message is left without it too.
-	words := keyWordsOf(spellingOf(withoutAddressesAndAdvice(f.Change.RuleMessage)))
+	message := withoutAddressesAndAdvice(f.Change.RuleMessage)
+	words := keyWordsOf(spellingOf(message))
 	if len(words) < fewestKeyWords {
 		return nil
 	}
@@ -51,8 +54,9 @@ func (p *passage) restatesMessageOf(t target) bool {
 	return len(t.messageWords) > 0 && holdsAll && p.isAboutOwnerOf(t)
 }
 
-// candidatesByMessage returns the passages that could restate the message of a finding's rule. Each of those holds all
-// of its key words, so those with the rarest are enough.
+// candidatesByMessage narrows the search for a note that restates the error message of a finding's CEL rule (t). It
+// returns the passages, or parts of notes, that are worth checking. A match has to hold all of the message's key words,
+// so it is enough to return those that hold the rarest.
 func (x *index) candidatesByMessage(t target) []*passage {
 	if len(t.messageWords) == 0 {
 		return nil

@@ -55,7 +55,8 @@ var (
 	addressOrAdvice = lazyregexp.New("https?://[^\\s`]+|(?im:[,;.] +use\\b.*?(\\. |$))")
 )
 
-// withoutAddressesAndAdvice drops the parts of a text that addressOrAdvice matches.
+// withoutAddressesAndAdvice removes URLs, and advice such as "; use name", from a note's text, since the names in them
+// are not what changed. "Remove size; use capacity" then tells of size alone.
 func withoutAddressesAndAdvice(text string) string {
 	return addressOrAdvice.ReplaceAllString(text, " $1")
 }

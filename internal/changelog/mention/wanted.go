@@ -59,7 +59,8 @@ func (w wantedWords) additionsIn(text spelling) map[string]bool {
 	return spelt
 }
 
-// messageWordsIn returns the set of the key words of rules' messages that occur in a note's text.
+// messageWordsIn returns the set of the words in a note's text that are also key words in the error message of some
+// changed CEL rule, as stems. They are indexed, to find the notes that restate such a message.
 func (w wantedWords) messageWordsIn(text spelling) map[string]bool {
 	if len(w.messageWords) == 0 {
 		return nil
