@@ -84,7 +84,8 @@ func Read(ctx context.Context, files *tree.Tree, where locate.Changelog) (*edit.
 	return ParseFile(files.Label(string(where)), raw)
 }
 
-// ParseFile opens a file's content for editing, and refuses one with a merge conflict. Errors call the file name.
+// ParseFile parses a file's content for editing. name is what errors call the file. A file with a merge conflict gives
+// an error, and is returned along with it for callers that only read.
 func ParseFile(name string, raw []byte) (*edit.File, error) {
 	file, err := edit.Parse(raw)
 	if err != nil {

@@ -30,8 +30,9 @@ type Setup struct {
 	ReleasePlease *releaseplease.Config
 }
 
-// ReadSetup works out a repository's Setup from the config and from its files. tool is changie's configuration, or nil
-// where changie is not used. The config's project is selected in it.
+// ReadSetup works out how a repository keeps its release notes, from the config and from its files: which tools it
+// uses, where its changelog is, and whether it writes fragments. tool is changie's configuration, or nil where changie
+// is not used. If one of changie's projects matches the one being released, it is set as tool.Project.
 func ReadSetup(ctx context.Context, cfg config.Config, repo locate.Repository, tool *changie.Config) (s Setup, err error) {
 	s = Setup{Reader: readerOf(cfg), Folder: "."}
 	if cfg.Project != nil {
@@ -85,6 +86,7 @@ func (s Setup) namedChangelog(cfg config.Config) string {
 	if tool := s.Reader.Changie; tool != nil && fs.ValidPath(tool.Changelog()) {
 		return tool.Changelog()
 	}
+	// Without a configuration file, chloggen's changelog is only a default, which nobody has named.
 	if tool := s.Reader.Chloggen; tool != nil && tool.File != "" {
 		if own := lists.Filter(tool.Paths(), cfg.Owns); len(own) > 0 {
 			return own[0]
@@ -109,8 +111,9 @@ func (s Setup) allChangelogs(cfg config.Config) []locate.Changelog {
 	return lists.Distinct(paths, func(file string) locate.Changelog { return locate.Changelog(file) })
 }
 
-// findFragments gives the reader the folders of fragments that no tool's configuration names, and lists those that it
-// cannot read.
+// findFragments looks for the folders of fragments that no tool's configuration names, and sets them in s.Reader: a
+// project's own .changelog, and a folder of plain-text fragments such as changelogs/unreleased. Folders that seem to
+// hold notes in some other form go into s.Unread, for a warning.
 func (s *Setup) findFragments(ctx context.Context, cfg config.Config, repo locate.Repository) {
 	reader := &s.Reader
 	// A project whose config names no folder for fragments may still have one inside its own folder.
@@ -120,6 +123,8 @@ func (s *Setup) findFragments(ctx context.Context, cfg config.Config, repo locat
 		}
 	}
 
+	// Just after a release, only the files that it deleted reveal a folder of plain fragments. git is not asked for them
+	// where a tool, or go-changelog's usual folder, already shows how notes are kept.
 	var released []string
 	if !s.hasTool() && (cfg.Changelog.Fragments != "" || !repo.Files.Has(ctx, reader.FragmentDir())) {
 		released = repo.Released(ctx, s.Changelog)
@@ -129,7 +134,7 @@ func (s *Setup) findFragments(ctx context.Context, cfg config.Config, repo locat
 		found = repo.FragmentsIn(reader.Dir, released)
 	}
 
-	// changie's default folder is returned where it is not configured too.
+	// changie's folder is read as changie's, even where that tool has no configuration.
 	if found.Dir != "" && found.Dir != reader.Changie.UnreleasedDir() {
 		reader.Plain = &note.PlainFolder{Dir: found.Dir, Examples: found.Files}
 	}
@@ -154,14 +159,16 @@ func (s Setup) keepsFragments(ctx context.Context, files tree.Files) bool {
 	case reader.Changie != nil, reader.Chloggen != nil:
 		return true
 	case s.ReleasePlease != nil, files.Has(ctx, path.Join(reader.OwnForm().Dir, BesideTitles)):
+		// release-please takes its notes from commits, and the marker file says that fragments only add to those.
 		return false
 	default:
 		return reader.Plain != nil || files.Has(ctx, reader.FragmentDir()) || files.Has(ctx, reader.Changie.UnreleasedDir())
 	}
 }
 
-// AsksForFragments reports whether an author should be told to add a fragment. Fragments have to be a source of notes. As
-// they are by default, there must also be evidence: the repository keeps them, or the config lists its sources.
+// AsksForFragments reports whether an author who lacks a note should be told to add a fragment. Fragments have to count
+// as a source of notes. They do by default, so there must also be a sign that the repository wants them: it already
+// keeps some, or its config lists the sources.
 func (s Setup) AsksForFragments() bool {
 	reader := s.Reader
 	return reader.Uses(reader.OwnForm().Source) && (reader.KeepsFragments || len(reader.Sources) > 0)

@@ -264,7 +264,8 @@ func (f *File) InsertBelow(marker, text string) {
 	}
 }
 
-// ReplaceLines replaces those lines of a section that are keys of replacements, with their values.
+// ReplaceLines replaces whole lines within one section. replacements maps a line's old text to its new one. It serves
+// to update the lines that name a release's version, when that release is given another number.
 func (f *File) ReplaceLines(section Section, replacements map[string]string) {
 	for i := section.start; i < section.end; i++ {
 		if replacement, found := replacements[f.lines[i].text]; found {

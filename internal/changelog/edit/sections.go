@@ -36,6 +36,7 @@ func (s Section) AlsoNames(number string) bool {
 	if !s.hasVersion() {
 		return false
 	}
+	// second is what follows "1.2.0/", and is empty for a heading with one version.
 	_, second, _ := strings.Cut(s.Heading, s.Version.Original()+"/")
 	return number != "" && strings.HasPrefix(strings.TrimPrefix(second, "v"), number)
 }

@@ -6,8 +6,8 @@ import (
 )
 
 // Introduction returns the text above a file's first release, such as its front matter and its title, for a new file of
-// the same series to open with. It ends before a second heading or a link to one, which would be about this file's own
-// releases, as a table of contents is.
+// the same series to open with. It ends before a second heading, or a link within the page such as "[v1.2.0](#v120)".
+// Those would be about this file's own releases, as a table of contents is.
 func (f *File) Introduction() string {
 	end := len(f.lines)
 	if sections := f.Sections(); len(sections) > 0 {

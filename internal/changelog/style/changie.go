@@ -167,8 +167,9 @@ func (s Style) VersionFile(r changelog.Release) (string, error) {
 	return head + "\n" + s.withBlankLinesAbove(body) + "\n", err
 }
 
-// Complete returns the content of a file that holds one version, as each of changie's does, with the release's missing entries added. What the
-// file says already is kept, since people may have edited it. The remarks are sentences for the user.
+// Complete adds a release's missing entries to a file that holds just that version, as each of changie's does, and
+// returns the new content. What the file says already is kept, since people may have edited it. A footer is cut off and
+// put back, so that new entries go above it. The remarks are sentences for the user.
 func (s Style) Complete(versionFile []byte, r changelog.Release) (data []byte, remarks []string, err error) {
 	var footer []byte
 	if s.usesChangie() {

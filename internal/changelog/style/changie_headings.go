@@ -18,6 +18,10 @@ const (
 )
 
 // writeUnderChangiesHeadings is Write for changie's formats. It puts each new entry under its own component and kind.
+//
+// changie's headings may be any text, such as "**Fixed**", but merging needs Markdown headings that nest. So each such
+// line gets a temporary "### " or "#### " in front (a mark), both in the file and in the new entries, and the marks are
+// removed after the merge.
 func (s Style) writeUnderChangiesHeadings(file *edit.File, r changelog.Release, takeUnreleased bool) ([]string, error) {
 	components, kinds := s.Changie.Reader.Changie.HeadingLines()
 	marking := *s.Changie
@@ -37,8 +41,9 @@ func (s Style) writeUnderChangiesHeadings(file *edit.File, r changelog.Release, 
 	return remarks, err
 }
 
-// withMarks puts its mark before each line of a text that is one of changie's headings. It changes nothing unless
-// entries are being merged.
+// withMarks turns each line of a text that is one of changie's headings, such as "**Fixed**", into a Markdown heading
+// for the time of a merge, by putting "### " or "#### " (its mark) in front. c.markOfLine is set only during a merge,
+// so at other times the text is unchanged.
 func (c *Changie) withMarks(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
@@ -47,10 +52,15 @@ func (c *Changie) withMarks(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// cutFooter splits a version's file above its footer, so that new headings do not go below that. The footer's own file is
-// gone by then. So it is what follows the last entry that is known to be a fragment's, from the first line that is neither
-// part of a list nor one of changie's headings.
+// cutFooter splits one of changie's version files into its entries and its footer, such as a list of contributors, so
+// that new entries can be added above the footer.
+//
+// The file that the footer came from is deleted by then, so the footer is found by its position. The search goes up
+// from the end, as far as the last entry that has the text of one of the notes' fragments. The footer starts at the
+// first line below that entry that is not part of a list, and has none of changie's headings below it. If no such entry
+// is found, there is no footer.
 func (c *Changie) cutFooter(versionFile []byte, notes []note.Note) (entries, footer []byte) {
+	// An entry is recognised by its fragment's last line. A fragment that is still waiting has no entry in the file yet.
 	var lastLines []string
 	for _, n := range notes {
 		if n.Changie != nil && !n.Waiting {
@@ -61,7 +71,7 @@ func (c *Changie) cutFooter(versionFile []byte, notes []note.Note) (entries, foo
 	headings := slices.Concat(c.Reader.Changie.HeadingLines())
 
 	lines := strings.SplitAfter(string(versionFile), "\n")
-	start := len(lines)
+	start := len(lines) // This is the footer's first line, as far as the search has come.
 	for i, line := range slices.Backward(lines) {
 		line = strings.TrimRight(line, " \r\n")
 		if slices.ContainsFunc(lastLines, func(last string) bool { return last != "" && strings.Contains(line, last) }) {

@@ -20,8 +20,10 @@ type chloggenLayout struct {
 	sortsByComponent bool
 }
 
-// FollowChloggen makes the style lay releases out as chloggen would. That tool is given the heading's words with each
-// run, and its versions differ in their order, so both are taken from the changelog.
+// FollowChloggen makes the style lay releases out as chloggen would. Two things are not in that tool's configuration,
+// and are learnt from the changelog (file): how a heading spells the version, and whether entries are sorted by
+// component, which depends on chloggen's version. isDraft identifies the sections that relbot may have written for the
+// coming release, which are learnt from only if there are no others.
 func (s *Style) FollowChloggen(reader note.Reader, file *edit.File, isDraft func(edit.Section) bool) {
 	released := lists.Filter(samplesOf(file.Sections(), isDraft), func(one sample) bool { return one.Version != nil })
 	s.chloggen = &chloggenLayout{reader: reader, sortsByComponent: sortsByComponent(released)}
@@ -30,7 +32,8 @@ func (s *Style) FollowChloggen(reader note.Reader, file *edit.File, isDraft func
 		return
 	}
 
-	// A template of the repository's own writes whatever else the headings have.
+	// The heading that was learnt stays if it is like the newest release's, and chloggen could have written it. Otherwise
+	// it is cut down to the version, since a template of the repository's own writes whatever else the headings have.
 	newest := released[0]
 	model, _ := newest.generalise(newest.Head)
 	keepsHead := reader.Chloggen.SummaryTemplate == "" && strings.HasPrefix(string(s.head), "## ")
@@ -43,8 +46,9 @@ func (s *Style) FollowChloggen(reader note.Reader, file *edit.File, isDraft func
 	}
 }
 
-// sortsByComponent reports whether a changelog's newest list that shows an order has its entries by component.
-// It is true if no list shows one.
+// sortsByComponent reports whether a changelog's entries are sorted by component, as newer versions of chloggen write
+// them. The newest of the released sections that shows an answer decides: by a list that is out of order, or by one
+// that is sorted and has enough components for that to be no accident. It is true if none does.
 func sortsByComponent(released []sample) bool {
 	// Fewer components may be in order by chance.
 	const fewestComponents = 4
@@ -54,14 +58,17 @@ func sortsByComponent(released []sample) bool {
 		if !lists.All(orders, slices.IsSorted) {
 			return false
 		}
-		if slices.ContainsFunc(orders, func(order []string) bool { return len(slices.Compact(order)) >= fewestComponents }) {
+		hasEnoughComponents := func(order []string) bool { return len(slices.Compact(order)) >= fewestComponents }
+		if slices.ContainsFunc(orders, hasEnoughComponents) {
 			return true
 		}
 	}
 	return true
 }
 
-// componentsOf lists the components of a list's entries, in order. Only an entry that links an issue can be a fragment's.
+// componentsOf lists the component of each entry in a changelog's list, to see whether they are sorted. It reads
+// entries as chloggen writes them, such as "`agent`: Start faster. (#12)", and keeps the opening backtick. An entry
+// without a component or an issue is skipped, since it did not come from a fragment.
 func componentsOf(list entryList) []string {
 	var components []string
 	for _, item := range list.texts {
@@ -92,8 +99,9 @@ func (c *chloggenLayout) render(r changelog.Release, s Style) (string, error) {
 	return c.reader.Chloggen.Render(strings.TrimLeft(s.heading(r), "# "), fragments)
 }
 
-// isAsWritten reports whether a note is a chloggen fragment that can be listed as it is. It cannot if its type is
-// unknown, or if the pull request has declared a break that the fragment does not.
+// isAsWritten reports whether a note comes from a chloggen fragment that can be listed as its author wrote it, under
+// its own change_type. It cannot if that type is unknown, or if the pull request has declared a break that the fragment
+// does not.
 func isAsWritten(n note.Note) bool {
 	if n.Chloggen == nil || !slices.Contains(chloggen.Types(), n.Chloggen.ChangeType) {
 		return false
@@ -101,7 +109,9 @@ func isAsWritten(n note.Note) bool {
 	return n.Chloggen.ChangeType == chloggen.Breaking || !n.IsBreaking()
 }
 
-// fragmentOf returns what chloggen's layout is given for a note, with its text made safe to publish.
+// fragmentOf converts a note to the fragment that chloggen's layout prints, with unsafe markup such as raw HTML
+// escaped. A note that came from a valid chloggen fragment keeps its fields. For any other, such as one about a schema
+// change, the fields are worked out from the note.
 func (c *chloggenLayout) fragmentOf(n note.Note) chloggen.Fragment {
 	var fragment chloggen.Fragment
 	if isAsWritten(n) {
@@ -119,8 +129,9 @@ func (c *chloggenLayout) fragmentOf(n note.Note) chloggen.Fragment {
 	return fragment
 }
 
-// insertAtMarker puts a new release below chloggen's marker, byte for byte as that tool would. It does nothing where the
-// changelog has no marker, or has entries already that the release has to be merged with.
+// insertAtMarker puts a new release below chloggen's line "<!-- next version -->", byte for byte as that tool would. It
+// does nothing for unreleased changes, where the changelog has no such line, or where the release has to be merged with
+// existing text. That is its own section or, if takeUnreleased is set, the entries under Unreleased.
 func (s Style) insertAtMarker(file *edit.File, r changelog.Release, takeUnreleased bool) error {
 	_, hasSection := file.Section(r.SemVer())
 	unreleased, _ := file.Section(nil)

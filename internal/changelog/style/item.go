@@ -86,8 +86,9 @@ func (s Style) item(n note.Note, under group, r changelog.Release) string {
 	return s.entry.bullet + " " + indent(len(s.entry.bullet)+1, strings.Join(lines, "\n")) + "\n"
 }
 
-// trailingFor returns the links that follow a note's text. A fragment that is deleted may have had its pull request only
-// in its name, so its entry names that even where the changelog's recent ones do not.
+// trailingFor returns the forms of the links that follow a note's text in its entry, such as " (#12)". They are
+// normally those of the changelog's style. But a fragment that the release deletes may have had its pull request's
+// number only in its file name, so its entry gets that link even in a style that has none.
 func (f entryForm) trailingFor(n note.Note) []reference {
 	if n.Consumed && !hasReferenceOfKind(slices.Concat(f.leading, f.trailing), numberReference) {
 		return slices.Concat(f.trailing, []reference{numberInParentheses})

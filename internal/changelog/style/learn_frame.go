@@ -275,8 +275,10 @@ func (s *Style) learnRecurringLines(model sample, released []sample) (openingLin
 	return openingLines
 }
 
-// sharedOpening returns, as patterns, the headings and paragraphs with which both the model and another release go on
-// after their first few parts, and that differ only in the version. Such are "### Image" and the image's name below it.
+// sharedOpening finds the headings and paragraphs that open every release and differ only in the version, such as "###
+// Image" with "acme/queue:1.2.0" below it, so that a new release gets them too. It compares one release's section
+// (model) with that of another among released, part by part, after the first skipped parts. It returns them as
+// patterns, with placeholders for the version.
 func sharedOpening(model sample, released []sample, skipped int) []pattern {
 	other := slices.IndexFunc(released, func(section sample) bool { return !section.Version.Equal(model.Version) })
 	if other < 0 {
@@ -284,7 +286,7 @@ func sharedOpening(model sample, released []sample, skipped int) []pattern {
 	}
 
 	var shared []pattern
-	complete := 0
+	complete := 0 // This counts the shared parts up to the last paragraph among them.
 	for i := skipped; i < min(len(model.parts), len(released[other].parts)); i++ {
 		part := model.parts[i]
 		block := model.withVersionSlots(part.Text)
@@ -292,12 +294,13 @@ func sharedOpening(model sample, released []sample, skipped int) []pattern {
 			break
 		}
 		// A paragraph that names no version is about its own releases, even if two have the same words.
-		if part.Title == "" && block == pattern(part.Text) {
+		isParagraph := part.Title == ""
+		if isParagraph && block == pattern(part.Text) {
 			break
 		}
 
 		shared = append(shared, block)
-		if part.Title == "" {
+		if isParagraph {
 			complete = len(shared)
 		}
 	}
@@ -305,7 +308,8 @@ func sharedOpening(model sample, released []sample, skipped int) []pattern {
 	return shared[:complete]
 }
 
-// withVersionSlots puts placeholders in place of the section's version and of its line, as in ".../docs/v1.2/".
+// withVersionSlots makes a text from a release's section fit any release. It puts placeholders (slots) in place of the
+// section's version, such as "1.2.0", and of its line, as in ".../docs/v1.2/".
 func (s sample) withVersionSlots(original string) pattern {
 	general := text.ReplaceNumber(original, s.Version.String(), versionSlot)
 	return pattern(text.ReplaceNumber(general, versioning.LineName(s.Version), lineSlot))

@@ -51,7 +51,9 @@ func (s sample) layout() layout {
 	return richest
 }
 
-// flatHeading returns, as a section's vote, its heading for the list of all changes, which is "" if it has none.
+// flatHeading returns the heading under which a section lists all its changes without groups, such as "### All
+// changes", or "" if it has none. The result is a list of one, which is the form that vote needs to find the commonest
+// among the sections.
 func (s sample) flatHeading() []string {
 	if at := slices.IndexFunc(s.parts, headsAllChanges); at >= 0 {
 		return []string{s.parts[at].Text}

@@ -77,9 +77,10 @@ func cutGroupTag(item string) (tag group, rest string, ok bool) {
 	return group{title: match[1], line: "[" + match[1] + "]"}, item[len(match[0]):], true
 }
 
-// typesOfTitle lists the types of note that a group takes, going by its title's words in lower case.
-// "Performance Improvements", for example, takes the commits of the type "perf".
+// typesOfTitle lists the types of note that belong under one of a changelog's headings, given the heading's words in
+// lower case. "Performance Improvements", for example, takes the commits of the type "perf".
 func typesOfTitle(words []string) []string {
+	// Each word ends in a space, so that "ci " matches only that whole word, while "perf" matches "performance" too.
 	title := strings.Join(words, " ") + " "
 	opensWith := func(start string) bool { return strings.HasPrefix(title, start) }
 	hasWord := func(start string) bool { return strings.Contains(" "+title, " "+start) }

@@ -106,8 +106,9 @@ func (s Style) heading(r changelog.Release) string {
 	return headingMarks.ReplaceAllString(heading, marks)
 }
 
-// HeadLines maps each line that the style puts at the top of a release that is called old, to the line that it puts
-// there for r. So a section that was prepared under another version gets, say, the name of its own image.
+// HeadLines serves to renumber a section that was prepared as the version old, and is now to be the release r. It maps
+// each line that the style puts at the top of a section, as written for old, to the same line for r. Beside the
+// heading, that may be a line such as "Image: acme/queue:1.3.0".
 func (s Style) HeadLines(old versioning.Tag, r changelog.Release) map[string]string {
 	newLines := strings.Split(s.heading(r), "\n")
 	r.Version = old.Number()

@@ -108,7 +108,7 @@ func (s Style) write(file *edit.File, r changelog.Release, takeUnreleased bool) 
 }
 
 // AddUnreleased puts the notes of some unreleased changes under the changelog's Unreleased heading, which has to exist.
-// It returns their entries. Unlike Write, it takes no entry for a note's because it links the same pull request.
+// It returns their entries. Unlike Write, it adds a note even if an existing entry links the same pull request.
 func (s Style) AddUnreleased(file *edit.File, r changelog.Release) (entries string, err error) {
 	entries, err = s.bodyOf(r.Notes, r)
 	file.Merge(nil, entries, s.rank)

@@ -8,18 +8,20 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
-// furtherChangelogs lists the changelogs that chloggen keeps beside the one that the request is about, such as one for
-// the users of a Go API. It lists none if that one is not chloggen's, and none of another project.
+// furtherChangelogs lists the changelogs that chloggen keeps beside the main one (w.Changelog), such as one for the
+// users of a Go API. It lists none of another project. It lists none at all if the main one is not chloggen's, or if
+// the user has named one file to write with --file.
 func (w *Workspace) furtherChangelogs() []string {
 	tool := w.Reader.Chloggen
 	if tool == nil || w.File != "" || !slices.Contains(tool.Paths(), string(w.Changelog)) {
 		return nil
 	}
-	return lists.Without(lists.Filter(tool.Paths(), w.cfg.Owns), []string{string(w.Changelog)})
+	own := lists.Filter(tool.Paths(), w.cfg.Owns)
+	return lists.Without(own, []string{string(w.Changelog)})
 }
 
-// notesFor returns a release with only the notes that go into one of the repository's changelogs. chloggen's fragments
-// choose theirs, and any other note goes into the one that the request is about.
+// notesFor narrows a release's notes to those that belong in the changelog at the path file, where chloggen keeps
+// several. A chloggen fragment chooses its changelogs, and any other note goes into the main one (w.Changelog).
 func (w *Workspace) notesFor(file string, notes Notes) Notes {
 	if len(w.furtherChangelogs()) == 0 {
 		return notes
@@ -43,6 +45,7 @@ func (w *Workspace) addFurtherChangelogs(ctx context.Context, writing *Writing, 
 		if err != nil {
 			return err
 		}
+		// A section that was prepared under a version that never got a tag becomes this release's.
 		old.File = notes.renumberSuperseded(old.File)
 		if err := writing.addInsertion(old, w.notesFor(name, notes)); err != nil {
 			return err

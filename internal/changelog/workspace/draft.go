@@ -42,8 +42,9 @@ type Addition struct {
 // notInName matches a run of characters that a fragment's name may not have, such as the "/" in "fix/queue".
 var notInName = lazyregexp.New(`[^\w.-]+`)
 
-// Drafter returns what drafts the notes of a change in the repository's form, given what is known of its range.
-// number is the change's pull request, or 0.
+// Drafter returns a draft.Drafter for this repository, which writes a change's missing notes for its author to paste.
+// pending is what was collected for the unreleased changes. It knows better than the setup whether fragments are still
+// in use, since a folder of them may have been given up. number is the change's pull request, or 0.
 func (w *Workspace) Drafter(ctx context.Context, pending Pending, number int) (draft.Drafter, error) {
 	setup := w.Setup
 	setup.Reader.KeepsFragments = pending.keepsFragments
@@ -111,15 +112,19 @@ func (w *Workspace) notesToDraft(wanted NewNote, name string, pending Pending) (
 		own := note.New(kind, note.FromFragment, wanted.Body)
 		own.Type = wanted.Type
 		isWritten := func(old note.Note) bool {
-			// A form may have another word for the type, and may put a component or a mark before the text.
-			return strings.HasPrefix(path.Base(old.File), name) && (old.Kind == kind || old.Consumed) &&
-				(old.Text == own.Text || strings.HasSuffix(old.Text, ": "+own.Text) || strings.HasSuffix(old.Text, "** "+own.Text))
+			hasName := strings.HasPrefix(path.Base(old.File), name)
+			// The forms that a release deletes have types of their own, so the kind may have been changed to fit.
+			mayHaveKind := old.Kind == kind || old.Consumed
+			// A fragment may put a component ("agent: ") or a mark ("**Breaking:** ") before the text.
+			hasPrefixedText := strings.HasSuffix(old.Text, ": "+own.Text) || strings.HasSuffix(old.Text, "** "+own.Text)
+			return hasName && mayHaveKind && (old.Text == own.Text || hasPrefixedText)
 		}
 		if !slices.ContainsFunc(written, isWritten) {
 			notes = append(notes, own)
 		}
 	}
-	return append(notes, entry.Missing(pending.Findings, slices.Concat(written, notes))...), nil
+	generated := entry.Missing(pending.Findings, slices.Concat(written, notes))
+	return append(notes, generated...), nil
 }
 
 // draftUnderUnreleased returns the entries to add under the changelog's Unreleased heading, unless it has them.
@@ -141,8 +146,9 @@ func (w *Workspace) draftUnderUnreleased(drafter draft.Drafter, notes []note.Not
 const besideTitlesText = "While this file is here, relbot also takes notes from pull requests and commits.\n" +
 	"Delete it once every change that needs a note has a fragment.\n"
 
-// draftFragments returns the fragments for some notes. Where they would be the first that the repository keeps, which
-// would turn off its notes from titles and commits, a marker goes with them that keeps those counting.
+// draftFragments returns the new fragments for some notes, and warns of what their author still has to fill in. A
+// repository's first fragment would stop its titles and commits from counting as notes. So it comes with the marker
+// file .beside-titles, which keeps them counting, unless the config or release-please already decides the sources.
 func (w *Workspace) draftFragments(
 	ctx context.Context, drafter draft.Drafter, notes []note.Note, answers note.Answers,
 ) ([]Addition, error) {
@@ -193,7 +199,9 @@ func (w *Workspace) fragmentName(ctx context.Context, given string) (string, err
 	return name, nil
 }
 
-// Add creates a file, or adds to it in its own encoding and line ends.
+// Add writes a drafted note to disk. If the addition has the whole edited file, as for an entry under Unreleased, that
+// is saved. Otherwise its text is appended to the file, which is created if need be, and keeps its encoding and line
+// ends.
 func (w *Workspace) Add(ctx context.Context, addition Addition) (err error) {
 	file := addition.edited
 	if file == nil {

@@ -52,8 +52,8 @@ type changelogFile struct {
 	stored *edit.File
 }
 
-// changelogOnDisk reads the changelog that the request is about from the working tree.
-// One that does not exist reads as empty.
+// changelogOnDisk reads the changelog from the working tree: the file that --file names, or else the repository's own.
+// A series is joined into one text. A file that does not exist reads as empty.
 func (w *Workspace) changelogOnDisk(ctx context.Context) (changelogFile, error) {
 	if w.writesSeries() {
 		_, joined, err := w.seriesOnDisk(ctx)
@@ -82,6 +82,7 @@ func (w *Workspace) changelogAtEnd(ctx context.Context, p *plan.Plan) (*edit.Fil
 // range can be what mends it.
 func (w *Workspace) changelogAtStart(ctx context.Context, p *plan.Plan) (*edit.File, error) {
 	file, err := changelog.Read(ctx, p.Start, w.Changelog)
+	// A file with a conflict is returned along with its error, which is dropped here.
 	if file != nil {
 		return file, nil
 	}

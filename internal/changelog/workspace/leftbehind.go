@@ -53,8 +53,9 @@ func (w *Workspace) leaveOutOldFragments(
 	return shipped, nil
 }
 
-// listedByPatches returns the notes of those fragments that give the release no entry because another branch has shipped
-// their changes, and whose words that branch's changelog has. A release may delete them, as their tool would.
+// listedByPatches finds the fragments that the release r may delete although it has no entry for them, because their
+// changes were backported and a patch release has listed them. It returns the notes of those whose words are in the
+// changelog of the latest patch release, in a section after the previous release. fragments are all those of the range.
 func (w *Workspace) listedByPatches(
 	ctx context.Context, p *plan.Plan, fragments []note.File, r changelog.Release,
 ) ([]note.Note, error) {
@@ -87,9 +88,11 @@ func (w *Workspace) listedByPatches(
 	return lists.Filter(unlisted, func(n note.Note) bool { return words[changelog.BareText(n.Markdown())] }), nil
 }
 
-// leaveOutMovedElsewhere removes from a release, and returns, the notes whose fragments a commit of the range has moved
-// into the section of a pre-release, or of a release that another branch has made since the previous one. changie has a
-// file for each version, which followBatched goes by.
+// leaveOutMovedElsewhere removes from the release r, and returns, the notes that another release has already published.
+// Their fragments were consumed by a commit of the range, and their words or links are in the section of a tagged
+// version after the previous release: a pre-release, or a release from another branch. It does nothing if the user has
+// chosen the start of the range with --from. changie's fragments are left to followBatched, which goes by that tool's
+// file for each version.
 func (w *Workspace) leaveOutMovedElsewhere(
 	ctx context.Context, p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release,
 ) ([]note.Note, error) {
@@ -108,7 +111,8 @@ func (w *Workspace) leaveOutMovedElsewhere(
 	var sections string
 	for _, section := range all {
 		version := versioning.Tag{Version: section.Version}
-		if p.Previous.Before(version) && !version.Is(p.Version) && p.Previous.Releases.Find(version).Exists() {
+		isOtherNewVersion := p.Previous.Before(version) && !version.Is(p.Version)
+		if isOtherNewVersion && p.Previous.Releases.Find(version).Exists() {
 			sections += section.Body + "\n\n"
 		}
 	}

@@ -11,8 +11,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// addMigrations tells the findings of a plan that move a CRD's storage how the new version differs from the old one.
-// That needs the whole schemas, which a plan neither loads nor keeps. Few releases move storage, so only those read them again.
+// addMigrations completes a plan's findings that say that a CRD is now stored in another API version. It adds how that
+// version's fields differ from the old one's, for the changelog entry to tell. That needs the whole schemas, which a
+// plan does not keep, so the comparison is run again for its hook Inspect. Few releases move storage, and the others
+// skip this.
 func addMigrations(ctx context.Context, p *plan.Plan) error {
 	if p.End == nil || !finding.Any(p.Comparison.Findings, diff.MovesStorage) {
 		return nil

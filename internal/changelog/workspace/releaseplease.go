@@ -40,7 +40,8 @@ func (w *Workspace) followReleasePlease(ctx context.Context, p *plan.Plan, foote
 	}
 }
 
-// followRequest fixes a plan's version as a Release-As asks, or warns that it cannot.
+// followRequest sets a plan's version to the one that a Release-As footer or release-please's setting release-as asks
+// for, or warns that it cannot. A request for a pre-release that is already tagged is ignored.
 func (w *Workspace) followRequest(p *plan.Plan, request releaseplease.Request) {
 	version, err := request.Version()
 	if err != nil {
@@ -54,7 +55,8 @@ func (w *Workspace) followRequest(p *plan.Plan, request releaseplease.Request) {
 	p.Fix(version, request.Origin)
 }
 
-// EarlyBumps says how far notes raise a plan's version before 1.0. release-please's settings decide that, if it is used.
+// EarlyBumps says how far notes raise a plan's version before 1.0: whether a break leads to 1.0.0, and whether a
+// feature makes only a patch release. release-please's settings decide that, if it is used. Otherwise neither is so.
 func (w *Workspace) EarlyBumps(p *plan.Plan) versioning.EarlyBumps {
 	pkg := w.releasePleasePackage()
 	if pkg == nil {
@@ -80,8 +82,9 @@ func (w *Workspace) warnOfMinorForSchemas(p *plan.Plan, declared versioning.Bump
 	}
 }
 
-// warnOfFirstMajor warns if release-please's settings have let a note raise the version to 1.0.0. schemadiff check reads
-// neither notes nor those settings, so it advises a minor release for the same break.
+// warnOfFirstMajor warns if a breaking note has raised a 0.x version to 1.0.0, as release-please does unless
+// bump-minor-pre-major is set. schemadiff check reads neither notes nor that setting, so it advises a minor release for
+// the same break, and the user has to choose.
 func (w *Workspace) warnOfFirstMajor(p *plan.Plan) {
 	isEarly := p.Previous.Exists() && p.Previous.Version.Major() == 0 && !p.Previous.IsPrerelease()
 	if !isEarly || !w.EarlyBumps(p).BreakIsMajor || p.HasFixedVersion() || p.Bump != versioning.BumpMajor {
@@ -91,9 +94,10 @@ func (w *Workspace) warnOfFirstMajor(p *plan.Plan) {
 		w.ReleasePlease.File, p.Version.Name, p.Previous.Tag.Next(versioning.BumpMinor).Name)
 }
 
-// raiseVersionForManifest heeds a version in release-please's manifest that is above the previous release and has no tag.
-// If it has a section in the changelog, or is the very next step, it was prepared for this release. Any other tells of a
-// release that was made by other means, and this one is numbered after it. declared is the bump that the notes need.
+// raiseVersionForManifest raises a plan's version if release-please's manifest has a version that is above the previous
+// release and has no tag. If that version has a section in the changelog, or is one bump after the previous release, it
+// was prepared for this release, which takes it. Otherwise it was released by other means, and this release is numbered
+// after it, with a warning. declared is the bump that the notes need.
 func (w *Workspace) raiseVersionForManifest(p *plan.Plan, sections []edit.Section, declared versioning.Bump) {
 	pkg := w.releasePleasePackage()
 	// The manifest was read from the working tree, so it says nothing about a range that ends elsewhere.
@@ -117,8 +121,9 @@ func (w *Workspace) raiseVersionForManifest(p *plan.Plan, sections []edit.Sectio
 		pkg.Manifest.Path, recorded.Number())
 	// Any of the changes may have come after that release, so the step from it has to be enough for them all.
 	forSchemas := policy.Needs(w.cfg, p.Verdict.Findings, recorded, versioning.BumpMajor)
-	bump := versioning.Larger(forSchemas, w.EarlyBumps(p).Apply(declared, recorded.Version))
-	p.Open(p.Previous.Spell(recorded.After(bump)), pkg.Manifest.Path)
+	forNotes := w.EarlyBumps(p).Apply(declared, recorded.Version)
+	next := recorded.After(versioning.Larger(forSchemas, forNotes))
+	p.Open(p.Previous.Spell(next), pkg.Manifest.Path)
 }
 
 // situationOf gathers the facts that decide which of release-please's settings would change a plan's release.
@@ -127,6 +132,7 @@ func (w *Workspace) situationOf(ctx context.Context, p *plan.Plan) releaseplease
 		IsFirst:    !p.Previous.Exists(),
 		TagPrefix:  p.Previous.Prefix,
 		Repository: w.repository,
+		// A commit is among the release's if the end of the range descends from it, and the start does not.
 		HasCommit: func(hash string) bool {
 			commit, err := w.repo.Resolve(ctx, hash)
 			if err != nil || !w.repo.Reaches(ctx, p.Head, commit) {
@@ -140,8 +146,9 @@ func (w *Workspace) situationOf(ctx context.Context, p *plan.Plan) releaseplease
 	}
 }
 
-// warnOfPackagesWithoutProject names the packages that release-please releases apart from the repository's root, if the
-// config lists no projects. relbot then takes the whole repository for one.
+// warnOfPackagesWithoutProject warns if release-please releases some folders as packages of their own, while relbot's
+// config lists no projects. relbot then releases the whole repository as one, which is probably not what the user
+// wants.
 func (w *Workspace) warnOfPackagesWithoutProject() {
 	const mostShown = 10
 
@@ -158,14 +165,16 @@ func (w *Workspace) warnOfPackagesWithoutProject() {
 	}
 }
 
-// WarnOfPullRequestSettings names release-please's settings for the release pull request. relbot's has its own form.
+// WarnOfPullRequestSettings warns of release-please's settings for the release pull request, such as its title and
+// labels. relbot writes that pull request in its own way, and follows none of them.
 func (w *Workspace) WarnOfPullRequestSettings() {
 	if pkg := w.releasePleasePackage(); pkg != nil {
 		w.warnOfUnfollowed(w.ReleasePlease.File, pkg.UnfollowedInPullRequest())
 	}
 }
 
-// warnOfAppSettings names the settings of release-please's GitHub app. As none is followed, a fault in them stops nothing.
+// warnOfAppSettings warns that relbot does not follow the settings of release-please's GitHub app, if the repository
+// has any. Since none is followed, a file that cannot be read is only a warning too.
 func (w *Workspace) warnOfAppSettings(ctx context.Context) {
 	settings, err := releaseplease.UnfollowedOfApp(ctx, w.root, w.ReleasePlease)
 	if err != nil {

@@ -71,7 +71,9 @@ type versionOutcome struct {
 	refusal error
 }
 
-// tryVersion works out what a version would do to one of release-please's version files, or to each that its glob matches.
+// tryVersion is a dry run of writing versions.Next and date into one of release-please's version files, or into each
+// file that its glob matches. For each file that exists, it tells whether the text would change, or why the file has no
+// place for the version.
 func tryVersion(
 	ctx context.Context, files *tree.Tree, file releaseplease.VersionFile, versions versionfile.Versions, date time.Time,
 ) ([]versionOutcome, error) {
@@ -92,8 +94,9 @@ func tryVersion(
 	return outcomes, nil
 }
 
-// warnIfNotUpdated warns if a setting names a version file and nothing takes the version, unless release.versionFiles sees
-// to the file.
+// warnIfNotUpdated warns if one of release-please's settings names a version file, and no file takes the new version.
+// outcomes has the result for each existing file that the path or glob matches. There is no warning for a file that the
+// config's release.versionFiles updates, or for one that the release type only implies (ListedAt is empty).
 func (w *Workspace) warnIfNotUpdated(file releaseplease.VersionFile, outcomes []versionOutcome) {
 	isUpdated := func(outcome versionOutcome) bool { return outcome.refusal == nil || w.listsVersionFile(outcome.path) }
 	switch {
@@ -105,7 +108,9 @@ func (w *Workspace) warnIfNotUpdated(file releaseplease.VersionFile, outcomes []
 	}
 }
 
-// warnOfOtherVersionFiles names the release type's version files that relbot leaves alone, unless a setting lists them.
+// warnOfOtherVersionFiles warns of the files in which release-please would update the version and relbot does not, such
+// as Cargo.toml for the release type "rust". A file that extra-files or release.versionFiles lists is updated after
+// all, and is not named.
 func (w *Workspace) warnOfOtherVersionFiles(ctx context.Context, files *tree.Tree, pkg *releaseplease.Package) error {
 	const mostShown = 10
 
@@ -124,7 +129,8 @@ func (w *Workspace) warnOfOtherVersionFiles(ctx context.Context, files *tree.Tre
 	return nil
 }
 
-// staleReleasePleaseFiles lists those of release-please's manifest and version files that do not hold a version yet.
+// staleReleasePleaseFiles lists those of release-please's manifest and version files that do not hold a version yet,
+// which shows that its release was not prepared. A file is stale if writing the version into it would change it.
 func (w *Workspace) staleReleasePleaseFiles(ctx context.Context, files *tree.Tree, version string) ([]string, error) {
 	pkg := w.releasePleasePackage()
 	if pkg == nil {
@@ -167,8 +173,9 @@ func (w *Workspace) listsVersionFile(name string) bool {
 	return slices.ContainsFunc(w.cfg.VersionFiles(), func(file config.VersionFile) bool { return string(file.Path) == name })
 }
 
-// pathsOf lists the files in a tree that one of release-please's version files stands for. It reads each, since that
-// refuses a link that leads out of the repository.
+// pathsOf lists the existing files in a tree that one of release-please's version files names, by its path or as a
+// glob. It reads each one, because reading fails for a symbolic link that leads out of the repository, which must not
+// be edited.
 func pathsOf(ctx context.Context, files *tree.Tree, file releaseplease.VersionFile) (existing []string, err error) {
 	names := []string{file.Path}
 	if file.IsGlob {

@@ -18,7 +18,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// writesSeries reports whether the changelog that the request is about has a file for each version or line.
+// writesSeries reports whether the release goes into a changelog that has a file for each version or line. It does not
+// if the user has named one file with --file.
 func (w *Workspace) writesSeries() bool { return w.File == "" && w.Changelog.IsSeries() }
 
 // seriesOnDisk reads the files of the changelog's series from the working tree, and joins them. It does so only once,
@@ -40,8 +41,9 @@ func (w *Workspace) seriesOnDisk(ctx context.Context) (files []changelog.SeriesF
 	return w.series, w.joinedSeries, err
 }
 
-// addSeriesEdits adds to writing the edits that put a release into its file of a series. A file that is new is made like
-// the one before it.
+// addSeriesEdits adds to writing the edits that put a release into a changelog that has a file for each version or
+// line. If the release's file does not exist, it is started like the newest one. If the release replaces a version that
+// was prepared in another file and never tagged, as when 1.3.1 becomes 1.4.0, that section is moved over first.
 func (w *Workspace) addSeriesEdits(ctx context.Context, writing *Writing, notes Notes) error {
 	if notes.Version == "" {
 		return fmt.Errorf("%s has no file for unreleased changes; give a version, or --file", w.Changelog)
@@ -93,7 +95,9 @@ func fileAt(files []changelog.SeriesFile, name string) (file changelog.SeriesFil
 	return files[at], true
 }
 
-// newSeriesFile starts the file for a version. It opens as the newest file of the series does, with the new numbers.
+// newSeriesFile starts the file for a version, in a changelog that has one for each version or line. files are the
+// existing ones, newest first. The new file copies the newest one's encoding, and its opening text with the numbers
+// changed, so "# Changelog 1.3" becomes "# Changelog 1.4".
 func newSeriesFile(files []changelog.SeriesFile, version *semver.Version) changelog.SeriesFile {
 	file, _ := edit.Parse(nil) // An empty file is text.
 	if len(files) == 0 {
@@ -103,7 +107,8 @@ func newSeriesFile(files []changelog.SeriesFile, version *semver.Version) change
 	model := files[0]
 	introduction := model.Introduction()
 	if model.IsHeadless {
-		// All of such a file is about its own release, so only a title that names the version serves for another.
+		// Such a file has no release's heading, and all of it is about its own release. So only a first line that names
+		// the version serves for another.
 		introduction, _, _ = strings.Cut(introduction, "\n")
 		if !strings.Contains(introduction, model.Version.String()) {
 			introduction = ""
@@ -119,8 +124,9 @@ func newSeriesFile(files []changelog.SeriesFile, version *semver.Version) change
 	return changelog.SeriesFile{File: file, IsHeadless: model.IsHeadless}
 }
 
-// supersededElsewhere returns the file with the section that the release takes the place of, if that is another file
-// than the release's own. So it is when a late feature turns a prepared 1.3.1 into 1.4.0.
+// supersededElsewhere finds the file of a series that has the section which this release replaces: that of a version
+// which was prepared and never tagged. It reports false if there is none, or if that is the release's own file. A late
+// feature that turns a prepared 1.3.1 into 1.4.0, for example, leaves the section in CHANGELOG-1.3.md.
 func (w *Workspace) supersededElsewhere(files []changelog.SeriesFile, notes Notes) (changelog.SeriesFile, bool) {
 	if !notes.Supersedes.Exists() {
 		return changelog.SeriesFile{}, false
@@ -130,8 +136,9 @@ func (w *Workspace) supersededElsewhere(files []changelog.SeriesFile, notes Note
 	return file, found && name != w.Changelog.FileFor(notes.SemVer())
 }
 
-// withSection returns a file of a series with the superseded section from another. In a headless file, that is all its
-// text, and a title in it gets the new version.
+// withSection returns the release's file of a series with a section put into it, which was prepared in another file
+// under an earlier version (n.Supersedes). isHeadless says that each file is all about one release, and has no heading
+// for it. The section's body then becomes the whole file, and a title on its first line gets the new version.
 func (n Notes) withSection(file *edit.File, section edit.Section, isHeadless bool) *edit.File {
 	if !isHeadless {
 		file.Open(edit.Opening{Version: section.Version, Head: section.Head, Body: "\n" + section.Body})
@@ -147,7 +154,9 @@ func (n Notes) withSection(file *edit.File, section edit.Section, isHeadless boo
 	return whole
 }
 
-// writeIntoSeries adds to one file of a series whatever it lacks of the release, with remarks for the user.
+// writeIntoSeries adds to one file of a series whatever it lacks of the release, with remarks for the user. isHeadless
+// says that the whole file is about this release, and has no heading for it, so that the entries are merged into the
+// file itself and not into a section.
 func (n Notes) writeIntoSeries(file *edit.File, isHeadless bool) (edited *edit.File, remarks []string, err error) {
 	form := n.Style
 	form.InSeries = true
@@ -164,8 +173,9 @@ func (n Notes) writeIntoSeries(file *edit.File, isHeadless bool) (edited *edit.F
 	return edited, remarks, err
 }
 
-// addRemovalOfSuperseded adds the edit that takes a section out of the file from which it was moved.
-// A file with no other release is deleted.
+// addRemovalOfSuperseded adds to writing the edit that takes the section of a version that was prepared and never
+// tagged (notes.Supersedes) out of its file, once it has been moved to the new release's. A file that holds no other
+// release is deleted, which an edit without new content stands for.
 func (w *Workspace) addRemovalOfSuperseded(writing *Writing, file changelog.SeriesFile, notes Notes) {
 	change := fileEdit{name: file.Path, path: w.root.Path(file.Path), before: file.File}
 	if section, _ := file.Section(notes.Supersedes.Version); !file.IsHeadless && len(file.Sections()) > 1 {
@@ -176,8 +186,9 @@ func (w *Workspace) addRemovalOfSuperseded(writing *Writing, file changelog.Seri
 	writing.add(change)
 }
 
-// remarkOnIndex reminds the user to link a new file of the series where the others are linked. relbot does not edit an
-// index, since each has an order and a wording of its own.
+// remarkOnIndex reminds the user to link the new file of a series (added) from the project's CHANGELOG.md, if that is
+// an index which names any of the existing files. relbot does not edit an index, since each has an order and a wording
+// of its own.
 func (w *Workspace) remarkOnIndex(ctx context.Context, writing *Writing, files []changelog.SeriesFile, added string) error {
 	name := path.Join(w.Folder, locate.UsualName)
 	index, err := w.root.ReadFile(ctx, name)

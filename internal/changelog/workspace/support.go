@@ -32,7 +32,8 @@ func (w *Workspace) refreshSupportTables(ctx context.Context, writing *Writing, 
 	return nil
 }
 
-// filesWithSupportTable lists the project's Markdown files that have the markers of such a table.
+// filesWithSupportTable lists the project's Markdown files that have a table of supported Kubernetes versions, between
+// the markers of "schemadiff k8s support". Test fixtures and vendored files are skipped.
 func (w *Workspace) filesWithSupportTable(ctx context.Context, p *plan.Plan) ([]string, error) {
 	entries, err := p.End.Entries(ctx)
 	if err != nil {
@@ -57,7 +58,8 @@ func (w *Workspace) filesWithSupportTable(ctx context.Context, p *plan.Plan) ([]
 	return names, nil
 }
 
-// refreshSupportTable adds the edit that makes the table in one file again, with the layout that it has.
+// refreshSupportTable adds to writing the edit that regenerates the table of supported Kubernetes versions in one file,
+// with a row for the plan's release. The table keeps the layout that it has.
 func (w *Workspace) refreshSupportTable(ctx context.Context, writing *Writing, p *plan.Plan, name string) error {
 	return w.editText(ctx, writing, name, func(content string) (string, error) {
 		document, err := matrix.SupportBlock.Parse(name, content)
@@ -85,7 +87,8 @@ func (w *Workspace) rangeNote(ctx context.Context, p *plan.Plan) ([]note.Note, e
 	if err != nil {
 		return nil, err
 	}
-	if row.From == 0 {
+	hasRange := row.From != 0 // From is the oldest Kubernetes in the range.
+	if !hasRange {
 		refusals := lists.Map(row.Reasons, func(reason support.Reason) text.Rich { return reason.Message.Capitalised() + "." })
 		why := slices.Concat(row.NotChecked, refusals)
 		w.warn("The notes state no range of Kubernetes versions. %s", text.JoinRich(why, " "))

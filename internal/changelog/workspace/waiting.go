@@ -11,8 +11,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
-// deletesFragments reports whether writing the release deletes the fragments whose tool would. It does so only where it
-// writes a version into that tool's changelog, and not into some other file.
+// deletesFragments reports whether writing the release also deletes the fragments that it consumes, as their own tool
+// would. It does so only when it writes a numbered version into the repository's changelog. Unreleased changes, and a
+// release that is written to some other file with --file, leave them in place.
 func (w *Workspace) deletesFragments() bool {
 	if w.wantsUnreleased() {
 		return false

@@ -56,8 +56,9 @@ func (w *Writing) editOf(name string) *fileEdit {
 	return nil
 }
 
-// editText adds to writing the edit that gives one of the repository's files the text that rewrite makes of it.
-// changie's replacements, or another step of the release, may have edited the file first. That edit is continued.
+// editText adds to writing an edit of the named file, whose new text is what rewrite makes of the old. Nothing is saved
+// yet. If an earlier step of the release has already planned an edit of that file, rewrite gets that edit's result and
+// updates it in place, so that neither change is lost.
 func (w *Workspace) editText(ctx context.Context, writing *Writing, name string, rewrite func(string) (string, error)) error {
 	before, err := parseFile(ctx, w.root, name)
 	if err != nil {
