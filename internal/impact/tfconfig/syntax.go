@@ -100,6 +100,13 @@ func TraversalOf(expr hclsyntax.Expression) hcl.Traversal {
 		return expr.Traversal
 	case *hclsyntax.IndexExpr:
 		return TraversalOf(expr.Collection)
+	case *hclsyntax.RelativeTraversalExpr:
+		// These are the steps after a computed index, as in module.app[each.key].acme_queue.jobs.
+		before := TraversalOf(expr.Source)
+		if before == nil {
+			return nil
+		}
+		return hcl.TraversalJoin(before, expr.Traversal)
 	}
 
 	start := expr.Range().Start
