@@ -308,12 +308,12 @@ func (p *problem) isWithinLimit(n *node, validation *schema.Validation, keyword 
 	}
 
 	// What is left is minProperties and maxProperties.
+	count := int(min(limit, math.MaxInt32)) // The cap keeps a huge limit from overflowing.
 	hasFields := func() formula {
 		if isLower {
-			return p.hasFieldsAtLeast(n, int(limit), side)
+			return p.hasFieldsAtLeast(n, count, side)
 		}
-		tooMany := int(min(limit, math.MaxInt32)) + 1 // The cap keeps a huge limit from overflowing.
-		return logic.Not(p.hasFieldsAtLeast(n, tooMany, side))
+		return logic.Not(p.hasFieldsAtLeast(n, count+1, side))
 	}
 	return p.forShape(n, Keyword(keyword), hasFields, schema.Object, schema.Map)
 }

@@ -211,6 +211,8 @@ func toReadings() []Written {
 		breaking(ofField("a rule reads bytes that cannot be converted", "type: string, maxLength: 8, format: byte",
 			"type: string, maxLength: 8, format: byte, "+rules("self == self")), `{spec: {a: +/+/}}`),
 		breaking(ofField("an embedded object has metadata that it does not declare", embedded, embedded+", maxProperties: 3"), ""),
+		breaking(ofField("an object needs more fields than can be counted", "type: object, "+fields("b: "+text),
+			"type: object, minProperties: 9223372036854775807, "+fields("b: "+text)), ""),
 		breaking(ofField("a field of any type gets a limit, where unknown ones were kept", "type: object, "+open,
 			"type: object, "+open+", "+fields("b: {"+open+", maxLength: 2}")), `{spec: {a: {b: aaa}}}`),
 		undecided(ofRule("a set and a list change sides", "required: [a, b], "+fields("a: "+set, "b: "+texts), "self.a == self.b", "self.b == self.a")),
