@@ -38,7 +38,10 @@ func (s Section) AlsoNames(number string) bool {
 	}
 	// second is what follows "1.2.0/", and is empty for a heading with one version.
 	_, second, _ := strings.Cut(s.Heading, s.Version.Original()+"/")
-	return number != "" && strings.HasPrefix(strings.TrimPrefix(second, "v"), number)
+	rest, beginsWithNumber := strings.CutPrefix(strings.TrimPrefix(second, "v"), number)
+	// Neither 0.8.10 nor 0.8.1-rc.1 is 0.8.1.
+	versionGoesOn := rest != "" && strings.ContainsAny(rest[:1], "0123456789-")
+	return number != "" && beginsWithNumber && !versionGoesOn
 }
 
 // headHas reports whether the file's line at an index is the section's heading, or its underline or anchor.
