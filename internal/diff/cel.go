@@ -69,9 +69,10 @@ func forbidsChange(rule schema.CELRule) bool {
 	return key == "self==oldSelf" || key == "oldSelf==self"
 }
 
-// pairEditedRules returns, for each gained rule that is probably an edit, the lost rule that it is an edit of. Two rules
-// pair if they have the same message, if most of their words are the same, or if they are the only two. That decides only
-// how the change is shown. Each gained rule is judged against all of the old schema.
+// pairEditedRules takes the CEL rules that a field has gained and lost. It returns, for each gained rule that is
+// probably an edit, the lost rule that it is an edit of. Two rules pair if they have the same message, if most of their
+// words are the same, or if they are the only two. The most alike pair first. That decides only how the change is
+// shown, since each gained rule is judged against all of the old schema.
 func pairEditedRules(gained, lost []schema.CELRule) map[schema.CELRule]schema.CELRule {
 	if len(gained) == 1 && len(lost) == 1 {
 		return map[schema.CELRule]schema.CELRule{gained[0]: lost[0]}
@@ -130,9 +131,10 @@ func shareInCommon(a, b map[string]bool) float64 {
 	return float64(common) / float64(max(len(a)+len(b)-common, 1))
 }
 
-// otherCausesOfRule returns the other cause IDs by which a waiver may name the draft on a gained rule. The ID depends on
-// which lost rule it is taken for an edit of, which is a guess, so a waiver that was printed for another guess counts too:
-// that it is a new rule, an edit of the only lost one, or an edit of one with its message.
+// otherCausesOfRule returns the other cause IDs by which a waiver may name d, the draft on a CEL rule that a field has
+// gained. A cause's ID depends on which of the lost rules the gained one is taken for an edit of. That is a guess, so a
+// waiver that was printed for another guess counts too: that the rule is new, an edit of the only lost one, or an edit
+// of one with the same message.
 func (w *walker) otherCausesOfRule(d *draft, gained schema.CELRule, lost []schema.CELRule) []string {
 	if d.Rule != finding.ValidationChanged {
 		return nil
@@ -144,11 +146,13 @@ func (w *walker) otherCausesOfRule(d *draft, gained schema.CELRule, lost []schem
 
 	causes := []string{causeAs(finding.CELRuleAdded, "")}
 	for _, earlier := range lost {
-		if len(lost) == 1 || gained.Message != "" && gained.Message == earlier.Message {
+		hasSameMessage := gained.Message != "" && gained.Message == earlier.Message
+		if len(lost) == 1 || hasSameMessage {
 			causes = append(causes, causeAs(finding.CELRuleEdited, sourceOf(earlier)))
 		}
 	}
-	return lists.Without(causes, []string{w.findingOf(d).Cause})
+	ownCause := w.findingOf(d).Cause
+	return lists.Without(causes, []string{ownCause})
 }
 
 // compareExceptions notes a change in the conditions under which a required Kubernetes field may be left out. Only a

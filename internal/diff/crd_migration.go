@@ -32,8 +32,8 @@ func AddMigrations(findings []finding.Finding, name string, before, after *schem
 	return nil
 }
 
-// migrationOf compares the version in which a CRD stored its objects with the one in which it does now. It returns nil
-// if a manifest needs nothing but the new apiVersion.
+// migrationOf compares a CRD's old storage version with its new one, such as v1beta1 with v1, to tell users what to
+// edit when they move their manifests. It returns nil if a manifest needs nothing but the new apiVersion.
 func migrationOf(crd schema.Key, before, after *schema.Schema) (*finding.Migration, error) {
 	oldEntry, newEntry := before.Entries[crd], after.Entries[crd]
 	if oldEntry == nil || newEntry == nil {
@@ -55,6 +55,7 @@ func migrationOf(crd schema.Key, before, after *schema.Schema) (*finding.Migrati
 		from = kept
 	}
 
+	// Two versions of one CRD are compared, and not two releases, so the new schema serves as both sides.
 	c := newComparison(after, after)
 	w := c.newKindWalker(is.CRD.KindAt(from), newEntry)
 	w.compareVersions(from, to)
@@ -65,8 +66,9 @@ func migrationOf(crd schema.Key, before, after *schema.Schema) (*finding.Migrati
 	return &finding.Migration{From: from.Name, To: to.Name, Differences: differences}, nil
 }
 
-// differencesInManifests picks the findings between two versions that can call for an edit of a manifest, the worst
-// first. Where a field is gone, the new ones are kept too, since one of them has often taken its place.
+// differencesInManifests takes the findings between two versions of a CRD, and picks those that can call for an edit of
+// a manifest, the worst first. They are the breaking and risky ones on fields outside the status. Where a field is
+// gone, the new ones are kept too, since one of them has often taken its place.
 func differencesInManifests(findings []finding.Finding) []*finding.Finding {
 	finding.Sort(findings)
 

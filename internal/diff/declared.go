@@ -13,8 +13,8 @@ import (
 )
 
 // Where two Terraform providers were built from their Go source, the walker also has what each source declares. This
-// file compares that for a subject as a whole. declared_fields.go does so for its fields, and declared_ties.go for the
-// rules between them.
+// file compares that for a subject as a whole. declared_fields.go does so for its fields, and declared_constraints.go
+// for the rules between them.
 
 // areDeclaredDifferently reports whether both providers' sources declare a subject, and not in the same way.
 func (c *comparison) areDeclaredDifferently(key schema.Key) bool {
@@ -22,20 +22,22 @@ func (c *comparison) areDeclaredDifferently(key schema.Key) bool {
 	return before != nil && after != nil && !reflect.DeepEqual(before, after)
 }
 
-// findDeclarations looks up the declarations of the walker's subject, and returns those of its body.
+// findDeclarations looks up what the two providers' sources declare of the walker's subject, and keeps that in the
+// walker. It returns the declarations from which the walk over the subject's fields starts, or the zero value unless
+// both sides have them.
 func (w *walker) findDeclarations() declaredFields {
 	w.oldDeclarations = w.old.Declarations(w.subject)
 	w.newDeclarations = w.new.Declarations(w.entry.Key)
 
-	// An identity has only its upgraders among its resource's declarations.
+	// A resource's identity is given the resource's declarations for their upgraders. The fields there are not its own.
 	if w.oldDeclarations == nil || w.newDeclarations == nil || w.subject.Kind == schema.KindIdentity {
 		return declaredFields{}
 	}
 	return declaredFields{old: &w.oldDeclarations.Body, new: &w.newDeclarations.Body}
 }
 
-// lacksUpgraderFrom reports whether the new source is known to have no upgrader for a version of the subject, which is
-// a resource or its identity.
+// lacksUpgraderFrom reports whether the new provider's source is known to have no upgrader for a state that was stored
+// at a schema version. The walker's subject is a resource or its identity, and each has upgraders of its own.
 func (w *walker) lacksUpgraderFrom(version uint64) bool {
 	if w.newDeclarations == nil {
 		return false
@@ -47,14 +49,15 @@ func (w *walker) lacksUpgraderFrom(version uint64) bool {
 	return !slices.Contains(upgraders, int64(version))
 }
 
-// compareOperations notes that a subject can no longer be imported, or has less time for an operation.
+// compareOperations notes that a Terraform resource can no longer be imported, or that a subject has a shorter default
+// timeout for an operation such as "create".
 func (w *walker) compareOperations() {
 	before, after := w.oldDeclarations, w.newDeclarations
 	if before.HasImporter && !after.HasImporter && w.subject.Kind == schema.KindResource {
 		w.note(wholeSubject, finding.ImporterRemoved)
 	}
 
-	// The timeouts of a subject are set side by side, and mostly together.
+	// A subject's timeouts are mostly edited together, so all that are shortened make one cause.
 	var shortened []*finding.Finding
 	for _, operation := range slices.Sorted(maps.Keys(after.Timeouts)) {
 		was, is := before.Timeouts[operation], after.Timeouts[operation]
@@ -67,7 +70,8 @@ func (w *walker) compareOperations() {
 	makeOneCause(shortened)
 }
 
-// makeOneCause makes one cause of some drafts on a subject, and of the same drafts on any other subject.
+// makeOneCause gives some drafts on one subject a common cause. Its ID is made from their rules, paths and changes, and
+// not from the subject, so another subject with just the same changes shares the cause.
 func makeOneCause(drafts []*finding.Finding) {
 	var parts []string
 	for _, d := range drafts {
@@ -79,7 +83,9 @@ func makeOneCause(drafts []*finding.Finding) {
 	}
 }
 
-// addGapsInDeclarations records how much of what a Terraform dump does not show is known from the providers' sources.
+// addGapsInDeclarations records for the report how much was learned from two Terraform providers' Go sources. Unless
+// both were read, it adds the gaps that say so, and why. Otherwise it records how many attributes had their
+// declarations compared, and the gaps for what only running the code would show.
 func (c *comparison) addGapsInDeclarations() {
 	provider := c.new.ProviderBlock().Name
 	switch {
@@ -95,7 +101,9 @@ func (c *comparison) addGapsInDeclarations() {
 	}
 
 	coverage := finding.SourceCoverage{Provider: provider}
-	kept := lists.Filter(c.new.Keys(), func(key schema.Key) bool { return c.old.Entries[key] != nil && hasDeclarations(key.Kind) })
+	kept := lists.Filter(c.new.Keys(), func(key schema.Key) bool {
+		return c.old.Entries[key] != nil && hasDeclarations(key.Kind)
+	})
 	for i, attributes := range lists.MapInParallel(kept, c.countAttributes) {
 		coverage.Attributes += attributes
 		if c.old.Declarations(kept[i]) != nil && c.new.Declarations(kept[i]) != nil {
@@ -105,6 +113,8 @@ func (c *comparison) addGapsInDeclarations() {
 		}
 	}
 	c.result.Coverage = append(c.result.Coverage, coverage)
+
+	// The headline need no longer warn of all that a dump hides. The two gaps below say what is still unseen.
 	c.result.Unseen = ""
 	c.addGap(finding.CodeNotRun{})
 	c.addGap(finding.OperationsUnseen{})
@@ -115,7 +125,8 @@ func hasDeclarations(kind schema.SubjectKind) bool {
 	return kind == schema.KindProvider || kind == schema.KindResource || kind == schema.KindDataSource || kind == schema.KindEphemeralResource
 }
 
-// countAttributes returns how many attributes and blocks a subject of the new side has, at any depth.
+// countAttributes returns how many attributes and blocks a subject of the new side has, at any depth. The report uses
+// that to say how much of a provider had its declarations compared.
 func (c *comparison) countAttributes(key schema.Key) int {
 	entry := c.new.Entries[key]
 	subject, err := entry.Decode(entry)

@@ -25,7 +25,8 @@ type declaredFields struct {
 // areKnown reports whether there are declarations to compare.
 func (d declaredFields) areKnown() bool { return d.old != nil }
 
-// inside returns the declarations of a field in this one, by its old name and its new one.
+// inside steps from the declarations of a block to those of one of its fields, which may have been renamed from oldName
+// to newName. It remembers whether the block suppresses diffs, since that covers the field too.
 func (d declaredFields) inside(oldName, newName string) declaredFields {
 	if d.areKnown() {
 		d.isSuppressedAround = d.isSuppressedAround || d.new.SuppressesDiff
@@ -50,8 +51,8 @@ func (w *walker) compareDeclarations(s site, before, after *schema.Field) {
 	}
 }
 
-// mayBeLeftOut reports whether a configuration can do without a Terraform field. The members of an object type
-// count as required, but SDKv2 lets them be written as a block, in which they are not.
+// mayBeLeftOut reports whether a configuration can do without a Terraform field. A member of an object type always may:
+// the schema shows it as required, but SDKv2 lets the object be written as a block, in which it is not.
 func mayBeLeftOut(field *schema.Field) bool {
 	return !field.Required.IsInput() || field.Terraform.Syntax == schema.Member
 }
@@ -61,7 +62,8 @@ func (w *walker) hasMovedLibrary() bool {
 	return w.oldDeclarations.Library != w.newDeclarations.Library
 }
 
-// compareDeclaredReplacement notes that a change to a field has begun to replace its resource, and reports whether it has.
+// compareDeclaredReplacement notes that the provider's source now has a change to a field replace its resource in more
+// cases than before, as a new ForceNew or RequiresReplace does. It reports whether it noted that.
 func (w *walker) compareDeclaredReplacement(s site) bool {
 	was, is := s.declared.old, s.declared.new
 	isEditable := w.subject.Kind == schema.KindResource && s.direction.IsInput()
@@ -71,7 +73,8 @@ func (w *walker) compareDeclaredReplacement(s site) bool {
 		return false
 	}
 
-	// On a move to the framework, a condition is likely to come from CustomizeDiff, which a probe can tell.
+	// A RequiresReplaceIf that comes with a move to the framework probably does what SDKv2's CustomizeDiff did before.
+	// Only a probe can tell.
 	if is.Replacement == declared.SometimesReplaces && w.hasMovedLibrary() && w.oldDeclarations.HasPlanCode {
 		return false
 	}
@@ -86,14 +89,15 @@ func (w *walker) compareDeclaredReplacement(s site) bool {
 	return true
 }
 
-// comparePlanning notes the changes that make a plan show a difference in a field of a resource, where it showed none.
+// comparePlanning notes the changes to a field's declarations that make a Terraform plan show a difference where it
+// showed none: a lost diff suppression, a new StateFunc, or a computed value that now becomes unknown in an update.
 func (w *walker) comparePlanning(s site, after *schema.Field) {
 	was, is := s.declared.old, s.declared.new
 	// A new plan modifier may do what was declared before.
-	mayBeReplaced := is.OwnModifiers > was.OwnModifiers
+	hasNewModifier := is.OwnModifiers > was.OwnModifiers
 
 	isStillSuppressed := is.SuppressesDiff || s.declared.isSuppressedAround
-	if was.SuppressesDiff && !isStillSuppressed && !mayBeReplaced && s.direction.IsInput() {
+	if was.SuppressesDiff && !isStillSuppressed && !hasNewModifier && s.direction.IsInput() {
 		w.note(s, finding.DiffSuppressionRemoved)
 	}
 	if is.HasStateFunc && !was.HasStateFunc && s.direction.IsInput() {
@@ -102,7 +106,7 @@ func (w *walker) comparePlanning(s site, after *schema.Field) {
 
 	// SDKv2 keeps every computed value. A value that is not computed, or has a default, is never unknown.
 	canBeUnknown := !isOnSDK(w.newDeclarations) && after.Terraform.Computed && is.Default == "" && !is.DefaultVaries
-	if was.KeepsState && !is.KeepsState && canBeUnknown && !mayBeReplaced {
+	if was.KeepsState && !is.KeepsState && canBeUnknown && !hasNewModifier {
 		w.note(s, finding.UnknownOnUpdate)
 	}
 }
@@ -116,6 +120,7 @@ func (w *walker) compareDeclaredDefaults(s site, before, after *schema.Type) {
 
 	dropped := lists.Without(was.Environment, is.Environment)
 	if is.HasDefaultFunc {
+		// The function may still read a variable whose name it builds from parts, which the hook cannot see.
 		dropped = lists.Reject(dropped, w.mayBeJoinedFromParts)
 	}
 	if len(dropped) > 0 {
@@ -130,20 +135,23 @@ func (w *walker) compareDeclaredDefaults(s site, before, after *schema.Type) {
 		return
 	}
 	// SDKv2 does not tell an empty value from none, so it already had the one that the framework now declares.
-	if w.hasMovedLibrary() && oldDefault == "" && slices.Contains([]string{emptyText, "[]", "{}"}, newDefault) {
+	gainsEmptyDefault := oldDefault == "" && slices.Contains([]string{emptyText, "[]", "{}"}, newDefault)
+	if w.hasMovedLibrary() && gainsEmptyDefault {
 		return
 	}
 	w.compareDefaults(s, oldDefault, newDefault)
 }
 
-// isNamedInSource reports whether the new provider's source has the name of an environment variable, or a part of one.
+// isNamedInSource reports whether the new provider's source has a string literal with just this text, which is the name
+// of an environment variable or a part of one.
 func (w *walker) isNamedInSource(name string) bool {
 	_, isNamed := slices.BinarySearch(w.new.Dump.Declared.NamedVariables, name)
 	return isNamed
 }
 
-// mayBeJoinedFromParts reports whether the new source has a variable's name only in two parts, as in prefix + "USER".
-// The provider has then not been tried with it.
+// mayBeJoinedFromParts reports whether the new source has an environment variable's name only in two parts, as "ACME_"
+// + "USER" for ACME_USER. The hook tries only the names that the source spells out, so the provider may read this
+// variable although its declarations lack it.
 func (w *walker) mayBeJoinedFromParts(variable string) bool {
 	for split := range len(variable) {
 		if w.isNamedInSource(variable[:split]) && w.isNamedInSource(variable[split:]) {
@@ -153,7 +161,9 @@ func (w *walker) mayBeJoinedFromParts(variable string) bool {
 	return false
 }
 
-// hasDefaultMovedToCode reports whether a default may only have moved between the declarations and the provider's code.
+// hasDefaultMovedToCode reports whether a field's default may only have moved between the declarations and code that
+// the hook cannot read, such as a plan modifier of the provider's own. A difference between the old declaration (was)
+// and the new one (is) then proves no change.
 func (w *walker) hasDefaultMovedToCode(was, is *declared.Field) bool {
 	declaresNone := func(field *declared.Field) bool { return field.Default == "" && len(field.Environment) == 0 }
 
@@ -165,8 +175,10 @@ func (w *walker) hasDefaultMovedToCode(was, is *declared.Field) bool {
 		// A provider that is getting ready for the framework reads its variables when it is configured.
 		return lists.All(was.Environment, w.isNamedInSource)
 	case declaresNone(is):
+		// A new plan modifier may set the default that is no longer declared.
 		return is.OwnModifiers > was.OwnModifiers
 	}
+	// A plan modifier that is gone may have set the default that is now declared.
 	return declaresNone(was) && was.OwnModifiers > is.OwnModifiers
 }
 
@@ -181,7 +193,8 @@ func effectiveDefault(field *declared.Field, of *declared.Subject) string {
 	return field.Default
 }
 
-// isSameOnSharedFields reports whether two defaults differ at most in the attributes that only one release's objects have.
+// isSameOnSharedFields reports whether a field's old and new default, as JSON, are equal once the attributes that only
+// one of its two types has are left out. So {"a":1} and {"a":1,"b":null} are the same if b is a new attribute.
 func isSameOnSharedFields(oldDefault, newDefault string, before, after *schema.Type) bool {
 	var was, is any
 	if json.Unmarshal([]byte(oldDefault), &was) != nil || json.Unmarshal([]byte(newDefault), &is) != nil {
@@ -192,7 +205,8 @@ func isSameOnSharedFields(oldDefault, newDefault string, before, after *schema.T
 	return reflect.DeepEqual(was, is)
 }
 
-// dropUnshared takes out of a decoded value of one type the attributes that another type lacks.
+// dropUnshared deletes from a decoded JSON value, in place and at any depth, the attributes that its own type has and
+// the other type lacks. Two releases' defaults can then be compared on the attributes that they share.
 func dropUnshared(value any, own, other *schema.Type) {
 	if own.Elem != nil && other.Elem != nil {
 		elements, _ := value.([]any)
@@ -215,7 +229,8 @@ func dropUnshared(value any, own, other *schema.Type) {
 	}
 }
 
-// compareChoices compares the values that a field's validators list. A validator that lists none is left to the probe.
+// compareChoices notes changes to the values that a Terraform field's validator allows, such as the list of a
+// StringInSlice or a OneOf. If either side's validator has no such list, only the probe can compare them.
 func (w *walker) compareChoices(s site) {
 	was, is := s.declared.old, s.declared.new
 	switch {
@@ -233,7 +248,7 @@ func (w *walker) compareChoices(s site) {
 	lost := choicesRefusedBy(is, was.Choices)
 	if len(lost) > 0 {
 		d := w.note(s, finding.EnumValueRemoved).as(finding.ChoicesLost).from(finding.Choices{Values: lost, IsAny: true})
-		// Attributes of any name may share one list.
+		// Attributes of any name may share one list, so the cause leaves the attribute's name out.
 		d.because(string(d.Rule), d.ChangeKey())
 	}
 	if was.IgnoresCase && !is.IgnoresCase {

@@ -97,8 +97,9 @@ func (w *walker) noteFieldAdded(parent site, field *schema.Field, isParentOpen b
 	}
 }
 
-// replacingDefault returns the default of a new field if that forces the replacement of its resource, and otherwise "".
-// s has the declarations of the object that holds the field.
+// replacingDefault returns the default of a new field, as JSON, if a change to that field replaces its resource.
+// Existing resources would get the default on upgrade, and so be replaced. Otherwise it returns "". s has the
+// declarations of the object that holds the field.
 func (w *walker) replacingDefault(s site, field *schema.Field) string {
 	if s.use.has(asResourceInput) && field.Pulumi != nil && field.Pulumi.Replacement != schema.NoReplacement {
 		return field.Default

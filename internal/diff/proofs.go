@@ -43,8 +43,9 @@ const (
 	defaultOfNewField
 )
 
-// ask leaves a question on a draft: does this keyword of the new type refuse an object that was valid?
-// It does nothing outside Kubernetes, where no schema says all that is accepted.
+// ask leaves a question on a draft, for package decide to answer after the walk: does this keyword of the new type
+// refuse an object that was valid? change says what becomes of the draft if it does not. Outside Kubernetes, where no
+// schema says all that is accepted, ask does nothing.
 func (w *walker) ask(d *draft, change changeSort, keyword decide.Keyword, before, after *schema.Type) {
 	if w.isSpecOrCRD() {
 		asked := decide.Question{Path: slices.Clone(w.path), Old: before, New: after, Keyword: keyword}
@@ -57,7 +58,8 @@ func (w *walker) ask(d *draft, change changeSort, keyword decide.Keyword, before
 func (w *walker) askWhetherRequired(d *draft, change changeSort, before *schema.Type, after *schema.Field) {
 	w.ask(d, change, decide.Required, before, after.Type)
 
-	// A rule that requires the field stands on an object further out.
+	// If a CEL rule such as has(self.a.b) is what requires the field, the question is about that rule. It stands on an
+	// object further out, by as many names as its Depth.
 	if demand := after.Demand; demand != nil && d.question != nil {
 		pathOfRule := d.question.Path[:len(d.question.Path)-demand.Depth]
 		d.question.Question = decide.Question{Path: pathOfRule, New: demand.Owner, Keyword: decide.Rule, Rule: demand.Rule}
@@ -71,7 +73,9 @@ type release struct {
 	old, new decide.Side
 }
 
-// deciders returns what answers the walker's questions, and what answers them for the change in reverse.
+// deciders returns what answers the questions on the walker's drafts. forwards looks for objects that only the new
+// release refuses, and backwards for those that only the old one did. Unless the walker has two releases of a CRD's
+// version, they have no API server to confirm a refusal, and can only prove a change safe.
 func (w *walker) deciders() (forwards, backwards *decide.Decider) {
 	if w.release == nil {
 		return decide.WithoutServer(), decide.WithoutServer()
@@ -80,8 +84,9 @@ func (w *walker) deciders() (forwards, backwards *decide.Decider) {
 	return decide.New(r.kind, r.old, r.new), decide.New(r.kind, r.new, r.old)
 }
 
-// decideDrafts answers the questions on the walker's drafts. It sets their severities by the answers, and drops those
-// that turn out to change nothing.
+// decideDrafts has package decide answer, for each of the walker's drafts that asks, whether its change refuses an
+// object that was valid. It sets the drafts' severities by the answers, and drops those that turn out to change
+// nothing.
 func (w *walker) decideDrafts() {
 	if !w.isSpecOrCRD() {
 		return
@@ -100,7 +105,9 @@ func (w *walker) decideDrafts() {
 	w.drafts = kept
 }
 
-// decided answers a draft's question, and returns the drafts that take its place.
+// decided finds out whether a draft's change refuses an object that was valid, and returns the drafts that take its
+// place. That is usually the draft itself, with the severity that the answer gives it. It is none if the change has no
+// effect, and two if a new field's default refuses an object. backwards answers for the change in reverse.
 func (d *draft) decided(forwards, backwards *decide.Decider) []*draft {
 	asked := d.question
 	switch asked.change {
@@ -118,7 +125,10 @@ func (d *draft) decided(forwards, backwards *decide.Decider) []*draft {
 	if d.Proof.Result != finding.ProvedSafe {
 		return []*draft{d}
 	}
-	if asked.change == restriction || asked.change == edit && backwards.IsSafe(asked.reversed()) {
+
+	// The change refuses nothing. If it accepts nothing more either, there is nothing to report.
+	acceptsNoMore := asked.change == restriction || asked.change == edit && backwards.IsSafe(asked.reversed())
+	if acceptsNoMore {
 		return nil
 	}
 
@@ -126,7 +136,8 @@ func (d *draft) decided(forwards, backwards *decide.Decider) []*draft {
 	return []*draft{d}
 }
 
-// makeSafe lowers a draft whose change refuses nothing. Where its sentence would then be untrue, it gets another rule.
+// makeSafe marks a draft as safe, once its change is proved to refuse no object. Where its sentence would then be
+// untrue, as "a required field was added" would, the draft gets another rule and sentence.
 func (d *draft) makeSafe() {
 	d.Severity = finding.Safe
 	switch d.Change.Form {
@@ -144,7 +155,8 @@ func (d *draft) makeSafe() {
 	}
 }
 
-// takeAnswer records the answer to a draft's question.
+// takeAnswer records on a draft what package decide found out about its change. An object that is now refused makes the
+// draft breaking, and it then no longer counts as upstream.
 func (d *draft) takeAnswer(answer decide.Answer) {
 	d.Proof = answer.Proof
 	if answer.Result == finding.ProvedBreaking {
@@ -154,7 +166,9 @@ func (d *draft) takeAnswer(answer decide.Answer) {
 	}
 }
 
-// withRefusingDefault returns the draft on a new field, and one more on its default if the answer shows that to refuse an object.
+// withRefusingDefault returns the drafts for a new field that has a default. If the answer shows that the server, by
+// filling the default in, now refuses an object that was valid, a breaking draft on the default joins the one on the
+// field.
 func (d *draft) withRefusingDefault(answer decide.Answer) []*draft {
 	if answer.Result != finding.ProvedBreaking {
 		return []*draft{d}

@@ -39,8 +39,9 @@ func (w *walker) compareImports() {
 	}
 }
 
-// followsReportedChange reports whether a setting that both sides leave out has another default only because of a change
-// that has its own finding. All defaults follow the package's name, and the Go package's name follows the import path.
+// followsReportedChange reports whether a Pulumi import setting, such as the npm package's name, differs only because
+// of a change that has its own finding. That is so for a default, where neither side gives the setting: all defaults
+// follow the package's name, and the Go package's name follows the import path.
 func (w *walker) followsReportedChange(was, is schema.Import) bool {
 	if was.Given != "" || is.Given != "" {
 		return false
@@ -142,8 +143,9 @@ func (w *walker) noteImportChanged(rule finding.RuleID, was, is schema.Import) {
 	}
 }
 
-// setGoImportCause gives a move of the Go import path the cause ID that released waivers hold for it, which is made from
-// the paths' frozen keys. Those keys do not tell all default paths apart, so other moves get their ID as any finding does.
+// setGoImportCause gives the draft on a changed Go import path the cause ID that users' waivers hold for it. That ID is
+// made from pulumi.GoImportKey, which writes a default path without regard to the schema's repository. Where the two
+// keys are equal, as when only the repository moved, the draft gets its ID as any finding does.
 func (w *walker) setGoImportCause(d *draft) {
 	oldKey, newKey := pulumi.GoImportKey(w.old.Package), pulumi.GoImportKey(w.new.Package)
 	if oldKey == newKey {

@@ -20,9 +20,10 @@ type StatedSuccessor struct {
 	Line              int
 }
 
-// LinkSuccessors names the successors in a comparison's result. It goes by what the maintainers state in the config file,
-// then by a Terraform provider's deprecation messages, and then by what the same release adds. It is apart from Compare,
-// since a built provider has to be asked for those messages in between.
+// LinkSuccessors names the successor in each of a result's findings on something removed or deprecated, where it finds
+// one. It goes first by what the maintainers state in configFile, then by a Terraform provider's deprecation messages,
+// and then by what the same release adds. It is apart from Compare, since a built provider has to be asked for those
+// messages in between.
 func LinkSuccessors(before, after *schema.Schema, result *finding.Result, configFile string, stated []StatedSuccessor) {
 	c := newComparison(before, after)
 	l := linker{comparison: c, upgrade: NewUpgrade(before, after, result.Findings)}
@@ -39,7 +40,9 @@ func LinkSuccessors(before, after *schema.Schema, result *finding.Result, config
 	if c.isFormat(schema.Terraform) {
 		l.linkByMessages()
 	}
-	result.Gaps = append(result.Gaps, l.linkAsStated(configFile, stated)...)
+	// A stated successor overwrites one from a message. The guesses below only fill in those that are still missing.
+	gaps := l.linkAsStated(configFile, stated)
+	result.Gaps = append(result.Gaps, gaps...)
 	if c.isFormat(schema.Terraform) {
 		l.linkLikeFields()
 		l.linkLikeSubjects()
@@ -80,11 +83,14 @@ func (l linker) linkAsStated(configFile string, stated []StatedSuccessor) []find
 	return gaps
 }
 
-// existingSuccessor returns a name as the successor of a finding's place, or "" if the new schema has nothing of that name.
-// For a field, the name may be that of one beside it, a path from the subject, or the name of another subject.
+// existingSuccessor checks that the new schema has something of a name, other than the finding's own place, so that it
+// can be that place's successor. For a field, the name may be that of one beside it, a path from the subject, or the
+// name of another subject. It returns the name as a report shows it, which is without a path for a field beside the old
+// one, or "" if there is no such thing.
 func (l linker) existingSuccessor(f *finding.Finding, name string) string {
 	if !f.Path.IsEmpty() {
 		parent := l.upgrade.Successor(f.Parent())
+		// The name is tried from the object that held the field, and then from the subject's root.
 		for _, from := range []finding.Path{parent.Path, {}} {
 			at := finding.Place{Subject: parent.Subject, Path: from.Join(finding.ParsePath(name))}
 			switch {
@@ -107,8 +113,9 @@ func (l linker) existingSuccessor(f *finding.Finding, name string) string {
 	return name
 }
 
-// linkByMessages gives findings the deprecation messages that the providers' sources declare, and names the successor
-// that a message recommends.
+// linkByMessages gives the findings on what was removed or deprecated the deprecation messages from the providers'
+// sources. If a message recommends exactly one thing that the new schema has, as "Use tenant instead" may, that becomes
+// the successor.
 func (l linker) linkByMessages() {
 	for _, f := range l.going {
 		f.Change.Deprecation = cmp.Or(f.Change.Deprecation, l.declaredMessage(f))
@@ -128,7 +135,8 @@ func (l linker) linkByMessages() {
 	}
 }
 
-// declaredMessage returns the deprecation message that a provider's source has for a finding's place, or "".
+// declaredMessage returns the deprecation message that a provider's source has for a finding's place, or "". It looks
+// in the new release for a deprecation, and in the old one for a removal.
 func (l linker) declaredMessage(f *finding.Finding) string {
 	side, at := l.old, f.Place
 	if f.Rule.Is(finding.Deprecation) {
@@ -151,9 +159,11 @@ func (l linker) unlinked(rule finding.RuleID) []*finding.Finding {
 	return lists.Filter(l.going, func(f *finding.Finding) bool { return f.Rule == rule && f.Change.Replacement == "" })
 }
 
-// linkLikeFields links a removed attribute with a new one beside it that takes the same values, and whose name has
-// the same words but for some more or some fewer: tenant_id with tenant, and enable_tls with tls_enabled.
+// linkLikeFields guesses the successors of removed Terraform attributes. A successor is a new attribute beside the old
+// one that takes the same values, and whose name has the same words, or only adds or only drops some: tenant for
+// tenant_id, and tls_enabled for enable_tls. A word that negates, as in no_proxy, rules it out.
 func (l linker) linkLikeFields() {
+	// Only fields that share a key are compared: those of one object whose names have a word in common.
 	keys := func(f *finding.Finding) []string {
 		parent := string(f.Subject.Kind) + " " + f.Parent().Address(finding.Bare) + " "
 		return lists.Map(wordsOf(f.Path.Leaf()), func(word string) string { return parent + word })
@@ -189,14 +199,15 @@ func takeSameValues(a, b *schema.Field) bool {
 	return a.Type.IsWrittenLike(b.Type) && haveLikeFields && a.Required == b.Required && a.Terraform.ReadOnly == b.Terraform.ReadOnly
 }
 
-// wordsOf returns the stems of the words in a Terraform name.
+// wordsOf splits a Terraform name into words, and drops their endings so that two names can be compared. So
+// "enable_rules" and "rule_enabled" have the same words.
 func wordsOf(name string) []string {
 	words := strings.FieldsFunc(strings.ReplaceAll(name, "enabled", "enable"), func(r rune) bool { return r == '_' })
 	return lists.Map(words, finding.Stem)
 }
 
-// linkLikeSubjects links a removed resource with a new one that has the same fields, where those are too few to make
-// a rename by themselves, and the names have a word in common.
+// linkLikeSubjects guesses the successors of removed Terraform resources. A successor is a new resource that has the
+// same fields, and a word of its name in common. The fields alone were too few for the pair to be reported as a rename.
 func (l linker) linkLikeSubjects() {
 	subjectOf := func(f *finding.Finding) schema.Key { return f.Subject }
 	removals := l.unlinked(finding.ResourceRemoved)
@@ -212,10 +223,13 @@ func (l linker) linkLikeSubjects() {
 		_, rest, _ := strings.Cut(o.key.Name, "_")
 		return wordsOf(rest)
 	}
-	m := matchByKeys(removed, added, fingerprint, fingerprint, func(before, after *outline) bool {
+	isSuccessor := func(before, after *outline) bool {
 		isSameSort := before.key.Kind == after.key.Kind && before.key.Provider == after.key.Provider
-		return isSameSort && slices.ContainsFunc(ownWords(before), func(word string) bool { return slices.Contains(ownWords(after), word) })
-	})
+		isInNewName := func(word string) bool { return slices.Contains(ownWords(after), word) }
+		return isSameSort && slices.ContainsFunc(ownWords(before), isInNewName)
+	}
+
+	m := matchByKeys(removed, added, fingerprint, fingerprint, isSuccessor)
 	for i, before := range removed {
 		if successor, isFound := m.onlyMatch(before); isFound {
 			removals[i].Change.Replacement = successor.key.Name

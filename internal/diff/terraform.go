@@ -143,7 +143,7 @@ func (c *comparison) walkTerraformPair(key schema.Key) *walker {
 	body := site{role: schema.Body, direction: schema.Input, declared: w.findDeclarations()}
 	w.comparePart(body, before, after)
 	if body.declared.areKnown() {
-		w.compareTies(before, after)
+		w.compareFieldConstraints(before, after)
 		w.compareOperations()
 	}
 	if key.Kind == schema.KindResource || key.Kind == schema.KindIdentity {
@@ -152,8 +152,8 @@ func (c *comparison) walkTerraformPair(key schema.Key) *walker {
 	return w
 }
 
-// compareProtocols returns a walker with the finding that a built provider speaks a later version of the plugin
-// protocol, if it does. A dump does not tell the version.
+// compareProtocols notes that a Terraform provider now speaks a later version of the plugin protocol. It returns one
+// walker that holds that finding, or none. Only a built provider tells its version, so that of a dump is 0.
 func (c *comparison) compareProtocols() []*walker {
 	was, is := c.old.Dump.Protocol, c.new.Dump.Protocol
 	if was == 0 || is <= was {

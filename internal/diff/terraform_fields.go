@@ -170,8 +170,11 @@ const (
 func (w *walker) compareItemLimits(s site, before, after *schema.Field) {
 	was, is := before.Terraform, after.Terraform
 	if s.declared.areKnown() && s.direction.IsInput() {
-		was.MinItems, was.MaxItems = max(was.MinItems, s.declared.old.MinItems), cmp.Or(was.MaxItems, s.declared.old.MaxItems)
-		is.MinItems, is.MaxItems = max(is.MinItems, s.declared.new.MinItems), cmp.Or(is.MaxItems, s.declared.new.MaxItems)
+		was.MinItems = max(was.MinItems, s.declared.old.MinItems)
+		is.MinItems = max(is.MinItems, s.declared.new.MinItems)
+		// A maximum of 0 is no limit.
+		was.MaxItems = cmp.Or(was.MaxItems, s.declared.old.MaxItems)
+		is.MaxItems = cmp.Or(is.MaxItems, s.declared.new.MaxItems)
 	}
 
 	// A block that needs one item is a required one, which compareSettability reports. An attribute can be set and empty.

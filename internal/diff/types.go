@@ -204,7 +204,9 @@ func (w *walker) noteRetyping(s site, rule finding.RuleID) {
 	}
 }
 
-// askAboutType has a draft on a field's new type given an object that the server refuses for it, if there is one.
+// askAboutType leaves a question on the draft of a CRD field's change of type, so that package decide looks for an
+// object that the server now refuses. A wider type takes every old value, so there the question is whether a CEL rule
+// that reads the value now fails.
 func (w *walker) askAboutType(d *draft, s site) {
 	if !w.isFormat(schema.CRD) {
 		return

@@ -12,7 +12,9 @@ import (
 // A CRD has a copy of each Kubernetes type that it embeds, such as a PodSpec, so an update of k8s.io/api changes the CRD.
 // This file tells those changes, which are called upstream, from the ones that the maintainers made.
 
-// markUpstreamChanges marks the drafts that follow Kubernetes, in the walkers of the versions that two releases of a CRD share.
+// markUpstreamChanges marks the drafts whose change Kubernetes itself made, to a type that a CRD embeds. before and
+// after are two releases of the CRD. Each walker holds the drafts of one version, and only versions that both have
+// count.
 func markUpstreamChanges(walkers []*walker, before, after *schema.CustomResource) {
 	roots := map[string]kubetypes.Object{}
 	for _, was := range before.Versions {
@@ -39,7 +41,8 @@ func markUpstreamChanges(walkers []*walker, before, after *schema.CustomResource
 // It always has the root.
 type embeddedObjects map[finding.Path]kubetypes.Object
 
-// at returns the object at a path. Only the objects on the way to a change are ever looked at, and each only once.
+// at returns the object at a path in a CRD's version, with the Kubernetes types that it may be a copy of. It works that
+// out from the object's parent and remembers it, so only the objects on the way to a change are looked at, each once.
 func (objects embeddedObjects) at(path finding.Path) kubetypes.Object {
 	object, isKnown := objects[path]
 	if !isKnown {
@@ -54,6 +57,7 @@ func (objects embeddedObjects) at(path finding.Path) kubetypes.Object {
 // since manifests may still have it, though Kubernetes itself no longer takes it.
 func (d *draft) markIfUpstream(objects embeddedObjects) {
 	name := d.Path.Leaf()
+	// The object that holds the field is only recognised for the rules that need it.
 	holder := func() kubetypes.Object { return objects.at(d.Path.Parent()) }
 
 	var release kuberelease.Release
@@ -80,7 +84,7 @@ func (d *draft) markIfUpstream(objects embeddedObjects) {
 		release = holder().Dropped(name)
 		worst = finding.Risky
 	case finding.TypeChanged, finding.TypeNarrowed, finding.TypeWidened, finding.CardinalityChanged:
-		// A field that became a list may have taken a plural name too.
+		// A field that became a list may have taken a plural name too, and its old name was then dropped.
 		release = max(holder().Retyped(name), holder().Dropped(name))
 		worst = finding.Risky
 	}
@@ -94,7 +98,8 @@ func (d *draft) markIfUpstream(objects embeddedObjects) {
 	}
 }
 
-// upstreamOfMerge returns the release in which Kubernetes made the draft's change to how a field is merged, or zero.
+// upstreamOfMerge returns the release in which Kubernetes made the draft's change to how server-side apply merges a
+// field, or zero if it never did. holder is the object that has the field.
 func (d *draft) upstreamOfMerge(holder kubetypes.Object) kuberelease.Release {
 	switch d.Change.About {
 	case finding.ListType, finding.ListMapKeys:
@@ -108,8 +113,9 @@ func (d *draft) upstreamOfMerge(holder kubetypes.Object) kuberelease.Release {
 // listsWithDuplicates are those of a Pod in which Kubernetes only warns of two items with the same key.
 var listsWithDuplicates = []string{"env", "hostAliases", "imagePullSecrets"}
 
-// refusesToleratedDuplicates reports whether the draft is on a list that a CRD now holds to more than Kubernetes does.
-// A CRD refuses duplicates in every list that has keys, so there the keys do not only write out what Kubernetes always did.
+// refusesToleratedDuplicates reports whether the draft gives keys to a list, such as a container's env, in which
+// Kubernetes only warns of two items with the same key. A CRD refuses those in every list that has keys, so this change
+// can refuse a manifest even though it comes from Kubernetes.
 func (d *draft) refusesToleratedDuplicates() bool {
 	refusesSameKeys := func(remark finding.Statement) bool { return remark.Form == finding.RefusesSameKeys }
 	return slices.Contains(listsWithDuplicates, d.Path.Leaf()) && slices.ContainsFunc(d.Change.Remarks, refusesSameKeys)

@@ -51,8 +51,9 @@ func (w *walker) compareRestriction(s site, wasOn, isOn bool, imposed, lifted fi
 	return nil
 }
 
-// compareNullability notes that a type has begun or ceased to take null. Where the server does not refuse a null that is no
-// longer taken, it drops it, so that change stays a break either way.
+// compareNullability notes that a type has begun or ceased to take null, and has package decide look for an object that
+// is now refused. A null that is newly taken may make a CEL rule fail that reads it. One that is no longer taken is
+// either refused or dropped by the server, so that change stays a break whatever the answer.
 func (w *walker) compareNullability(s site, before, after *schema.Type) {
 	d := w.compareRestriction(s, !before.IsNullable(), !after.IsNullable(), finding.NullRefused, finding.NullAccepted)
 	switch {

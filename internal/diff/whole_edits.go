@@ -15,7 +15,8 @@ import (
 // are there, such as an object that lost every field. This file gives each of those one cause.
 // Waivers hold the IDs that it makes, so their parts must not change.
 
-// mergeCausesOfWholeEdits joins the causes that come from one edit. It must run after the driver has found everything.
+// mergeCausesOfWholeEdits joins the causes that come from one edit, such as the removals of all of an object's fields,
+// so that people read and waive that edit once. It must run after the driver has found everything.
 func (c *comparison) mergeCausesOfWholeEdits() {
 	var upstream, findings []*finding.Finding
 	for i := range c.result.Findings {
@@ -36,11 +37,11 @@ func (c *comparison) mergeCausesOfWholeEdits() {
 		mergeAlwaysPresentOutputs(findings)
 	}
 	if c.isFormat(schema.CRD) {
-		c.mergeSwapsOfEmbeddedTypes(findings)
+		c.mergeReplacedEmbeddedTypes(findings)
 		mergeSweepOfSizeLimits(findings)
 		mergeLeftCategories(ofRule(findings, finding.CategoryRemoved))
 	}
-	mergeTypeSwaps(findings)
+	mergeTypeChanges(findings)
 	// All the places that begin to prune unknown fields in one comparison count as one edit.
 	finding.MergeCauses(ofRule(findings, finding.PruningEnabled), finding.CauseID("whole", string(finding.PruningEnabled)))
 	mergeRaisedStateVersions(ofRule(findings, finding.StateVersionRaised))
@@ -68,6 +69,7 @@ func (c *comparison) mergeEmptiedObjects(findings []*finding.Finding) {
 		}
 	}
 
+	// The key is the ID of the joined cause.
 	byWhole := map[string][]*finding.Finding{}
 	for _, lost := range lists.Groups(removals, (*finding.Finding).Parent) {
 		object := lost[0].Parent()
@@ -82,7 +84,8 @@ func (c *comparison) mergeEmptiedObjects(findings []*finding.Finding) {
 	}
 
 	for whole, lost := range byWhole {
-		objects := lists.Distinct(lost, func(f *finding.Finding) string { return cmp.Or(f.Path.Parent().Leaf(), f.Subject.Name) })
+		objectName := func(f *finding.Finding) string { return cmp.Or(f.Path.Parent().Leaf(), f.Subject.Name) }
+		objects := lists.Distinct(lost, objectName)
 		common := finding.Statement{Form: finding.ObjectEmptied, About: finding.Names(objects)}
 		if lost[0].Rule == finding.PropertyUndeclared {
 			common.Form = finding.ObjectSchemaless
@@ -101,13 +104,15 @@ func fieldNamesOf(findings []*finding.Finding) []string {
 	return names
 }
 
-// causeOfLosing returns the ID of the edit that took several fields from one object. It leaves the object's place out.
+// causeOfLosing returns the cause ID for an edit that took several fields from one object, given the findings on those.
+// It leaves the object's place out, so that copies of the object which lose the same fields share the cause.
 func causeOfLosing(lost []*finding.Finding) string {
 	return finding.CauseID("whole", string(lost[0].Rule), strings.Join(fieldNamesOf(lost), " "))
 }
 
-// areAllFieldsOf reports whether the names are those of every field that an object has on the old side.
-// A resource or a function is no such object, since each of its arguments is a feature of its own.
+// areAllFieldsOf reports whether some removed fields, given by their distinct names, are all that an object had on the
+// old side. role says in which part of its subject the object is. It is false for a whole resource or function, since
+// each of its arguments is a feature of its own.
 func (c *comparison) areAllFieldsOf(object finding.Place, role schema.Role, names []string) bool {
 	if object.Path.IsEmpty() && object.Subject.Kind != schema.KindType {
 		return false
@@ -122,9 +127,12 @@ func (c *comparison) areAllFieldsOf(object finding.Place, role schema.Role, name
 func (c *comparison) mergeRetypingsOfCopies(findings []*finding.Finding) {
 	var retypings []*finding.Finding
 	for _, f := range findings {
-		was, isRetyping := f.Change.Old.(finding.Type)
+		was, hasTypes := f.Change.Old.(finding.Type)
 		is, _ := f.Change.New.(finding.Type)
-		if isRetyping && isTypeSwap(f) && (was.Innermost().Shape == schema.Named || is.Innermost().Shape == schema.Named) {
+		if !hasTypes || !isTypeChange(f) {
+			continue
+		}
+		if was.Innermost().Shape == schema.Named || is.Innermost().Shape == schema.Named {
 			retypings = append(retypings, f)
 		}
 	}
@@ -134,24 +142,29 @@ func (c *comparison) mergeRetypingsOfCopies(findings []*finding.Finding) {
 		was, is := cause[0].Change.Old.(finding.Type), cause[0].Change.New.(finding.Type)
 		return finding.CauseID("whole", "retyped", namelessKey(c.old, was.Type), namelessKey(c.new, is.Type))
 	}
-	for whole, causes := range lists.ByKey(lists.Groups(retypings, causeOf), wholeOf) {
+	byCause := lists.Groups(retypings, causeOf)
+	for whole, causes := range lists.ByKey(byCause, wholeOf) {
 		finding.MergeCauses(slices.Concat(causes...), whole)
 	}
 }
 
-// namelessKey returns a key that is equal for two types that differ only in the name of the object that they hold.
+// namelessKey returns a key that is equal for two Pulumi types that differ only in the name of the object that they
+// hold, such as a list of QueueRule and a list of getQueueRule. The key has the shape of each collection, and then the
+// names and shapes of the object's fields. A type without fields goes by its usual key.
 func namelessKey(side *schema.Schema, t *schema.Type) string {
 	if t.Elem != nil {
 		return string(rune(t.Shape)) + namelessKey(side, t.Elem)
 	}
-	if fingerprint := fieldsFingerprint(side.Body(t).Fields, 1); fingerprint != nil {
+	const leastFields = 1
+	if fingerprint := fieldsFingerprint(side.Body(t).Fields, leastFields); fingerprint != nil {
 		return fingerprint[0]
 	}
 	return finding.Statement{Form: finding.Retyped, New: finding.Type{Type: t}}.Key()
 }
 
-// mergeAbsentOutputs makes one cause of the Pulumi outputs of one name that may now be absent. They mostly are one
-// already. But where a copy of their type is an input too, that copy has the cause of the input.
+// mergeAbsentOutputs makes one cause of the Pulumi outputs of one name that have become optional, in whichever
+// subjects. They mostly are one already. But an output whose type is an input too has the cause of that input's change,
+// so the other findings of that cause are joined as well.
 func mergeAbsentOutputs(findings []*finding.Finding) {
 	absent := ofRule(findings, finding.OutputOptional)
 	if len(absent) == 0 {
@@ -159,7 +172,8 @@ func mergeAbsentOutputs(findings []*finding.Finding) {
 	}
 
 	byCause := lists.ByKey(findings, causeOf)
-	for stem, outputs := range lists.ByKey(absent, func(f *finding.Finding) string { return finding.Stem(f.Path.Leaf()) }) {
+	byName := lists.ByKey(absent, func(f *finding.Finding) string { return finding.Stem(f.Path.Leaf()) })
+	for stem, outputs := range byName {
 		causes := lists.Distinct(outputs, causeOf)
 		if len(causes) == 1 {
 			continue
@@ -190,8 +204,8 @@ func mergeAlwaysPresentOutputs(findings []*finding.Finding) {
 	finding.MergeCauses(outputs, finding.CauseID("whole", string(finding.OutputRequired)))
 }
 
-// isTypeSwap reports whether a finding says that a field has another type.
-func isTypeSwap(f *finding.Finding) bool {
+// isTypeChange reports whether a finding says that a field has another type.
+func isTypeChange(f *finding.Finding) bool {
 	switch f.Change.Form {
 	case finding.Retyped, finding.Widened, finding.Narrowed:
 		return true
@@ -199,41 +213,42 @@ func isTypeSwap(f *finding.Finding) bool {
 	return f.Rule == finding.CardinalityChanged
 }
 
-// mergeTypeSwaps makes one cause of a field's change of type and its details: the other breaks and risks at that field
-// and inside it, such as a default that went with the old type, or a field that the new type lacks.
-func mergeTypeSwaps(findings []*finding.Finding) {
-	swaps := lists.Filter(findings, func(f *finding.Finding) bool { return isTypeSwap(f) && !f.Path.IsEmpty() })
-	if len(swaps) == 0 {
+// mergeTypeChanges makes one cause of a field's change of type and its details: the other breaks and risks at that
+// field and inside it, such as a default that went with the old type, or a field that the new type lacks.
+func mergeTypeChanges(findings []*finding.Finding) {
+	retypings := lists.Filter(findings, func(f *finding.Finding) bool { return isTypeChange(f) && !f.Path.IsEmpty() })
+	if len(retypings) == 0 {
 		return
 	}
-	swapAt := map[finding.Place]*finding.Finding{}
-	for _, swap := range swaps {
-		swapAt[swap.Place] = swap
+	retypingAt := map[finding.Place]*finding.Finding{}
+	for _, retyping := range retypings {
+		retypingAt[retyping.Place] = retyping
 	}
 
-	// The key of both maps is the cause of a swap.
+	// The key of both maps is the cause of a change of type. outermost has the findings on that change itself.
 	details := map[string][]*finding.Finding{}
 	outermost := map[string][]*finding.Finding{}
 	for _, f := range findings {
-		swap := outermostSwap(swapAt, f.Place)
+		retyping := outermostRetyping(retypingAt, f.Place)
 		switch {
-		case swap == nil, f.Severity == finding.Safe:
+		case retyping == nil, f.Severity == finding.Safe:
 			continue
-		case swap == f:
+		case retyping == f:
 			outermost[f.Cause] = append(outermost[f.Cause], f)
 		default:
-			details[swap.Cause] = append(details[swap.Cause], f)
+			details[retyping.Cause] = append(details[retyping.Cause], f)
 		}
 	}
 
-	for cause, ofSwap := range details {
-		finding.MergeCauses(slices.Concat(outermost[cause], ofSwap), finding.CauseID("whole", cause))
+	for cause, ofRetyping := range details {
+		finding.MergeCauses(slices.Concat(outermost[cause], ofRetyping), finding.CauseID("whole", cause))
 	}
 }
 
-// mergeSwapsOfEmbeddedTypes makes one cause of the fields that an object in a CRD lost because its maintainers now embed
-// another of Kubernetes' types there. A CRD does not name its types, so no finding tells of the swap itself.
-func (c *comparison) mergeSwapsOfEmbeddedTypes(findings []*finding.Finding) {
+// mergeReplacedEmbeddedTypes makes one cause of the fields that an object in a CRD lost because its maintainers now
+// embed another of Kubernetes' types there, such as a SecurityContext in place of a PodSecurityContext. A CRD does not
+// name its types, so only the lost fields have findings.
+func (c *comparison) mergeReplacedEmbeddedTypes(findings []*finding.Finding) {
 	for _, lost := range lists.Groups(ofRule(findings, finding.PropertyRemoved), (*finding.Finding).Parent) {
 		if len(lists.Distinct(lost, causeOf)) < 2 {
 			continue
@@ -246,8 +261,9 @@ func (c *comparison) mergeSwapsOfEmbeddedTypes(findings []*finding.Finding) {
 	}
 }
 
-// mergeSweepOfSizeLimits makes one cause of the first limits on length and size, if a release has many different ones.
-// Maintainers add them to every field at once, since a linter asks for that, or so that CEL rules are cheap enough.
+// mergeSweepOfSizeLimits makes one cause of a CRD's new limits on length and size, such as maxLength and maxItems, if a
+// release adds many different ones. Maintainers add them to every field at once, since a linter asks for that, or so
+// that CEL rules are cheap enough. A new minimum or maximum limits a number's value, and stays apart.
 func mergeSweepOfSizeLimits(findings []*finding.Finding) {
 	const leastCauses = 8
 
@@ -267,12 +283,14 @@ func mergeLeftCategories(left []*finding.Finding) {
 	}
 }
 
-// outermostSwap returns the change of type at a place or around it that is nearest to the subject, or nil.
-// It looks no further out than a change between a list and a single value, since each of those is an edit of its own.
-func outermostSwap(swapAt map[finding.Place]*finding.Finding, at finding.Place) *finding.Finding {
+// outermostRetyping returns the finding on a change of type that covers a place, or nil. retypingAt has those findings
+// by their places. Of the ones at the place and at the fields around it, it takes the outermost: that on "a" before
+// that on "a.b". It looks no further out than a change between a list and a single value, since each of those is an
+// edit of its own.
+func outermostRetyping(retypingAt map[finding.Place]*finding.Finding, at finding.Place) *finding.Finding {
 	var outermost *finding.Finding
 	for ; !at.Path.IsEmpty(); at = at.Parent() {
-		outermost = cmp.Or(swapAt[at], outermost)
+		outermost = cmp.Or(retypingAt[at], outermost)
 		if outermost != nil && outermost.Rule == finding.CardinalityChanged {
 			break
 		}

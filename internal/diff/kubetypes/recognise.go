@@ -18,11 +18,13 @@ type Object struct {
 	isDoubtful bool
 }
 
-// Root returns the Object for a whole custom resource, which is always the maintainers' own.
+// Root returns the Object for a whole custom resource, given its old and its new schema. That is never a copy of one of
+// Kubernetes' types, but Inside leads from it to the objects that may be.
 func Root(before, after *schema.Type) Object { return Object{before: before, after: after} }
 
-// Inside returns the Object that one of o's fields holds, itself or in lists and maps. It is the zero Object, of which
-// nothing is known, if either side lacks the field.
+// Inside steps to the object that one of o's fields holds, directly or in lists and maps, and works out which of
+// Kubernetes' types that may be a copy of (its candidates). It returns the zero Object, of which nothing is known, if
+// either side lacks the field.
 func (o Object) Inside(name string) Object {
 	was, is := o.fields(name)
 	if was == nil || is == nil {
@@ -34,8 +36,8 @@ func (o Object) Inside(name string) Object {
 		return inner
 	}
 
-	// The place says more than the shape does. The resources of a volume claim looked just like those of a container,
-	// until Kubernetes gave them a type of their own.
+	// If o is a known type, what Kubernetes has in that field says more than the inner object's shape does. The
+	// resources of a volume claim looked just like those of a container, until they got a type of their own.
 	for _, holder := range o.candidates {
 		if held := holder.typeHeldIn(was); held != nil && !o.isDoubtful {
 			inner.candidates = append(inner.candidates, held)
@@ -64,8 +66,9 @@ func (o Object) fields(name string) (was, is *schema.Field) {
 	return o.before.Field(name), o.after.Field(name)
 }
 
-// typeHeldIn returns the history of the object in one of the type's fields, which may have been of different types over
-// the releases. It returns nil if the type has no such object, or if the CRD's field holds something else.
+// typeHeldIn returns the history of the object that this Kubernetes type holds in a field, given a CRD's copy of that
+// field. For a PodSpec's containers, it is that of Container. If the field has held different types over the releases,
+// their histories are joined. It returns nil if the field holds no object, or if the CRD's holds something else.
 func (t *Type) typeHeldIn(copied *schema.Field) *Type {
 	if t.weigh(copied) == 0 {
 		return nil
@@ -93,14 +96,16 @@ const (
 	evidenceForAltered = 6
 )
 
-// typesByShape finds the types that the object is a copy of. name is that of the field that holds it.
-// Copies with exactly a type's fields go before those that the maintainers have extended or cut down.
+// typesByShape finds the Kubernetes types that the CRD's object is a copy of, by the names and shapes of its fields.
+// name is that of the field that holds it. It prefers types of which the object is an exact copy, and then those that
+// the maintainers have extended or cut down. Failing both, it returns any that match on too little evidence to rule out
+// chance, as a lone {name} would, and sets isDoubtful.
 func (o Object) typesByShape(name string) (types []*Type, isDoubtful bool) {
 	var whole, doubtful, altered []*Type
 	for _, candidate := range typesSharingFieldsWith(o.before) {
 		old := candidate.likenessOf(o.before)
 		if old.foreign > 0 && !old.isExtension() {
-			continue // Each kind of copy below has only the type's fields, or extends it.
+			continue // The object has fields that the type never had, and too few shared ones to extend it.
 		}
 		// A small type is surer if it has changed as Kubernetes' did, as when {limits, requests} gains claims.
 		evidence := max(old.evidence, candidate.likenessOf(o.after).evidence)
@@ -136,7 +141,8 @@ func IsSwap(before, after *schema.Type) bool {
 	return len(was) > 0 && len(is) > 0 && len(lists.Without(was, is)) == len(was)
 }
 
-// typesCopiedBy returns the types that had exactly an object's fields in some release, if that is no coincidence.
+// typesCopiedBy returns the Kubernetes types of which a CRD's object is a complete copy, with no field of its own. It
+// leaves out those that have so few fields that the match may be chance.
 func typesCopiedBy(object *schema.Type) []*Type {
 	return lists.Filter(typesSharingFieldsWith(object), func(t *Type) bool {
 		l := t.likenessOf(object)
@@ -144,7 +150,8 @@ func typesCopiedBy(object *schema.Type) []*Type {
 	})
 }
 
-// typesSharingFieldsWith returns the types that have at least half of an object's field names, in no particular order.
+// typesSharingFieldsWith returns the Kubernetes types that have at least half of the field names of a CRD's object, in
+// no particular order. Only those are worth a closer comparison.
 func typesSharingFieldsWith(object *schema.Type) []*Type {
 	shared := map[*Type]int{}
 	for _, field := range object.Fields {
@@ -169,7 +176,8 @@ type likeness struct {
 	evidence        int
 }
 
-// likenessOf compares an object with the type.
+// likenessOf measures how much a CRD's object looks like a copy of this Kubernetes type. It counts the object's fields
+// that the type has had (shared) and the others (foreign), and adds up the shared ones' scores as evidence.
 func (t *Type) likenessOf(object *schema.Type) likeness {
 	var l likeness
 	for _, field := range object.Fields {
@@ -184,17 +192,21 @@ func (t *Type) likenessOf(object *schema.Type) likeness {
 	return l
 }
 
-// isExtension reports whether an object that has all of a type's fields is that type with a few more, as when a Go struct
-// inlines a Container. Any object might have the one or two fields of a smaller type.
+// isExtension reports whether a CRD's object that has all of a Kubernetes type's fields is that type with a few more,
+// as when a Go struct inlines a Container. The type has to supply at least half of its fields, and at least three,
+// since any object might have the one or two fields of a smaller type.
 func (l likeness) isExtension() bool { return l.shared >= 3 && l.shared >= l.foreign }
 
-// isExcerptOf reports whether an object is a type with fields left out. It has no field of its own, since an operator's
-// spec often borrows a dozen fields from PodSpec, and it has five of the type's fields or a third of them.
+// isExcerptOf reports whether a CRD's object is a Kubernetes type with fields left out. To rule out chance, it needs
+// five of the type's fields or a third of them. It may have no field of its own, since an operator's own spec often
+// borrows a dozen fields from PodSpec.
 func (l likeness) isExcerptOf(t *Type) bool {
 	return l.foreign == 0 && (l.shared >= 5 || 3*l.shared >= len(t.Fields))
 }
 
-// weigh returns the evidence that a CRD's field gives for the type. It is zero if the type never had that field in that shape.
+// weigh scores how strongly a field of a CRD's object suggests that the object is a copy of this Kubernetes type. The
+// score is zero if the type never had a field of that name and shape. Otherwise it is one, and one more for each
+// matching field directly inside.
 func (t *Type) weigh(copied *schema.Field) int {
 	field := t.Fields[copied.Name]
 	if field == nil {
@@ -213,8 +225,9 @@ var scalarShapes = map[Content]schema.Shape{
 	"string": schema.String, "integer": schema.Integer, "number": schema.Number, "boolean": schema.Boolean,
 }
 
-// weigh returns the evidence that a CRD's type gives for being this content: zero if it has another shape, and otherwise
-// one, and one more for each field that two objects share. Objects are alike if half of the CRD's fields are shared.
+// weigh scores how well a type in a CRD matches what a Kubernetes field holds, such as "[]core.v1.Container". The score
+// is zero for another shape, and otherwise one, and one more for each field name that two objects share. An object of
+// which fewer than half the fields are shared counts as another shape.
 func (c Content) weigh(copied *schema.Type) int {
 	if items, isList := strings.CutPrefix(string(c), string(ListOf)); isList && copied.Shape == schema.List {
 		return Content(items).weigh(copied.Elem)
@@ -239,10 +252,12 @@ func (c Content) weigh(copied *schema.Type) int {
 	return 1 + shared
 }
 
-// releasesCopiedBy returns the releases of whose type an object is a complete copy, whatever fields of its own it has too.
-// One field in ten may be missing, as a volume's name is where a CRD embeds only the source.
+// releasesCopiedBy returns the Kubernetes releases from which a CRD's object could have been copied: those in which
+// this type has every field that the two share, and hardly any that the object lacks. One field in ten may be missing,
+// as a volume's name is where a CRD embeds only the source. The object's own fields do not count.
 func (t *Type) releasesCopiedBy(object *schema.Type) kuberelease.Releases {
 	possible := t.releases()
+	// missing has, for each field that the object lacks, the releases that have it.
 	var missing []kuberelease.Releases
 	for name, field := range t.Fields {
 		if copied := object.Field(name); copied != nil && t.weigh(copied) > 0 {
@@ -256,7 +271,8 @@ func (t *Type) releasesCopiedBy(object *schema.Type) kuberelease.Releases {
 	var complete kuberelease.Releases
 	for _, release := range possible.List() {
 		missed := lists.Count(missing, func(releases kuberelease.Releases) bool { return releases.Has(release) })
-		if 10*missed <= shared+missed {
+		fieldsInRelease := shared + missed
+		if 10*missed <= fieldsInRelease {
 			complete = complete.Or(kuberelease.Only(release))
 		}
 	}

@@ -53,7 +53,7 @@ const (
 	Anything Content = "any"
 )
 
-// innermost returns the content without its lists and maps.
+// innermost returns the name of the type inside any lists and maps: "core.v1.Container" for "[]core.v1.Container".
 func (c Content) innermost() string { return strings.TrimLeft(string(c), string(ListOf+MapOf)) }
 
 // Merge is a way in which server-side apply merges a value: "set", "map by port,protocol" or AtomicMap.
@@ -63,7 +63,11 @@ type Merge string
 // AtomicMap is a map or an object that is replaced as a whole.
 const AtomicMap Merge = "atomic"
 
-// ListMerge returns the Merge of a list with this x-kubernetes-list-type, and these sorted keys with commas between.
+// defaultMerge is how a value without any marker is merged.
+const defaultMerge Merge = ""
+
+// ListMerge returns how server-side apply merges a list, given its x-kubernetes-list-type and its map keys. The keys
+// are sorted, with commas between, as in "port,protocol".
 func ListMerge(listType, keys string) Merge {
 	switch listType {
 	case "set":
@@ -71,10 +75,10 @@ func ListMerge(listType, keys string) Merge {
 	case "map":
 		return Merge("map by " + keys)
 	}
-	return ""
+	return defaultMerge
 }
 
-// releases returns those that have the field.
+// releases returns the Kubernetes releases that have the field, whatever it holds in them.
 func (f *Field) releases() kuberelease.Releases {
 	var all kuberelease.Releases
 	for _, releases := range f.Holds {
@@ -83,7 +87,7 @@ func (f *Field) releases() kuberelease.Releases {
 	return all
 }
 
-// releases returns those that have the type.
+// releases returns the Kubernetes releases that have the type, which are those that have any of its fields.
 func (t *Type) releases() kuberelease.Releases {
 	var all kuberelease.Releases
 	for _, field := range t.Fields {
@@ -92,7 +96,8 @@ func (t *Type) releases() kuberelease.Releases {
 	return all
 }
 
-// Add adds to the type's history what another's has for some releases.
+// Add copies into the type's history what another type's history says of some Kubernetes releases: its fields, with
+// their types and markers. That builds one history from the specs of single releases, or from several types.
 func (t *Type) Add(other *Type, releases kuberelease.Releases) {
 	t.Atomic = t.Atomic.Or(other.Atomic.And(releases))
 	for name, from := range other.Fields {

@@ -89,13 +89,14 @@ const (
 	onFramework = "framework"
 )
 
-// IsGo reports whether the case's change shows only in what a Terraform provider's source declares.
-// Before and After are then scraps of Go, which the tests build into providers.
+// IsGo reports whether the case's change shows only in what a Terraform provider's source declares, which the name of
+// its first section tells. Before and After are then snippets of Go, which the tests build into providers.
 func (c Case) IsGo() bool {
 	return c.Archive.Files[0].Name == onSDK || c.Archive.Files[0].Name == onFramework
 }
 
-// Scraps lists the old and the new Go of each of some cases that is in Go.
+// Scraps lists the old and the new snippet of Go of each case that is written in Go, so that a test can build the
+// providers for all of them in one call.
 func Scraps(cases []Case) []string {
 	var scraps []string
 	for _, c := range cases {
