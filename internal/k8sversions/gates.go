@@ -26,11 +26,12 @@ type Gate struct {
 // NotWorking returns the releases in which the gate's fields do not work by default. That includes those from before
 // the gate, which matter where a field is older than one of its uses, as a toleration's operator is older than "Gt".
 func (g *Gate) NotWorking() kuberelease.Releases {
-	return g.Off.Or(kuberelease.Between(1, g.Off.First()))
+	upToGate := kuberelease.Between(1, g.Off.First())
+	return g.Off.Or(upToGate)
 }
 
-// NamesIn returns the names by which clusters of some releases turn the gate on. It returns none if no such release has
-// the gate off.
+// NamesIn returns the names by which clusters of some releases turn the feature gate on. There are two if it was
+// renamed among those releases, and none if none of them has it off.
 func (g *Gate) NamesIn(releases kuberelease.Releases) []string {
 	off := releases.And(g.Off)
 	var names []string
@@ -77,7 +78,8 @@ func (u GateUse) IsNeededFor(value document.Value) bool {
 	return u.isNeededForItem(value)
 }
 
-// isNeededForItem reports whether a field's single value, or one item of its list, needs the gate.
+// isNeededForItem reports whether a field's single value, or one item of its list, needs the feature gate. Every value
+// does, unless the gate lists patterns for the only ones that do, or the exceptions that do not.
 func (u GateUse) isNeededForItem(value document.Value) bool {
 	switch {
 	case len(u.field.only) > 0:
@@ -115,7 +117,9 @@ func (s Shape) Gates() []GateUse {
 	return own
 }
 
-// gatesUnder returns the uses of gates whose paths go on from s through one of its fields, each a step further.
+// gatesUnder returns the feature gates that apply to the field of s with this name, or to something inside it. Each
+// gate carries the rest of the path to its own field, and this takes one name off: under "securityContext", the path
+// "securityContext.fsGroupChangePolicy" becomes "fsGroupChangePolicy".
 func (s Shape) gatesUnder(name string) []GateUse {
 	var under []GateUse
 	follow := func(uses []GateUse) {
@@ -128,6 +132,7 @@ func (s Shape) gatesUnder(name string) []GateUse {
 		}
 	}
 
+	// A path may have begun further out, or begin at the Go type of s itself, if that is no list or map.
 	follow(s.gates)
 	for t := range s.types {
 		if t.nesting == "" {

@@ -22,6 +22,7 @@ func (s *Schema) Find(key Key) *Subject {
 
 // ProviderBlock returns the key of a Terraform provider's own configuration, in a schema that holds one provider.
 func (s *Schema) ProviderBlock() Key {
+	// Every key names the provider, so any one will do.
 	for key := range s.Entries {
 		return Key{Kind: KindProvider, Name: key.Provider, Provider: key.Provider}
 	}
@@ -36,7 +37,7 @@ func (s *Schema) Declarations(key Key) *declared.Subject {
 	}
 	key = key.Owner()
 	if key.Kind == KindProvider {
-		key.Name = ""
+		key.Name = "" // The declarations have the provider block under no name.
 	}
 	return s.Dump.Declared.Subjects[declared.Kind(key.Kind)][key.Name]
 }

@@ -41,8 +41,9 @@ func linkedKinds() (kindTypes, error) {
 	return kinds, nil
 }
 
-// withLinkedFields returns an earlier release's definitions, brought up to date with some Go types and all that they
-// hold. Go types do not show their markers, so those stay as they were.
+// withLinkedFields returns a copy of an earlier release's OpenAPI definitions, in which some Go types of k8s.io/api,
+// and all that they hold, have the fields that they have in this program. Reflection does not show markers such as
+// +listType, so those stay as they were.
 func withLinkedFields(earlier definitions, goTypes []reflect.Type) definitions {
 	linked := linkedReader{all: maps.Clone(earlier), isRead: map[reflect.Type]bool{}}
 	for _, goType := range goTypes {
@@ -88,7 +89,8 @@ func (r linkedReader) describe(goType reflect.Type) *definition {
 	return &definition{Type: "integer"}
 }
 
-// updateDefinition gives a struct's definition the fields that the struct has, with the markers that they had.
+// updateDefinition gives a Go struct's OpenAPI definition the fields that the struct has now. Reflection does not show
+// how a list or a map is merged, or what is required, so that is kept from the earlier definition.
 func (r linkedReader) updateDefinition(goType reflect.Type) {
 	// A struct that writes its own JSON, as a time or a quantity does, shows none of its fields.
 	if r.isRead[goType] || reflect.PointerTo(goType).Implements(reflect.TypeFor[json.Marshaler]()) {

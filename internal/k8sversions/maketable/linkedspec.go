@@ -22,7 +22,8 @@ import (
 // aggregatorGroup has its Go types in k8s.io/kube-aggregator, which is not linked. Its kinds are taken to be unchanged.
 const aggregatorGroup = "apiregistration.k8s.io"
 
-// withLinkedSpec adds a spec for the release of the linked k8s.io/api, if that is later than all the given ones.
+// withLinkedSpec adds to Kubernetes' OpenAPI specs one that is made from the Go types of k8s.io/api in this program. It
+// does so only if their release has no spec with every API, and the release before it has one.
 func withLinkedSpec(files []specFile) ([]specFile, error) {
 	release, err := linkedRelease()
 	if err != nil {
@@ -57,8 +58,9 @@ func linkedRelease() (kuberelease.Release, error) {
 	return 0, errors.New("this build does not record its version of k8s.io/api")
 }
 
-// linkedSpec returns a spec of the linked Go types, as the release after previous. That spec supplies what Go types do
-// not show, and history has the specs of all earlier releases. Each must have every API turned on.
+// linkedSpec makes an OpenAPI spec for the release after previous, from the Go types of k8s.io/api in this program.
+// previous supplies what Go types do not show, and history has the specs of all earlier releases. Each must have every
+// API turned on.
 func linkedSpec(previous specFile, history []specFile) (specFile, error) {
 	earlier, err := definitionsOf(previous)
 	if err != nil {
@@ -100,9 +102,11 @@ func servedKinds(kinds kindTypes, previous specFile, history []specFile) []schem
 
 	release := previous.Release + 1
 	servedBefore := previous.kinds()
+	// The aggregator's Go types are not in this program, so its kinds are taken to be unchanged.
 	served := lists.Filter(servedBefore, func(kind schema.GroupVersionKind) bool { return kind.Group == aggregatorGroup })
 	for kind, goType := range kinds {
 		life := lifecycleOf(goType)
+		// A type that does not say when it came is new if no spec has had its group and version.
 		isNew := life.introduced == release || life.introduced == 0 && !knownVersions[kind.APIVersion()]
 		isRemoved := life.removed != 0 && life.removed <= release
 		if (isNew || slices.Contains(servedBefore, kind)) && !isRemoved {
@@ -117,6 +121,7 @@ func (f specFile) kinds() []schema.GroupVersionKind {
 	var kinds []schema.GroupVersionKind
 	for _, key := range f.Schema.Keys() {
 		if key.Kind == schema.KindKind {
+			// A key's name is like "apps/v1/Deployment". Clean drops the slash that Split leaves.
 			apiVersion, name := path.Split(key.Name)
 			kinds = append(kinds, schema.KindOf(path.Clean(apiVersion), name))
 		}

@@ -32,7 +32,8 @@ func main() {
 	}
 }
 
-// writeTables makes both tables from the specs in a folder. It writes neither unless both could be made.
+// writeTables makes two files from the Kubernetes OpenAPI specs in a folder: the table of what each release serves, at
+// tablePath, and that of the types which CRDs embed, at typesPath. It writes neither unless both could be made.
 func writeTables(ctx context.Context, folder, tablePath, typesPath string) error {
 	files, err := readSpecs(ctx, folder)
 	if err != nil {
@@ -58,8 +59,9 @@ func writeTables(ctx context.Context, folder, tablePath, typesPath string) error
 	return os.WriteFile(typesPath, types, 0o644)
 }
 
-// generateTypes makes the text of types.json from the specs and the markers that are listed by hand.
-// generate has checked that no release is missing.
+// generateTypes makes the text of types.json, by which package kubetypes recognises the types that CRDs embed. It reads
+// the specs, and adds the defaults and markers that are listed by hand. The caller has checked that no release is
+// missing.
 func generateTypes(files []specFile) ([]byte, error) {
 	byRelease, err := readDefinitions(files)
 	if err != nil {

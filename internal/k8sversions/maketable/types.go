@@ -60,7 +60,8 @@ func definitionsOf(spec specFile) (definitions, error) {
 	return read, err
 }
 
-// typeTable makes the table from the definitions of consecutive releases. What the newest has is assumed to stay.
+// typeTable makes the history of each Kubernetes type that a CRD may embed, from the OpenAPI definitions of consecutive
+// releases. What the newest release has is assumed to stay in all later ones.
 func typeTable(byRelease map[kuberelease.Release]definitions) kubetypes.Table {
 	table := kubetypes.Table{}
 	for release, all := range byRelease {
@@ -86,8 +87,9 @@ func typeTable(byRelease map[kuberelease.Release]definitions) kubetypes.Table {
 // stableType captures the "core.v1.Pod" in the name of a type that belongs to a stable API version, or to every API.
 var stableType = regexp.MustCompile(`^io\.k8s\.(?:api\.(\w+\.v\d+\.\w+)|apimachinery\.pkg\.apis\.(meta\.v1\.\w+))$`)
 
-// nameInTable returns the name that a definition has in the table. It returns "" for one that CRDs do not embed: a type
-// of an alpha or beta version, one without fields, or a list of objects such as PodList.
+// nameInTable returns the name that an OpenAPI definition has in the table of types: "core.v1.Pod" for
+// "io.k8s.api.core.v1.Pod". It returns "" for one that CRDs do not embed: a type of an alpha or beta version, one
+// without fields, or a list of objects such as PodList.
 func (all definitions) nameInTable(fullName string) string {
 	match := stableType.FindStringSubmatch(fullName)
 	object := all[fullName]
@@ -97,10 +99,11 @@ func (all definitions) nameInTable(fullName string) string {
 	if strings.HasSuffix(fullName, "List") && object.Properties["items"] != nil {
 		return ""
 	}
-	return match[1] + match[2]
+	return match[1] + match[2] // The pattern has two alternatives, so one of these is empty.
 }
 
-// typeOf converts one release's definition of an object into a history in which it holds for every release.
+// typeOf converts one release's OpenAPI definition of an object into an entry for the table of types. The entry says
+// that each field and marker is in every release, and the caller narrows that to the releases that it stands for.
 func (all definitions) typeOf(object *definition) *kubetypes.Type {
 	always := kuberelease.From(1)
 	t := kubetypes.NewType()
@@ -126,7 +129,8 @@ func (all definitions) typeOf(object *definition) *kubetypes.Type {
 	return t
 }
 
-// contentOf returns what a property holds.
+// contentOf returns a property's type as the table of types writes it, such as "string" or "[]core.v1.Container". An
+// object that the table does not list, such as a quantity, is Anything.
 func (all definitions) contentOf(property *definition) kubetypes.Content {
 	name := all.nameInTable(strings.TrimPrefix(property.Ref, refPrefix))
 	switch {

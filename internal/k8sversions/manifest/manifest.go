@@ -43,7 +43,8 @@ func (m Manifest) IsExported() bool {
 	return metadata.Get("uid").Exists() || metadata.Get("resourceVersion").Exists() || metadata.Get("creationTimestamp").Exists()
 }
 
-// Embedded returns the manifest that a part of the object holds, such as a base in a Crossplane Composition, under a name.
+// Embedded returns the manifest of an object that is written inside this one, such as a base in a Crossplane
+// Composition. root is that inner object, and name is what reports call it.
 func (m Manifest) Embedded(root document.Node, name string) Manifest {
 	m.Root = root
 	m.Kind = kindOf(root, root)
@@ -51,9 +52,11 @@ func (m Manifest) Embedded(root document.Node, name string) Manifest {
 	return m
 }
 
-// In returns the Kubernetes objects in a file that has been parsed already.
+// In returns the Kubernetes objects in a file that has been parsed already. Each knows its Helm template, if the file
+// names one. Documents without a kind are left out.
 func In(file document.Parsed) []Manifest {
-	return lists.Filter(objectsIn(withTemplates(file.Documents, sectionsOf(file.Data))), Manifest.HasKind)
+	documents := withTemplates(file.Documents, sectionsOf(file.Data))
+	return lists.Filter(objectsIn(documents), Manifest.HasKind)
 }
 
 // objectsIn returns the Kubernetes objects in some parsed documents: each document itself, or its items if it is a List
@@ -131,7 +134,8 @@ func (m Manifest) Position(part document.Value) (file string, line int) {
 	return m.valueInFile(part).Position()
 }
 
-// File returns the path of the user's file that holds the object, or the record of it.
+// File returns the path of the user's file that holds the object, whether as plain text or encoded in an annotation or
+// a stored Helm release.
 func (m Manifest) File() string {
 	file, _ := m.Position(m.Root.Value)
 	return file

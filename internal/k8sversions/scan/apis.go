@@ -81,8 +81,9 @@ func (s *Scan) deprecationOf(api *k8sversions.API) finding.Change {
 	return change
 }
 
-// reportAPI adds a finding about a manifest's apiVersion, with advice on what to use instead. worstTarget is the target
-// that the finding is about: the oldest for an API that is too new, and otherwise the newest.
+// reportAPI adds a finding about a manifest's apiVersion, with advice on what to use instead. worstTarget is the
+// Kubernetes release that the advice is for, among those that the scan checks against: the oldest for an API that is
+// too new, and otherwise the newest.
 func (s *Scan) reportAPI(rule finding.RuleID, m manifest.Manifest, change finding.Change, worstTarget kuberelease.Release) {
 	s.adviseReplacement(&change, s.table.API(m.Kind), worstTarget)
 	s.reportManifest(rule, m, change)

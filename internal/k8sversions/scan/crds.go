@@ -19,16 +19,20 @@ const crdKind = "CustomResourceDefinition"
 func (s *Scan) checkCRD(m manifest.Manifest) {
 	spec := m.Root.Get("spec")
 	hasRules := bytes.Contains(spec.Raw, []byte(`"x-kubernetes-validations"`))
-	if m.Kind.Version != "v1" || s.depth == DatedFaults && !hasRules {
+	checksOnlyRules := s.depth == DatedFaults
+	if m.Kind.Version != "v1" || checksOnlyRules && !hasRules {
 		return
 	}
-	if spec = spec.Open(); !spec.Get("group").Exists() || !spec.Get("names").Exists() {
+	spec = spec.Open()
+	isPatch := !spec.Get("group").Exists() || !spec.Get("names").Exists()
+	if isPatch {
 		return
 	}
 
 	locator := spec.Locator()
 	crd, err := apiserver.DecodeCRD(m.Root, nil)
 	if err != nil {
+		// No release installs a CRD that cannot be decoded.
 		undecodable := apiserver.DatedRefusal{Releases: kuberelease.From(1)}
 		undecodable.Answer = err.Error()
 		s.noteRefusal(m, spec.Value, undecodable)
@@ -37,6 +41,7 @@ func (s *Scan) checkCRD(m manifest.Manifest) {
 
 	refusals := crd.RuleRefusals()
 	// A cluster keeps the CRDs that it has through any upgrade, even those that it would no longer install.
+	// A CRD comes from a cluster if it has a UID, or was found in a record such as a stored Helm release.
 	isStored := m.Via != "" || m.Root.Get("metadata").Open().Get("uid").Exists()
 	if s.depth == EveryFault && !isStored {
 		refusals = append(refusals, crd.OtherRefusals()...)
@@ -52,7 +57,8 @@ func (s *Scan) checkCRD(m manifest.Manifest) {
 	}
 }
 
-// noteRefusal notes that some releases do not install a CRD, and reports that if a target is among them.
+// noteRefusal records that some Kubernetes releases do not install a CRD, because of one of its settings. It adds a
+// finding if one of them is a target, a release that the scan checks against.
 func (s *Scan) noteRefusal(m manifest.Manifest, setting document.Value, refusal apiserver.DatedRefusal) {
 	because := reasonFor(refusal, m.IsConfidential)
 	s.installingAllCRDs = s.installingAllCRDs.Without(refusal.Releases)
@@ -60,7 +66,7 @@ func (s *Scan) noteRefusal(m manifest.Manifest, setting document.Value, refusal 
 
 	refusingTargets := refusal.Releases.And(s.targets)
 	if refusal.IsOfRule {
-		// An older target has had a finding that it lacks rules, or drops them.
+		// A target from before CEL rules already has a finding that it lacks them, or drops them.
 		refusingTargets = refusingTargets.And(kuberelease.From(apiserver.FirstWithRules))
 	}
 	if refusingTargets.IsEmpty() {
@@ -93,7 +99,8 @@ func reasonFor(refusal apiserver.DatedRefusal, isConfidential bool) finding.Stat
 	return finding.Statement{Form: finding.BecauseOfSetting, About: finding.Name(place), New: answer}
 }
 
-// noteLateFormat notes that older releases do not check a format in a CRD, and reports that if a target is among them.
+// noteLateFormat records that older Kubernetes releases do not check a string's format in a CRD, and so take any string
+// there. It adds a finding if the scan checks against one of them.
 func (s *Scan) noteLateFormat(m manifest.Manifest, setting document.Value, format apiserver.LateFormat) {
 	checking := kuberelease.From(format.CheckedFrom)
 	s.applyingAllFields = s.applyingAllFields.And(checking)

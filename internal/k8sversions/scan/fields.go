@@ -81,8 +81,9 @@ func (w *fieldWalk) checkMember(parent *place, key []byte, offAbove kuberelease.
 	w.checkValue(member, offAbove)
 }
 
-// checkField reports the field whose value the cursor is on, if a target lacks it or has it off by default. It returns
-// the releases in which this field, or one around it, is off.
+// checkField reports the manifest's field whose value the cursor is on, if one of the target Kubernetes releases lacks
+// it or has its feature gate off by default. offAbove are the releases in which a field around it is off, which has
+// been reported already. It returns those together with the releases in which this field is off.
 func (w *fieldWalk) checkField(field, parent *place, offAbove kuberelease.Releases) kuberelease.Releases {
 	// A copy reads the value, so that the walk can still go inside it.
 	lookahead := *w.cursor

@@ -11,7 +11,7 @@ import (
 // neededGates are the feature gates that one field of a manifest needs, given its value.
 type neededGates []k8sversions.GateUse
 
-// gatesNeededAt returns the feature gates that the field at a place needs when it has a value.
+// gatesNeededAt returns the feature gates that have to be on for a manifest's field to work with the given value.
 func gatesNeededAt(field *place, value document.Value) neededGates {
 	return lists.Filter(field.gates, func(use k8sversions.GateUse) bool { return use.IsNeededFor(value) })
 }
@@ -25,24 +25,26 @@ func (gates neededGates) notWorking() kuberelease.Releases {
 	return releases
 }
 
-// describe returns a finding's statement that a field does not work by default on some targets, and a remark that names
-// the gates which those targets have. A target from before the gate has no way to turn the field on.
+// describe returns a finding's statement that a field does not work by default on some target Kubernetes releases, with
+// a remark that names the feature gates to turn on. If the targets are older than the gates, it says that the field is
+// unusable. If the gates are only for certain values, it speaks of the value, and not of the whole field.
 func (gates neededGates) describe(targets kuberelease.Releases) finding.Change {
 	var names finding.Names
-	isForValue := true
+	var wholeFieldOff kuberelease.Releases
 	for _, gate := range gates {
 		names = append(names, gate.NamesIn(targets)...)
-		if !gate.IsForSomeValues() && !gate.NotWorking().And(targets).IsEmpty() {
-			isForValue = false
+		if !gate.IsForSomeValues() {
+			wholeFieldOff = wholeFieldOff.Or(gate.NotWorking())
 		}
 	}
+	isOnlyValueOff := wholeFieldOff.And(targets).IsEmpty()
 
 	change := finding.Change{Statement: finding.Statement{About: finding.Word(targets.String())}}
 	hasGate := len(names) > 0
 	switch {
-	case isForValue && hasGate:
+	case isOnlyValueOff && hasGate:
 		change.Form = finding.ValueOffOn
-	case isForValue:
+	case isOnlyValueOff:
 		change.Form = finding.ValueUnusableOn
 	case hasGate:
 		change.Form = finding.OffOn

@@ -50,7 +50,8 @@ const (
 	EveryFault
 )
 
-// AcceptanceOf checks one manifest against every Kubernetes release.
+// AcceptanceOf works out which Kubernetes releases refuse one manifest and why, and which ignore some of its fields.
+// depth says whether a CRD has only its CEL rules checked, or all that the API server checks.
 func AcceptanceOf(table *k8sversions.Table, m manifest.Manifest, depth Depth) Acceptance {
 	// The limits do not depend on the target, and the newest release gives the fewest findings to throw away.
 	s := newScan(table, kuberelease.Only(table.Newest()))
@@ -70,7 +71,8 @@ func AcceptanceOf(table *k8sversions.Table, m manifest.Manifest, depth Depth) Ac
 	return acceptance
 }
 
-// noteLimit records that some releases refuse a manifest for the sake of one of its parts, if the scan keeps limits.
+// noteLimit records a limit: that some Kubernetes releases refuse a manifest because of one of its parts. It keeps only
+// the first reason for each set of releases, and only in a scan that AcceptanceOf has started.
 func (s *Scan) noteLimit(m manifest.Manifest, part document.Value, refusing kuberelease.Releases, because finding.Statement) {
 	if !s.keepsLimits {
 		return
@@ -102,13 +104,15 @@ func limitAt(m manifest.Manifest, part document.Value) Limit {
 	return limit
 }
 
-// Finding returns a finding of a rule about the limit's manifest, which gives the limit as the reason for a statement.
+// Finding returns a finding of a rule at the part of a manifest that some Kubernetes releases refuse. statement is its
+// sentence, such as that the release needs Kubernetes 1.31, and the limit's reason follows as a remark.
 func (l Limit) Finding(rule finding.RuleID, statement finding.Statement) finding.Finding {
 	change := finding.Change{Statement: statement}
 	if l.Because.Form != "" {
 		change.Remarks = []finding.Statement{l.Because}
 	}
 	if l.Subject.Kind == schema.KindKind {
+		// A subject such as the kind Deployment does not say which manifest is meant, as a CRD's name does.
 		change.Qualifier = &finding.Statement{Form: finding.TheManifest, About: l.Label}
 	}
 

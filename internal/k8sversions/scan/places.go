@@ -31,13 +31,16 @@ type place struct {
 	mapValue, listItem *place
 }
 
-// rootPlace returns the place of a whole object of a kind.
+// rootPlace returns the place from which a walk over a manifest of a kind starts. The releases that do not serve the
+// kind refuse it, and every place inside inherits those.
 func rootPlace(table *k8sversions.Table, api *k8sversions.API) *place {
 	outside := &place{refusing: kuberelease.From(1).Without(api.Served)}
 	return outside.inner(finding.Path{}, table.Shape(api))
 }
 
-// inner returns a new place inside p, which is at a path and whose value has the given shape.
+// inner returns a new place inside p, for a field, a list's items or a map's values. shape is what the lifecycle table
+// says of it in each Kubernetes release. The releases that refuse p refuse it too, and it is lenient with unknown
+// fields if p is.
 func (p *place) inner(path finding.Path, shape k8sversions.Shape) *place {
 	return &place{
 		path:         path,
@@ -67,7 +70,8 @@ func (p *place) item() *place {
 	return p.listItem
 }
 
-// member returns the place of the value under a key of an object or a map.
+// member returns the place of the value under a key of an object or a map. It is worked out once and kept, since
+// manifests reach the same few places many times. All values of a map share one.
 func (p *place) member(key []byte) *place {
 	// The keys of a map are the user's own, and are no part of a field's path.
 	if !p.hasFixedKeys {
@@ -89,10 +93,13 @@ func (p *place) member(key []byte) *place {
 // their type open, since they may also hold a list or a boolean. A server decodes them leniently.
 var nestedSchemaKeywords = []string{"items", "additionalProperties"}
 
-// newField works out the place of one of an object's fields.
+// newField works out the place of one of an object's fields: which Kubernetes releases have the field, which refuse it,
+// and which feature gates it may need.
 func (p *place) newField(name string) *place {
 	path := p.path.Child(name)
 	if p.shape.Is("JSONSchemaProps") && slices.Contains(nestedSchemaKeywords, name) {
+		// In a CRD's schema, "items" and "additionalProperties" hold another schema, though Kubernetes' specs do not
+		// say so. A server drops unknown keywords there without complaint.
 		nested := p.inner(path, p.shape)
 		nested.isLenient = true
 		return nested

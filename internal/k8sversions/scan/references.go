@@ -36,7 +36,8 @@ var builtInReferences = map[string][]referenceField{
 	"ValidatingAdmissionPolicy": {{path: finding.ParsePath("spec.paramKind")}},
 }
 
-// checkBuiltInReferences reports the references in a manifest of a built-in kind that a target cannot follow.
+// checkBuiltInReferences checks the fields in which a manifest of a built-in kind names another object's apiVersion and
+// kind, such as an autoscaler's scaleTargetRef. It reports those that a target Kubernetes release does not serve.
 func (s *Scan) checkBuiltInReferences(m manifest.Manifest) {
 	s.checkReferencesAt(m, ownerReferences, m.Root, ownerReferences.path.Names())
 	for _, field := range builtInReferences[m.Kind.Kind] {
@@ -44,7 +45,9 @@ func (s *Scan) checkBuiltInReferences(m manifest.Manifest) {
 	}
 }
 
-// checkReferencesAt follows the rest of a field's path from a value, through any lists, and checks each reference there.
+// checkReferencesAt checks the apiVersion and kind that a manifest names in a field such as metadata.ownerReferences.
+// value is how far into the manifest it has come, and rest has the names that still lead from there to the field. It
+// goes through every item of a list on the way.
 func (s *Scan) checkReferencesAt(m manifest.Manifest, field referenceField, value document.Node, rest []string) {
 	switch {
 	case value.IsArray():
@@ -58,8 +61,9 @@ func (s *Scan) checkReferencesAt(m manifest.Manifest, field referenceField, valu
 	}
 }
 
-// checkCustomReferences reports the references in a custom resource that a target cannot follow. Its schema is not
-// known, so any object in its spec that has an apiVersion and a kind is taken for one.
+// checkCustomReferences reports where a custom resource refers to an apiVersion and a kind that a target Kubernetes
+// release does not serve. Its schema is not known, so besides its owners, any object in its spec that has those two
+// keys is taken for a reference.
 func (s *Scan) checkCustomReferences(m manifest.Manifest) {
 	s.checkReferencesAt(m, ownerReferences, m.Root, ownerReferences.path.Names())
 
@@ -69,7 +73,8 @@ func (s *Scan) checkCustomReferences(m manifest.Manifest) {
 	}
 }
 
-// searchForReferences checks each reference in the part of a custom resource that a cursor is on.
+// searchForReferences goes through the JSON value that a cursor is on, which is at path in a custom resource. It checks
+// each object there that has an apiVersion and a kind as a possible reference to another object.
 func (s *Scan) searchForReferences(m manifest.Manifest, cursor *document.Cursor, path finding.Path) {
 	switch cursor.Peek() {
 	case '[':
@@ -93,7 +98,9 @@ func (s *Scan) searchForReferences(m manifest.Manifest, cursor *document.Cursor,
 	}
 }
 
-// checkReference reports one reference to a built-in kind if some target does not serve what it names.
+// checkReference reports a field that refers to a built-in kind by an apiVersion which some target Kubernetes release
+// does not serve. The targets that are too old get one finding, and those that are too new another. A finding has a
+// doubt where the reference may keep working all the same.
 func (s *Scan) checkReference(m manifest.Manifest, field referenceField, apiVersion, kind document.Value) {
 	api := s.table.API(schema.KindOf(apiVersion.Text(), kind.Text()))
 	if api == nil {

@@ -60,7 +60,8 @@ func New(table *k8sversions.Table, targets kuberelease.Releases) (*Scan, error) 
 	return newScan(table, targets), nil
 }
 
-// newScan starts a scan against targets that the table knows.
+// newScan starts a scan of manifests against some Kubernetes releases, its targets, which the lifecycle table has to
+// know.
 func newScan(table *k8sversions.Table, targets kuberelease.Releases) *Scan {
 	// Each manifest narrows these sets down to the releases that accept it.
 	everyRelease := kuberelease.From(table.Oldest())
@@ -135,7 +136,8 @@ func (s *Scan) checkManifest(m manifest.Manifest) {
 	}
 }
 
-// noteServing notes which releases serve a manifest's apiVersion.
+// noteServing records that only some Kubernetes releases serve a manifest's apiVersion. It narrows the releases that
+// serve every manifest so far, and notes a limit for all the others.
 func (s *Scan) noteServing(m manifest.Manifest, serving kuberelease.Releases) {
 	s.servingAllKinds = s.servingAllKinds.And(serving)
 	because := finding.Statement{Form: finding.BecauseOfAPIVersion, About: finding.Name(m.Kind.APIVersion())}

@@ -34,7 +34,8 @@ func FieldName(escaped string) string {
 	return escaped
 }
 
-// EscapedFieldName is the reverse of FieldName. It returns a name that no rule can write as it is.
+// EscapedFieldName returns a field's name as a CEL rule has to write it, such as max__dash__size for max-size. A name
+// that cannot be escaped is returned unchanged.
 func EscapedFieldName(name string) string {
 	if escaped, ok := kubecel.Escape(name); ok {
 		return escaped
@@ -85,12 +86,14 @@ type call struct {
 // programs holds a cel.Program for each call that has been made, since making one takes far longer than running it.
 var programs sync.Map
 
-// programOf returns a program that passes the variables a0, a1 and so on to a function.
+// programOf returns a CEL program that calls one function with the variables a0, a1 and so on, which is how
+// Function.Call runs the server's own implementation. Each program is made once, and kept.
 func programOf(c call) (cel.Program, error) {
 	if known, isKnown := programs.Load(c); isKnown {
 		return known.(cel.Program), nil
 	}
 
+	// Each node of an expression needs an ID of its own. The arguments count from 1, and the call comes last.
 	factory := ast.NewExprFactory()
 	arguments := make([]ast.Expr, c.arguments)
 	for i := range arguments {

@@ -36,7 +36,8 @@ type compiledScope map[kuberelease.Release][]compiledRule
 // most of their rules, and so do a project's releases.
 var compiledScopes sync.Map
 
-// compileEverywhere returns what each Kubernetes release makes of the scope's rules.
+// compileEverywhere compiles one field's CEL rules as each Kubernetes release does, and returns their errors and costs.
+// The result is kept for any field with the same rules and type, since a CRD's versions and releases share most.
 func (s scope) compileEverywhere() compiledScope {
 	key, err := json.Marshal(s, json.Deterministic(true))
 	if err != nil {
@@ -70,8 +71,9 @@ func (s scope) compileByHalving() compiledScope {
 	return compiled
 }
 
-// compileIn compiles the scope's rules as one Kubernetes release does. It returns nil for a field that has no type in
-// CEL. No release takes such a rule, and the validation of the whole CRD says so.
+// compileIn compiles one field's CEL rules as a Kubernetes release does, and returns each rule's error and estimated
+// cost. It returns nil for a field that has no type in CEL. No release takes such a rule, and the validation of the
+// whole CRD says so.
 func (s scope) compileIn(release kuberelease.Release) []compiledRule {
 	environment, err := environmentOf(release)
 	if err != nil {
@@ -102,7 +104,9 @@ var (
 	selfTypeName = lazyregexp.New(`selfType\d+`)
 )
 
-// problemOf returns the gist of the server's error for an expression, such as "undeclared reference to 'isIP'".
+// problemOf returns the gist of the server's error for a CEL expression, or "" for nil. From "compilation failed:
+// ERROR: <input>:1:5: undeclared reference to 'isIP' …" and the like, it keeps "undeclared reference to 'isIP'". A
+// generated type name such as selfType123 becomes "self", so that the text is the same on every run.
 func problemOf(err *kubecel.Error) string {
 	if err == nil {
 		return ""

@@ -30,7 +30,8 @@ var nestedSchemas = json.JoinUnmarshalers(
 	}),
 )
 
-// decodeIfObject decodes the next value as a schema. If that is no object, it tells the library to take the usual way.
+// decodeIfObject decodes the next JSON value as a schema, if it is an object. For anything else, such as the true of
+// "additionalProperties: true", it returns ErrUnsupported, which tells the JSON library to decode it in the usual way.
 func decodeIfObject(decoder *jsontext.Decoder, target **v1.JSONSchemaProps) error {
 	if decoder.PeekKind() != '{' {
 		return errors.ErrUnsupported

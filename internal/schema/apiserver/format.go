@@ -19,11 +19,11 @@ func IsConverted(format string) bool {
 	return format == "duration" || format == "date" || format == "date-time" || format == "byte"
 }
 
-// MayFailToConvert reports whether some string has a format, and yet makes a rule fail that reads it. The server checks
-// these two formats with other code than it converts them with.
+// MayFailToConvert reports whether a string can pass the server's check of a format, and yet make a CEL rule fail that
+// reads it. The server checks these two formats with other code than it converts them with for CEL.
 func MayFailToConvert(format string) bool { return format == "byte" || format == "date-time" }
 
-// Convert returns what a rule sees in a field that holds a string of a format.
+// Convert returns the value that a CEL rule sees in a string field of a format, such as a duration for "5m".
 func Convert(text, format string) ref.Val {
 	return crdcel.UnstructuredToVal(text, &structuralschema.Structural{
 		Generic:         structuralschema.Generic{Type: "string"},
@@ -59,6 +59,7 @@ func (c *CRD) LateFormats() []LateFormat {
 			if n.schema.Type != "string" || n.schema.Format == "" {
 				return
 			}
+			// A format that the first release with CEL rules checks is as old as CRDs, so only later ones count.
 			if first := firstChecking(n.schema.Format); first > FirstWithRules {
 				at, path := locateSetting(n.path.Child("format").String())
 				formats = append(formats, LateFormat{Format: n.schema.Format, CheckedFrom: first, Path: path, At: at})
@@ -68,8 +69,9 @@ func (c *CRD) LateFormats() []LateFormat {
 	return formats
 }
 
-// firstChecking returns the first Kubernetes release that checks a string's format, or zero if none does. No format is
-// younger than CRDs and older than their rules, so the search starts at the first release with those.
+// firstChecking returns the first Kubernetes release that checks a string's format, or zero if none does. The search
+// starts at FirstWithRules, the first release with CEL rules. No format was added between the first CRDs and then, so
+// that answer means that all releases check it.
 func firstChecking(format string) kuberelease.Release {
 	for release := FirstWithRules; release <= linkedRelease(); release++ {
 		if len(validation.GetUnrecognizedFormats(spec.StrFmtProperty(format), compatibilityVersion(release))) == 0 {

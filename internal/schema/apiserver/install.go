@@ -65,8 +65,9 @@ var (
 	aboutListItems = lazyregexp.New(`this property is in x-kubernetes-list-map-keys|cannot be nullable when`)
 )
 
-// OtherRefusals returns the reasons not to install the CRD that RuleRefusals leaves out, such as a field without a type.
-// Nearly all of them hold in every release.
+// OtherRefusals returns the API server's reasons not to install the CRD, such as a field without a type, each with the
+// Kubernetes releases that it holds in. That is all of them, except for the checks on a list's keys and items, which
+// came later. It leaves out CEL rules that do not compile or cost too much, since RuleRefusals has those.
 func (c *CRD) OtherRefusals() []DatedRefusal {
 	var dated []DatedRefusal
 	for _, refusal := range c.Refusals() {

@@ -61,7 +61,8 @@ func compatibilityVersion(release kuberelease.Release) *version.Version {
 // environments holds the result of environmentOf for each release, since making one takes milliseconds.
 var environments sync.Map
 
-// environmentOf returns the CEL environment in which a release compiles the rules of a new CRD.
+// environmentOf returns the CEL environment in which a Kubernetes release compiles the rules of a new CRD. It starts
+// from the server code in this program, and undoes the later changes to CEL's functions and cost estimates.
 func environmentOf(release kuberelease.Release) (*environment.EnvSet, error) {
 	if known, isKnown := environments.Load(release); isKnown {
 		return known.(*environment.EnvSet), nil
@@ -110,6 +111,7 @@ func withoutLateFunctions(release kuberelease.Release) []cel.EnvOption {
 		if release >= late.first {
 			continue
 		}
+		// A function cannot be taken out of an environment, so a macro of the same name fails in its place.
 		refuse := func(cel.MacroExprFactory, ast.Expr, []ast.Expr) (ast.Expr, *common.Error) {
 			return nil, &common.Error{Message: "undeclared reference to '" + late.Name + "'"}
 		}
@@ -122,8 +124,9 @@ func withoutLateFunctions(release kuberelease.Release) []cel.EnvOption {
 	return options
 }
 
-// unsizedResults returns the options that hide the size of what filter and map return. They pass each such result
-// through a function of which the estimator knows nothing.
+// unsizedResults returns the options under which CEL estimates costs as the older Kubernetes releases do, which do not
+// know that the result of filter or map is no longer than its input. They redefine those macros to pass each result
+// through an identity function, of whose size the estimator knows nothing.
 func unsizedResults() []cel.EnvOption {
 	const function = "@unsized" // No rule can call a function of this name.
 	hidingSize := func(expand parser.MacroExpander) cel.MacroFactory {
@@ -148,8 +151,9 @@ func unsizedResults() []cel.EnvOption {
 	}
 }
 
-// unboundedComparison estimates == as a release does that knows no size of an address, a quantity or a URL. It returns
-// nil for other values, which leaves them to the usual estimate.
+// unboundedComparison estimates the cost of CEL's == as the older Kubernetes releases do. They know no size of an IP
+// address, a CIDR, a quantity or a URL, and so charge as for a string of any length. It returns nil for other values,
+// which leaves them to the usual estimate.
 func unboundedComparison(_ checker.CostEstimator, _ *checker.AstNode, operands []checker.AstNode) *checker.CallEstimate {
 	switch operands[0].Type().TypeName() {
 	case kubecel.IPType.TypeName(), kubecel.CIDRType.TypeName(), kubecel.QuantityType.TypeName(), kubecel.URLType.TypeName():
@@ -159,7 +163,8 @@ func unboundedComparison(_ checker.CostEstimator, _ *checker.AstNode, operands [
 	return nil
 }
 
-// flatCostFor returns the option under which some overloads of functions cost the same for any argument.
+// flatCostFor returns the option under which some overloads of functions cost the same for any argument. That is how a
+// Kubernetes release estimates a CEL function from before it began to charge for the length of its input.
 func flatCostFor(overloadIDs ...string) cel.EnvOption {
 	flatCost := func(checker.CostEstimator, *checker.AstNode, []checker.AstNode) *checker.CallEstimate {
 		return &checker.CallEstimate{CostEstimate: checker.FixedCostEstimate(1)}

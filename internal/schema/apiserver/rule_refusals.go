@@ -30,7 +30,9 @@ func (c *CRD) RuleRefusals() []DatedRefusal {
 	return refusals
 }
 
-// ruleRefusals returns the refusals of the node's own rules, and adds the costs of the rest to total.
+// ruleRefusals returns the reasons for which Kubernetes releases refuse the CEL rules on one schema of a CRD, or their
+// message expressions. It adds the costs of those that a release accepts to total, since the server limits their sum
+// too.
 func (n schemaNode) ruleRefusals(total validationCost) []DatedRefusal {
 	compiled := scopeOf(n.schema, n.isRoot).compileEverywhere()
 
@@ -41,6 +43,8 @@ func (n schemaNode) ruleRefusals(total validationCost) []DatedRefusal {
 			if rules == nil {
 				continue
 			}
+			// A rule runs once for each value of its field: as often as the lists and maps around it allow or, if they
+			// have no limit, as often as fits into a request.
 			runs := rules[i].mostRuns
 			if n.context.MaxCardinality != nil {
 				runs = *n.context.MaxCardinality
@@ -60,7 +64,8 @@ func (n schemaNode) ruleRefusals(total validationCost) []DatedRefusal {
 	return refusals
 }
 
-// objection returns a release's reason to refuse an expression that may run a number of times, or "" if it has none.
+// objection returns a Kubernetes release's reason to refuse a CEL expression, or "" if it has none. Either the
+// expression does not compile, or it costs too much when it runs the given number of times.
 func (e compiledExpression) objection(runs uint64) string {
 	if cost := e.costOf(runs); e.problem == "" && cost > validation.StaticEstimatedCostLimit {
 		return "its estimated cost is " + timesTheLimit(cost, validation.StaticEstimatedCostLimit)
@@ -77,7 +82,8 @@ func (e compiledExpression) acceptedCost(runs uint64) uint64 {
 	return e.costOf(runs)
 }
 
-// costOf returns the estimate for a number of runs, or the largest number if that overflows.
+// costOf returns the estimated cost of running a CEL expression a number of times, or the largest number if that
+// overflows.
 func (e compiledExpression) costOf(runs uint64) uint64 {
 	overflow, cost := bits.Mul64(e.cost, runs)
 	if overflow > 0 {
@@ -89,7 +95,8 @@ func (e compiledExpression) costOf(runs uint64) uint64 {
 // validationCost adds up what each release estimates that the rules of one version of a CRD cost.
 type validationCost map[kuberelease.Release]uint64
 
-// refusals returns a refusal if, in some releases, rules that each pass cost too much together.
+// refusals returns the refusals of the Kubernetes releases in which the CEL rules of one CRD version cost too much
+// together, although each passes alone. root is that version's schema.
 func (v validationCost) refusals(root schemaNode) []DatedRefusal {
 	tooCostly := answers{}
 	for release, cost := range v {
@@ -113,8 +120,9 @@ func timesTheLimit(cost, limit uint64) string {
 // answers holds each release's reason to refuse one setting. It is "" or absent for a release that takes the setting.
 type answers map[kuberelease.Release]string
 
-// refusals returns a refusal for each unbroken run of releases that refuse the setting at a path. A rule has two if old
-// releases lack its function, and new ones think it too costly.
+// refusals turns each Kubernetes release's answer to one CEL setting of a CRD, which is at path, into a refusal for
+// each unbroken run of releases that refuse it. A rule has two if old releases lack its function, and new ones think it
+// too costly. Each quotes the answer of its newest release.
 func (a answers) refusals(path *field.Path) []DatedRefusal {
 	var refusals []DatedRefusal
 	for first := FirstWithRules; first <= linkedRelease(); first++ {
@@ -135,8 +143,9 @@ func (a answers) refusals(path *field.Path) []DatedRefusal {
 	return refusals
 }
 
-// widenedAtTheEnds returns the releases from first to last. If those reach an end of the ones that compile rules here, it
-// adds all beyond that end.
+// widenedAtTheEnds returns the Kubernetes releases from first to last, which refuse a CEL rule. Rules are only compiled
+// as from FirstWithRules up to the release of the server code in this program. So a range that reaches one of those
+// ends is taken to go on beyond it: 1.25-1.30 becomes everything up to 1.30.
 func widenedAtTheEnds(first, last kuberelease.Release) kuberelease.Releases {
 	if first == FirstWithRules {
 		first = 1

@@ -20,16 +20,20 @@ type ruleSet struct {
 // newRuleSet returns the rules of a schema, none of which is compiled yet.
 func newRuleSet(schema *structuralschema.Structural) *ruleSet { return &ruleSet{schema: schema} }
 
-// check returns the faults that the rules find in an object. stored is the object that it replaces, or nil.
+// check runs a CRD version's CEL rules on an object, and returns the faults that they find. It first compiles the rules
+// of any fields that no earlier object had. stored is the object that this one replaces, or nil.
 func (r *ruleSet) check(ctx context.Context, object, stored map[string]any, options ...cel.Option) field.ErrorList {
-	r.root = grown(r.root, r.schema, true, object)
+	r.root = extendValidator(r.root, r.schema, true, object)
 	faults, _ := r.root.Validate(ctx, nil, r.schema, object, stored, celconfig.RuntimeCELCostBudget, options...)
 	return faults
 }
 
-// grown returns a validator that has the rules of every part of a value. It adds to the given one, which may be nil.
-// isResource says that the value is a whole Kubernetes object, whose rules can also read its kind and its name.
-func grown(validator *cel.Validator, schema *structuralschema.Structural, isResource bool, value any) *cel.Validator {
+// extendValidator adds to a validator the compiled CEL rules of each field and item that a value has, and returns it.
+// For nil, it starts a new one. Rules are thus only compiled once some object needs them. isResource says that the
+// value is a whole Kubernetes object, whose rules can also read its kind and its name.
+func extendValidator(
+	validator *cel.Validator, schema *structuralschema.Structural, isResource bool, value any,
+) *cel.Validator {
 	if validator == nil {
 		validator = ownValidator(schema, isResource)
 	}
@@ -38,31 +42,33 @@ func grown(validator *cel.Validator, schema *structuralschema.Structural, isReso
 	case []any:
 		for _, item := range value {
 			if items := schema.Items; items != nil {
-				validator.Items = grown(validator.Items, items, items.XEmbeddedResource, item)
+				validator.Items = extendValidator(validator.Items, items, items.XEmbeddedResource, item)
 			}
 		}
 	case map[string]any:
 		for name, member := range value {
-			growMember(validator, schema, name, member)
+			extendForMember(validator, schema, name, member)
 		}
 	}
 	return validator
 }
 
-// growMember gives the validator of an object or a map the rules of every part of one of its members.
-func growMember(validator *cel.Validator, schema *structuralschema.Structural, name string, member any) {
+// extendForMember adds to the validator of an object or a map the compiled CEL rules for one of its members, and for
+// all that is inside that member. A declared field has a validator of its own, while all the values of a map share one.
+func extendForMember(validator *cel.Validator, schema *structuralschema.Structural, name string, member any) {
 	if property, isDeclared := schema.Properties[name]; isDeclared {
 		var earlier *cel.Validator
 		if known, isKnown := validator.Properties[name]; isKnown {
 			earlier = &known
 		}
-		validator.Properties[name] = *grown(earlier, &property, property.XEmbeddedResource, member)
+		validator.Properties[name] = *extendValidator(earlier, &property, property.XEmbeddedResource, member)
 		return
 	}
 
 	if schema.AdditionalProperties != nil && schema.AdditionalProperties.Structural != nil {
 		values := schema.AdditionalProperties.Structural
-		validator.AdditionalProperties = grown(validator.AdditionalProperties, values, values.XEmbeddedResource, member)
+		earlier := validator.AdditionalProperties
+		validator.AdditionalProperties = extendValidator(earlier, values, values.XEmbeddedResource, member)
 	}
 }
 
@@ -70,6 +76,7 @@ func growMember(validator *cel.Validator, schema *structuralschema.Structural, n
 func ownValidator(schema *structuralschema.Structural, isResource bool) *cel.Validator {
 	validator := &cel.Validator{Schema: schema}
 	if len(schema.XValidations) > 0 {
+		// NewValidator would compile the inner rules too, so it gets a copy that has only these.
 		own := withoutRules(schema)
 		own.XValidations = schema.XValidations
 		validator = cel.NewValidator(own, isResource, celconfig.PerCallLimit)

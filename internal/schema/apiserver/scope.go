@@ -38,9 +38,11 @@ type scopeType struct {
 // identifier matches each word of a CEL expression that could be the name of a field.
 var identifier = lazyregexp.New(`[A-Za-z_]\w*`)
 
-// scopeOf returns the scope of the rules that a schema has itself. isRoot says that it is that of a whole object.
+// scopeOf returns what is needed to compile the CEL rules that stand on one schema: the rules, and the type of their
+// self, cut down to the fields that they may name and those that count for their cost. isRoot says that the schema is
+// that of a whole object.
 func scopeOf(schema *apiextensions.JSONSchemaProps, isRoot bool) scope {
-	// The server takes an object's name as it is declared only if all of these are.
+	// These are always kept. Unless a schema declares them all, the server replaces its metadata.name with its own.
 	isNamed := map[string]bool{"apiVersion": true, "kind": true, "metadata": true, "name": true, "generateName": true}
 	var rules v1.ValidationRules
 	for _, rule := range schema.XValidations {
@@ -57,7 +59,9 @@ func scopeOf(schema *apiextensions.JSONSchemaProps, isRoot bool) scope {
 	return scope{Rules: rules, Self: self}
 }
 
-// scopeTypeOf returns the type of a schema's values, with only the fields that are named or demanded.
+// scopeTypeOf returns a schema's type as far as it matters for compiling CEL rules. It keeps only the fields whose
+// names the rules have (isNamed), and those that are required and have no default. The latter set an object's least
+// size, from which the server estimates how many fit into a request.
 func scopeTypeOf(schema *apiextensions.JSONSchemaProps, isNamed map[string]bool) *scopeType {
 	t := &scopeType{
 		Type:          schema.Type,
@@ -93,7 +97,8 @@ func scopeTypeOf(schema *apiextensions.JSONSchemaProps, isNamed map[string]bool)
 	return t
 }
 
-// schemaIn returns the scope as a schema, without what a Kubernetes release would drop from it or not go by.
+// schemaIn returns a field's type and CEL rules as a schema that the server's compiler takes. It leaves out the
+// settings and limits that a Kubernetes release does not know yet, so that the rules compile as they do there.
 func (s scope) schemaIn(release kuberelease.Release) *structuralschema.Structural {
 	schema := s.Self.schemaIn(release)
 	for _, rule := range s.Rules {
@@ -145,8 +150,9 @@ func (t *scopeType) schemaIn(release kuberelease.Release) *structuralschema.Stru
 	return schema
 }
 
-// withUnsizedName gives the schema of a whole object the fields that the server would add, but without the limits that
-// the linked one puts on the name. A schema that declares all those fields itself stays as it is.
+// withUnsizedName has the cost of CEL rules estimated as in the Kubernetes releases that know no limit on the length of
+// an object's name. It adds apiVersion, kind and metadata to a whole object's schema as the server would, but with the
+// names in the metadata as plain strings. A schema that declares all those fields itself stays as it is.
 func withUnsizedName(schema *structuralschema.Structural) *structuralschema.Structural {
 	completed := model.WithTypeAndObjectMeta(schema)
 	if completed == schema {

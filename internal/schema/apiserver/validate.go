@@ -52,8 +52,9 @@ func (a *Admitter) validate(ctx context.Context, object, stored map[string]any, 
 	return objections, nil
 }
 
-// checkKeywords checks the OpenAPI keywords, such as types and limits. A write to the status subresource is held only
-// to those of the status.
+// checkKeywords checks an object against the CRD's OpenAPI keywords, such as types and limits. stored is the object
+// that it replaces, or nil. correlation pairs the values of the two, so that an update may keep an invalid value that
+// it does not change. isForStatus says that the write is to the status subresource, where only the status is checked.
 func (a *Admitter) checkKeywords(
 	object, stored map[string]any, correlation *common.CorrelatedObject, isForStatus bool,
 ) (field.ErrorList, error) {
@@ -77,6 +78,7 @@ func (a *Admitter) checkKeywords(
 }
 
 // checkScale checks the values that the scale subresource points at: two numbers of replicas, and a label selector.
+// isForStatus says that the write is to the status subresource, where the spec's replicas are not checked.
 func (a *Admitter) checkScale(object map[string]any, isForStatus bool) field.ErrorList {
 	paths := a.version.ScalePaths
 	faults := checkReplicas(object, paths["statusReplicasPath"])
@@ -106,7 +108,7 @@ func checkReplicas(object map[string]any, path string) field.ErrorList {
 		detail = "should be an integer"
 	case replicas < 0:
 		detail = "should be a non-negative integer"
-	case replicas > math.MaxInt32:
+	case replicas > math.MaxInt32: // A Scale object holds its replicas as an int32.
 		detail = fmt.Sprintf("should be less than or equal to %d", math.MaxInt32)
 	default:
 		return nil
@@ -129,8 +131,11 @@ func (a *Admitter) checkStructure(ctx context.Context, object, stored map[string
 		return nil
 	}
 
-	faults := objectmeta.Validate(ctx, nil, object, a.structural, false)
-	if len(listtype.ValidateListSetsAndMaps(nil, a.structural, stored)) == 0 {
+	const checksRootMetadata = false
+	faults := objectmeta.Validate(ctx, nil, object, a.structural, checksRootMetadata)
+
+	storedDuplicates := listtype.ValidateListSetsAndMaps(nil, a.structural, stored)
+	if len(storedDuplicates) == 0 {
 		faults = append(faults, listtype.ValidateListSetsAndMaps(nil, a.structural, object)...)
 	}
 	return faults

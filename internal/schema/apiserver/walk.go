@@ -31,6 +31,7 @@ func (c *CRD) schemas() []schemaNode {
 	}
 
 	spec := field.NewPath("spec")
+	// The server's internal form of a CRD has a schema that all versions share here, and not in each version.
 	add(c.submitted.Spec.Validation, spec.Child("validation"))
 	for i, version := range c.submitted.Spec.Versions {
 		add(version.Schema, spec.Child("versions").Index(i).Child("schema"))

@@ -30,8 +30,8 @@ const (
 	isArgument
 )
 
-// NeedsOf returns what the conditions around a template's CRDs ask of the chart's values. A template that does not
-// parse has none.
+// NeedsOf returns what a Helm template asks of the chart's values before it renders its CRDs. A CRD inside "{{ if
+// .Values.crds.enabled }}" needs that value to be true. A template that does not parse needs nothing.
 func NeedsOf(template []byte) []Need {
 	parsed := parse.New("template")
 	parsed.Mode = parse.SkipFuncCheck
@@ -43,7 +43,8 @@ func NeedsOf(template []byte) []Need {
 	return needs
 }
 
-// needsIn returns what the CRDs in a part of a template need, and reports whether that part has any CRD.
+// needsIn returns what the chart's values have to be for a part of a Helm template to render its CRDs, and reports
+// whether that part has any CRD.
 func needsIn(list *parse.ListNode) (needs []Need, hasCRD bool) {
 	if list == nil {
 		return nil, false
@@ -72,7 +73,9 @@ func needsIn(list *parse.ListNode) (needs []Need, hasCRD bool) {
 	return needs, hasCRD
 }
 
-// needsOfBranch is needsIn for an if action and its like. The condition counts only if meeting it leads to a CRD.
+// needsOfBranch returns what the chart's values have to be for a template's if, with or range action to render its
+// CRDs, and reports whether it has any. The condition counts only if meeting it leads to a CRD, and not if the CRD is
+// under "else". The caller passes a range without a condition.
 func needsOfBranch(branch *parse.BranchNode) (needs []Need, hasCRD bool) {
 	inside, hasCRD := needsIn(branch.List)
 	if !hasCRD {
@@ -84,7 +87,9 @@ func needsOfBranch(branch *parse.BranchNode) (needs []Need, hasCRD bool) {
 	return slices.Concat(needsToMeet(branch.Pipe), inside), true
 }
 
-// needsToMeet returns what makes a condition true.
+// needsToMeet returns what a chart's values have to be for a condition in a Helm template to be true. For `and
+// .Values.a (eq .Values.b "x")`, a has to be true and b has to be "x". Of any other function than and, or and eq, it
+// can only tell which values are passed to it.
 func needsToMeet(condition parse.Node) []Need {
 	if name := valueName(condition); name != "" {
 		return []Need{{value: name, kind: isTruthy}}
@@ -113,8 +118,9 @@ func needsToMeet(condition parse.Node) []Need {
 	return argumentsIn(pipe)
 }
 
-// needsOfAlternatives returns what makes one of several conditions true. The first that needs anything is enough. The
-// others add only the further strings that the same value may be, since its default may be among those.
+// needsOfAlternatives returns what a chart's values have to be for a template's "or" of some conditions to be true.
+// Meeting the first that asks anything is enough. The others add only further strings that the same value may be, as in
+// `or (eq .Values.mode "a") (eq .Values.mode "b")`, since its default may be among those.
 func needsOfAlternatives(conditions []parse.Node) []Need {
 	var needs []Need
 	for _, alternative := range lists.Map(conditions, needsToMeet) {
@@ -128,7 +134,9 @@ func needsOfAlternatives(conditions []parse.Node) []Need {
 	return needs
 }
 
-// needsOfEquality returns what makes a call of eq true, where that compares a value with constants.
+// needsOfEquality returns what a chart's value has to be for a template's call of eq to be true: "crds" for `eq
+// .Values.mode "crds"`, and true for `eq .Values.install true`. If no operand is simply a value, it returns the values
+// that are passed to the functions inside the call.
 func needsOfEquality(call *parse.PipeNode, operands []parse.Node) []Need {
 	at := slices.IndexFunc(operands, func(operand parse.Node) bool { return valueName(operand) != "" })
 	if at < 0 {
@@ -153,7 +161,9 @@ func needsOfEquality(call *parse.PipeNode, operands []parse.Node) []Need {
 // negations are the functions that are usually false for a value that is true.
 var negations = []string{"not", "ne", "empty"}
 
-// argumentsIn returns a need for each value that a pipeline passes to its functions, unless one of those negates.
+// argumentsIn lists the chart's values that a template's pipeline passes to its functions, such as crds in
+// `.Values.crds | default true`. Setting those to true may meet the condition. It lists none for a pipeline with a
+// function that negates, such as not, where true would do the opposite.
 func argumentsIn(pipe *parse.PipeNode) []Need {
 	var needs []Need
 	for _, command := range pipe.Cmds {
@@ -179,7 +189,7 @@ func valueName(node parse.Node) string {
 	case *parse.FieldNode:
 		fields = node.Ident
 	case *parse.VariableNode:
-		fields = node.Ident[1:]
+		fields = node.Ident[1:] // The first is the variable, such as "$".
 	case *parse.ChainNode:
 		inner, isPipe := node.Node.(*parse.PipeNode)
 		if !isPipe || valueName(inner.Cmds[0].Args[0]) == "" {

@@ -88,8 +88,9 @@ func onlyConstraints(from spec.Schema) spec.Schema {
 	return from
 }
 
-// branchTypesOf converts the subschemas under a schema's allOf, anyOf, oneOf and not, by keyword. With withRequired,
-// the schema's "required" list counts as one more branch of its allOf, as it does in branchesOf.
+// branchTypesOf converts the subschemas under a schema's allOf, anyOf, oneOf and not into types, by keyword, so that
+// package decide can tell which values they accept. withRequired has the schema's "required" list count as one more
+// branch of its allOf. That is for a schema that is no object, and so has no fields to mark as required.
 func branchTypesOf(from *spec.Schema, withRequired bool) map[string][]*schema.Type {
 	branches := map[string][]*schema.Type{}
 	add := func(keyword string, branch spec.Schema) {
@@ -106,8 +107,9 @@ func branchTypesOf(from *spec.Schema, withRequired bool) map[string][]*schema.Ty
 // containers maps OpenAPI's names of the types that hold other values to their shapes.
 var containers = map[string]schema.Shape{"object": schema.Object, "array": schema.List}
 
-// branchTypeOf converts one branch into a type that holds what the branch demands of a value. Unlike a field's schema,
-// a branch need not name a type, and it may speak of some of an object's fields without ruling out the others.
+// branchTypeOf converts one subschema of an allOf, anyOf, oneOf or not into a type that holds what it demands of a
+// value. Unlike a field's schema, such a branch need not name a type, and it may speak of some of an object's fields
+// without ruling out the others, as {"required": ["a"]} does.
 func branchTypeOf(from *spec.Schema) *schema.Type {
 	names := slices.AppendSeq(slices.Clone(from.Required), maps.Keys(from.Properties))
 	slices.Sort(names)
@@ -135,7 +137,7 @@ func branchTypeOf(from *spec.Schema) *schema.Type {
 		branch.Elem = branchTypeOf(items)
 	}
 
-	// What the model cannot hold must not pass for no demand at all.
+	// A branch that demands more than a Type can express is marked as unknown, so that it is not taken to accept more.
 	hasOtherType := typeName != "" && branch.Shape == schema.Any
 	hasOtherKeywords := len(from.Extensions) > 0 || from.AdditionalProperties != nil || len(unknownKeywords(from)) > 0
 	if hasOtherType || hasOtherKeywords || referenceOf(from) != "" {

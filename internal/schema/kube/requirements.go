@@ -56,7 +56,10 @@ func requirementsOf(rule string, defaults map[string]string) []requirement {
 	return requirements
 }
 
-// requirementIn reads a clause of the form "has(self.size) || exception || exception", in any order.
+// requirementIn reads which field a clause of a CEL rule requires, and under which exceptions. The clause has the form
+// "has(self.size) || exception || exception", in any order. It reports false for any other, and if an exception holds
+// for an object that has only its defaults, which are given as JSON by field name. source serves to print the
+// exceptions.
 func requirementIn(clause ast.Expr, source *ast.SourceInfo, defaults map[string]string) (requirement, bool) {
 	choices := operandsOf(clause, operators.LogicalOr)
 	at := slices.IndexFunc(choices, func(choice ast.Expr) bool { return testedPath(choice) != nil })
@@ -72,7 +75,8 @@ func requirementIn(clause ast.Expr, source *ast.SourceInfo, defaults map[string]
 			return requirement{}, false
 		}
 
-		// The same field in another place is an exception. A choice between two fields requires neither.
+		// The same name in another place, as in has(self.a.size) || has(self.b.size), is an exception. A choice between
+		// two names requires neither.
 		testsField := testedPath(exception) != nil
 		if testsField && exception.AsSelect().FieldName() != name {
 			return requirement{}, false
@@ -80,7 +84,10 @@ func requirementIn(clause ast.Expr, source *ast.SourceInfo, defaults map[string]
 		if !testsField && !isFalseByDefault(condition, defaults) {
 			return requirement{}, false
 		}
-		found.unless = append(found.unless, strings.ReplaceAll(condition, "."+name+")", "."+fieldPlaceholder+")"))
+
+		// Without the field's name, the same exception on many fields makes one cause.
+		forAnyField := strings.ReplaceAll(condition, "."+name+")", "."+fieldPlaceholder+")")
+		found.unless = append(found.unless, forAnyField)
 	}
 	return found, true
 }
@@ -115,7 +122,9 @@ func testedPath(e ast.Expr) []string {
 	return path
 }
 
-// isFalseByDefault reports whether a condition is false, and no error, for the object that holds only its defaults.
+// isFalseByDefault reports whether a CEL condition is false, and no error, when self is an object that holds only its
+// defaults. Those are given as JSON, by field name. A rule with such an exception still requires its field of most
+// users.
 func isFalseByDefault(condition string, defaults map[string]string) bool {
 	self := map[string]any{}
 	for name, encoded := range defaults {
@@ -128,6 +137,7 @@ func isFalseByDefault(condition string, defaults map[string]string) bool {
 	if issues.Err() != nil {
 		return false
 	}
+	// The condition comes from the CRD, so its work is bounded. One that costs more counts as not false.
 	const maxCost = 10_000
 	program, err := ruleEnvironment().Program(parsed, cel.CostLimit(maxCost))
 	if err != nil {

@@ -36,7 +36,8 @@ func (c *converter) validationOf(from *spec.Schema, t *schema.Type, at *document
 	return validation
 }
 
-// limitsOf collects the keywords that mean the same in a field's schema and in a branch of it.
+// limitsOf collects a schema's simple constraints, such as its bounds and its pattern. These mean the same in a field's
+// own schema and in a subschema under allOf, anyOf, oneOf or not, so both are converted with this.
 func limitsOf(from *spec.Schema) *schema.Validation {
 	limits := &schema.Validation{
 		Bounds:           boundsOf(from),

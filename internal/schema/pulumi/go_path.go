@@ -16,7 +16,8 @@ func GoImport(pkg schema.Package) schema.Import {
 	return importSetting(pkg, schema.Go, "importBasePath")
 }
 
-// importSetting returns one of the settings that packageImports lists.
+// importSetting returns one of the settings that decide how a language imports a Pulumi package's SDK, such as Java's
+// basePackage. It returns the zero Import if the package has no such setting.
 func importSetting(pkg schema.Package, language schema.Language, key string) schema.Import {
 	at := slices.IndexFunc(pkg.Imports, func(setting schema.Import) bool {
 		return setting.Language == language && setting.Setting == key
@@ -55,9 +56,11 @@ func goRepository(packageName string, root document.Node) string {
 	return "example.com/pulumi-" + packageName
 }
 
-// GoImportKey returns what stands for a package's Go import path in a cause's ID. Released waivers hold IDs in which a
-// default path has this form, whatever the schema's repository is, so the form must never change.
+// GoImportKey returns what stands for a package's Go import path in a cause's ID. That is the path that the schema
+// gives, or else "github.com/NAMESPACE/pulumi-NAME/sdk/go/NAME", with any major version after "sdk". The real default
+// may differ, but users' waivers hold IDs that were made from this form, so it must never change.
 func GoImportKey(pkg schema.Package) string {
+	// The package keeps its namespace only in its defaults, of which Java's is "com.NAMESPACE".
 	namespace := strings.TrimPrefix(importSetting(pkg, schema.Java, "basePackage").Default, "com.")
 	frozenDefault := "github.com/" + namespace + "/pulumi-" + pkg.Name + "/sdk" + goMajorSuffix(pkg.Version) + "/go/" + pkg.Name
 	return cmp.Or(GoImport(pkg).Given, frozenDefault)
