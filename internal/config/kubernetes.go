@@ -40,14 +40,15 @@ func (m Manifests) Validate() error {
 	return nil
 }
 
-// AsSchema returns the entry in the form in which a schema is read or generated.
+// AsSchema returns this entry of kubernetes.manifests as if it were one of "schemas", so that the code which reads a
+// schema's path or runs its command serves manifests too.
 func (m Manifests) AsSchema() Schema {
 	name := cmp.Or(string(m.Path), m.Command)
 	return Schema{Name: name, Path: string(m.Path), Command: m.Command, Project: m.Project, isManifests: true}
 }
 
-// KubernetesIn reads only the "kubernetes" section of the config among files. Like ListedSchemas, it is for the config of
-// a past release.
+// KubernetesIn reads only the "kubernetes" section of the config among files. It is for the config of a past release,
+// where a mistake in another section can no longer be corrected, and so must not count.
 func KubernetesIn(ctx context.Context, files tree.Files) (Kubernetes, error) {
 	var config struct {
 		Kubernetes Kubernetes `yaml:"kubernetes"`

@@ -89,8 +89,9 @@ func Starter(proposals []Proposal, policy Policy, changelog string) (string, err
 	return schemas + rulesHeading + rules + caps + starterGitHub + release + waivers, nil
 }
 
-// changelogSection shows the changelog that was found, as a comment. relbot finds it by itself, and a setting would
-// overrule the configuration of a tool such as changie.
+// changelogSection writes the "changelog" section of a first config, for the file that was found, if any. It is
+// commented out, since relbot finds the file by itself, and a setting would overrule the configuration of a tool such
+// as changie.
 func changelogSection(file string) string {
 	if file == "" {
 		return ""
@@ -99,8 +100,9 @@ func changelogSection(file string) string {
 		"changelog:\n  file: "+strconv.Quote(file)) + "\n"
 }
 
-// capSection writes the setting that makes the breaks in one part of an API risky, if it is allowed, below its reason.
-// A first config never goes below risky, so that every break stays in the report.
+// capSection writes the setting "alpha" or "status" (key) of a first config, which caps the severity of breaks in alpha
+// versions or in a status. habit says whether the repository's past releases call for the cap, and its reason is
+// written as a comment either way. A first config never goes below risky, so that every break stays in the report.
 func capSection(key string, habit Habit) string {
 	switch {
 	case habit.Allowed:
@@ -111,7 +113,8 @@ func capSection(key string, habit Habit) string {
 	return ""
 }
 
-// releaseSection writes the "release" section, in which a planned release is only an example.
+// releaseSection writes the "release" section of a first config. If the repository's history calls for it, the section
+// lets patch releases add features, with the reason as a comment. The setting "next" is only a commented example.
 func releaseSection(policy Policy) string {
 	if !policy.PatchAdditions.Allowed {
 		return asComment("", plannedComment+"\nrelease:\n  next: "+policy.NextMajor)

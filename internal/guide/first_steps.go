@@ -32,8 +32,10 @@ func (g *Guide) addFirstSteps(p *page) {
 	}
 }
 
-// addConstraint shows the version constraint that selects the new release, as far as that is known. It stands apart from
-// the advice above it, so that people's edits of that advice outlast a change of the version.
+// addConstraint writes the Terraform code that selects the new release: a required_providers block, or only its version
+// line if the provider's address is not known. It writes nothing unless the guide is for one provider and a known
+// version. The code is a block of its own, so that people's edits of the advice above it outlast a change of the
+// version.
 func (g *Guide) addConstraint(p *page) {
 	release, hasVersion := versioning.ParseTag(g.To)
 	address, isSole := g.soleProviderAddress()

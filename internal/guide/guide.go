@@ -151,7 +151,8 @@ func OfReleases(ctx context.Context, w *workspace.Workspace) (*Guide, error) {
 	return g, g.findStops(ctx, p)
 }
 
-// warnOfOwnGaps tells the publisher of the gaps that the guide leaves out because only they can close them.
+// warnOfOwnGaps adds a warning for each gap that is about the config, the checkout or the machine of whoever makes the
+// guide. The guide leaves those out, since its readers can do nothing about them.
 func (g *Guide) warnOfOwnGaps() {
 	ownGaps := lists.Filter(g.Verdict.Gaps, phrase.IsPublishersGap)
 	g.Warnings = append(g.Warnings, text.Strings(phrase.Gaps(ownGaps))...)

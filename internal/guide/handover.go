@@ -22,14 +22,15 @@ const (
 	byAlias
 )
 
-// handoverOf returns what a finding asks of users who have its subject in their state.
+// handoverOf returns how users keep a deployed resource when a finding says that another type takes the place of its
+// own: by a Pulumi alias, a Terraform moved block or an import. It returns noHandover for any other finding.
 func handoverOf(f *finding.Finding) handover {
 	isReplaced := f.Path.IsEmpty() && f.Rule.Is(finding.Gone|finding.Rename) && f.Change.Replacement != ""
 	switch {
 	case !isReplaced || f.Subject.Kind != schema.KindResource:
 		return noHandover
 	case f.HasRemark(finding.WithoutAlias), f.Format() == schema.Pulumi && f.Change.IsReplacementStated:
-		// Maintainers state a successor where the schema does not show it, as an alias would.
+		// Maintainers state a successor in the config where the schema has no alias for it, so users have to add one.
 		return byAlias
 	case f.Format() != schema.Terraform:
 		return noHandover
@@ -46,8 +47,9 @@ func (p *sketchPair) needsAlias() bool {
 	return slices.ContainsFunc(p.upgrade.findingsOn[p.before.key], func(f finding.Finding) bool { return handoverOf(&f) == byAlias })
 }
 
-// adviceOnState returns a paragraph of Markdown for each way in which the topic's resources hand their state over.
-// An example shows only one resource, so the others of a list depend on these.
+// adviceOnState tells users how to keep their deployed resources, for those in the topic whose type is replaced by
+// another. It returns a paragraph of Markdown for each way to do so, such as a moved block or an import. The topic's
+// example shows only one resource, so users of the others depend on these.
 func (t topic) adviceOnState() []string {
 	wayOf := func(c change) handover { return handoverOf(c.Finding) }
 	replaced := lists.Reject(t, func(c change) bool { return wayOf(c) == noHandover })
@@ -58,6 +60,7 @@ func (t topic) adviceOnState() []string {
 		first := alike[0]
 		move := phrase.StateMove{From: first.Subject.Name + "." + placeholder, To: first.Change.Replacement + "." + placeholder}
 		if len(byWay) > 1 {
+			// With several paragraphs, each has to name the resources that it is for.
 			move.Only = lists.Distinct(alike, func(c change) string { return c.Subject.Name })
 		}
 

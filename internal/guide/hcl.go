@@ -33,7 +33,7 @@ type hclField struct {
 	isNested bool
 }
 
-// asHCL renders a sketch as it is, with no edits.
+// asHCL renders a sketch, the least that a user would write for one subject, as Terraform code for a guide's example.
 func (s *sketch) asHCL() string { return hclWriter{sketch: s}.code() }
 
 // code is the whole example, formatted: the block that declares the subject, and an output block for each value that
@@ -124,7 +124,8 @@ func (w hclWriter) object(path finding.Path) string {
 	return "{\n" + strings.Join(paragraphs, "\n\n") + "\n}"
 }
 
-// fieldsIn renders each field of the object at a path, as the edits by hand leave them, in the order of their names.
+// fieldsIn renders the fields of the object at a path in a Terraform example, in the order of their names. It applies
+// w.byHand, the edits that a user has to make by hand for the upgrade, which delete some fields and add others.
 func (w hclWriter) fieldsIn(path finding.Path) []hclField {
 	fields := slices.Clone(w.byHand.added[path])
 	for _, field := range w.setFieldsIn(path) {

@@ -25,9 +25,9 @@ type handEdits struct {
 	readInstead                        map[finding.Path]fieldChain
 }
 
-// upgradedHCL returns the "after" of a Terraform example. Where the editor leaves a break, as in a value that does not
-// fit its new type, that one field is written anew and the editor is run again. Inner fields go first, since one may be
-// all that keeps the editor from converting the block around it.
+// upgradedHCL returns the "after" code of a Terraform example. It makes it from the "before" as a user would: by some
+// edits by hand, and then with the editor of "impact --fix". Where the editor leaves a break, as in a value that does
+// not fit its new type, that one field is written anew and the editor is run again.
 func (p *sketchPair) upgradedHCL() string {
 	key := p.before.key
 	edits := p.deletionsAndAdditions()
@@ -36,6 +36,7 @@ func (p *sketchPair) upgradedHCL() string {
 		// The code calls no module, so nothing is read that could be waited for.
 		fixed, hits := impact.FixCode(context.Background(), p.upgrade.Old, p.upgrade.New, key, p.upgrade.findingsOn[key], draft)
 
+		// Inner fields go first, since one may be all that keeps the editor from converting the block around it.
 		slices.SortStableFunc(hits, func(a, b finding.Finding) int { return len(b.Path.Names()) - len(a.Path.Names()) })
 		if p.rewriteFirstOf(hits, edits) {
 			continue
@@ -47,8 +48,10 @@ func (p *sketchPair) upgradedHCL() string {
 	}
 }
 
-// deletionsAndAdditions returns the edits by hand that the two sketches call for: what has no place in the new release
-// is deleted, and what only that release demands or offers instead is added.
+// deletionsAndAdditions returns the edits to a Terraform example that "impact --fix" leaves to people, by comparing
+// what the example sets and reads before and after the upgrade. Fields and outputs that have no place in the new
+// release are deleted, fields that only it demands or offers instead are added, and outputs of secrets are marked as
+// sensitive.
 func (p *sketchPair) deletionsAndAdditions() handEdits {
 	edits := handEdits{
 		isDeleted:         map[finding.Path]bool{},
@@ -58,6 +61,7 @@ func (p *sketchPair) deletionsAndAdditions() handEdits {
 		readInstead:       map[finding.Path]fieldChain{},
 	}
 
+	// oldPaths has the old path of each field by its new one. The empty path is the subject itself.
 	oldPaths := map[finding.Path]finding.Path{{}: {}}
 	for _, oldPath := range p.before.setPaths() {
 		newPath := p.newPath(oldPath)
@@ -67,6 +71,7 @@ func (p *sketchPair) deletionsAndAdditions() handEdits {
 	for _, newPath := range p.after.setPaths() {
 		_, isCarriedOver := oldPaths[newPath]
 		holder, isHolderCarriedOver := oldPaths[newPath.Parent()]
+		// Only the outermost new field is added, since it is rendered with all that is inside it.
 		if !isCarriedOver && isHolderCarriedOver {
 			edits.added[holder] = append(edits.added[holder], p.newField(newPath))
 		}
@@ -80,14 +85,16 @@ func (p *sketchPair) deletionsAndAdditions() handEdits {
 	return edits
 }
 
-// newField renders the field at a path of the "after" sketch, with placeholders that suit the new release.
+// newField renders a field as Terraform code for the new release, with placeholders for its values. path is where the
+// example sets it after the upgrade.
 func (p *sketchPair) newField(path finding.Path) hclField {
 	fields := p.after.fieldsToInput(path)
 	return hclWriter{sketch: p.after}.field(path, fields[len(fields)-1])
 }
 
-// rewriteFirstOf adds the edit by hand that mends the first of some hits for which there is one, and reports whether it
-// did. No field or output is rewritten twice.
+// rewriteFirstOf takes the hits that "impact --fix" has left in an example, and mends the first breaking one that it
+// can. It does so by adding to edits, so that the field or the output is written anew for the new release. It reports
+// whether it added anything. Nothing is rewritten twice, so a caller that repeats this comes to an end.
 func (p *sketchPair) rewriteFirstOf(hits []finding.Finding, edits handEdits) bool {
 	for _, hit := range hits {
 		if hit.Severity != finding.Breaking || hit.Path.IsEmpty() {
@@ -103,8 +110,8 @@ func (p *sketchPair) rewriteFirstOf(hits []finding.Finding, edits handEdits) boo
 	return false
 }
 
-// rewriteField replaces the field at an old path with one that is written for the new release, and reports whether the
-// example still had it.
+// rewriteField adds to edits that an example's field, at its path in the old release, is deleted and written anew for
+// the new release. It reports false if the example does not set the field, or if that is deleted already.
 func (p *sketchPair) rewriteField(oldPath finding.Path, edits handEdits) bool {
 	if !p.before.isSet[oldPath] || edits.isDeleted[oldPath] {
 		return false
@@ -115,10 +122,11 @@ func (p *sketchPair) rewriteField(oldPath finding.Path, edits handEdits) bool {
 	return true
 }
 
-// rewriteReads has the outputs that read the field at an old path, or one inside it, read it as the new release has it.
-// It reports whether any still had to.
+// rewriteReads adds to edits that an example's output blocks refer to a field as the new release has it. That is for
+// those that read the field at oldPath, or one inside it. It reports whether any was still to be rewritten.
 func (p *sketchPair) rewriteReads(oldPath finding.Path, edits handEdits) bool {
-	pending := lists.Filter(lists.Map(p.before.reads, fieldChain.path), func(read finding.Path) bool {
+	readPaths := lists.Map(p.before.reads, fieldChain.path)
+	pending := lists.Filter(readPaths, func(read finding.Path) bool {
 		return read.IsWithin(oldPath) && !edits.isOutputDeleted[read] && edits.readInstead[read] == nil
 	})
 	for _, read := range pending {
@@ -127,8 +135,9 @@ func (p *sketchPair) rewriteReads(oldPath finding.Path, edits handEdits) bool {
 	return len(pending) > 0
 }
 
-// isLeftWithOldType reports whether a hit shows that the editor did not give the example's block its successor's type.
-// It does not where the successor is only likely, or where the provider cannot move the state.
+// isLeftWithOldType reports whether a hit that "impact --fix" has left in an example shows that the block still has its
+// old type, and not its successor's. The command leaves that where the successor is only likely, or where the provider
+// cannot move the state.
 func (p *sketchPair) isLeftWithOldType(hit finding.Finding) bool {
 	return p.before.key != p.after.key && hit.Path.IsEmpty() && hit.Change.Replacement == p.after.key.Name
 }

@@ -68,7 +68,8 @@ func (p *page) addLines(lines ...string) {
 	p.body.WriteString("\n" + strings.TrimRight(joined, "\n") + "\n")
 }
 
-// noteFormerWords remembers what an earlier relbot wrote in place of a block, so that an update knows it in a stored guide.
+// noteFormerWords records that an earlier version of relbot wrote a block of Markdown as former. An update of a guide
+// from that version can then tell that the two are the same block.
 func (p *page) noteFormerWords(block, former string) {
 	if former != block {
 		p.formerWords[block] = former

@@ -38,7 +38,7 @@ type sketch struct {
 // fieldChain lists the fields on a path, outermost first.
 type fieldChain []*schema.Field
 
-// path is the path that the chain's fields are on.
+// path returns the names of a chain of nested fields as a path, such as rule.port.
 func (c fieldChain) path() finding.Path {
 	return finding.PathOf(lists.Map(c, func(field *schema.Field) string { return field.Name })...)
 }
@@ -69,7 +69,7 @@ func newSketch(side *fieldIndex, key schema.Key, role schema.Role) *sketch {
 	}
 }
 
-// isEmpty reports whether the sketch neither sets nor reads any field yet.
+// isEmpty reports whether the example that is being sketched neither sets a field nor reads an output yet.
 func (s *sketch) isEmpty() bool { return len(s.isSet) == 0 && len(s.reads) == 0 }
 
 // fieldsToInput returns the schema's fields along the path to an input of the example's subject, outermost first. It

@@ -90,8 +90,8 @@ func successorOfOwner(changes []change) (successor schema.Key, exists bool) {
 	return successor, true
 }
 
-// followStatedSuccessors treats each removed field of the owner as renamed if the config names a field beside it as its
-// successor, as "impact --fix" does.
+// followStatedSuccessors has an example show a removed field as renamed, if the config names a field beside it as its
+// successor. "impact --fix" treats such a field in the same way.
 func (p *sketchPair) followStatedSuccessors() {
 	for _, f := range p.upgrade.findingsOn[p.before.key] {
 		if !f.Change.IsReplacementStated || !f.Rule.Is(finding.Gone) || f.Path.IsEmpty() {

@@ -134,7 +134,8 @@ func (p *page) addLinks(label string, topics []*sharedTopic) {
 	}
 }
 
-// addSteps writes a list of changes, and remembers the words that an earlier relbot had for each that it now words otherwise.
+// addSteps writes a Markdown list of changes. It also records how an earlier version of relbot worded each item, so
+// that an update recognises the item in a guide from that version.
 func (p *page) addSteps(steps []phrase.Step) {
 	items := lists.Map(steps, phrase.Step.Markdown)
 	for i, step := range steps {
@@ -154,6 +155,7 @@ const (
 func (p *page) addExample(t topic) {
 	if e := exampleOf(t); e != nil {
 		written := exampleMarkdown(e.language, e.before, e.after)
+		// A guide from an earlier version of relbot may have another "after", which an update has to recognise.
 		p.noteFormerWords(written, exampleMarkdown(e.language, e.before, e.formerAfter))
 		p.addLines(written)
 	}

@@ -55,7 +55,8 @@ const (
 	LinesBranch
 )
 
-// LastPatch returns the highest of the baseline's later patches, or the zero Release.
+// LastPatch returns the highest of the patch releases that follow the baseline on another branch, such as v1.5.2 on
+// release-1.5 when main's baseline is v1.5.0. It returns the zero Release if there are none.
 func (b Baseline) LastPatch() Release {
 	if len(b.LaterPatches) == 0 {
 		return Release{}
@@ -160,8 +161,9 @@ func (s *search) noteSkippedTags(ctx context.Context, baseline *Baseline) {
 	}
 }
 
-// isProposed reports whether a release is among the commits that are compared with their base. The base lacks such a
-// release as a matter of course, so that needs no warning.
+// isProposed reports whether a release is in the history of the proposed changes, such as a pull request's, when the
+// search starts from their base. The base lacks a release that was tagged among those changes as a matter of course, so
+// that needs no warning.
 func (s *search) isProposed(ctx context.Context, release Release) bool {
 	return s.query.Proposed != "" && s.Repo.Reaches(ctx, s.query.Proposed, release.Commit)
 }

@@ -8,13 +8,23 @@ import (
 	"github.com/schemarelease/schemarelease/internal/client/git"
 )
 
-// endsInPatchCutFromHead reports whether a line's last release, which the head does not descend from, was made from the
-// head's own branch all the same. Some repositories tag each release on a short branch, and then squash that into the
-// trunk. Such a patch has work of the trunk that the release before it lacks, while the patches of a release branch all
-// leave the trunk at one commit. line holds the releases of one minor version, lowest first.
+// endsInPatchCutFromHead reports whether a line's last release can be the baseline although the head does not descend
+// from it, because it was tagged on a short branch that was then squashed into the head's. Here v1.5.1 was cut at C,
+// and D is its squash:
+//
+//	  v1.5.0  v1.5.1
+//	 /       /
+//	A---B---C---D---head
+//
+// Such a patch has work of the trunk (B and C) that the release before it lacks, while the patches of a release branch
+// all leave the trunk at one commit. line holds the releases of one minor version, lowest first.
 func (s *search) endsInPatchCutFromHead(ctx context.Context, line []Release) (bool, error) {
 	patch := line[len(line)-1]
-	if s.GitHub != nil || len(line) < 2 || patch.IsPrerelease() || s.branchLine != nil {
+	isPatch := len(line) >= 2 && !patch.IsPrerelease()
+	// GitHub stands in for a shallow or absent clone, and the tests below need a whole one.
+	hasHistory := s.GitHub == nil
+	isOnReleaseBranch := s.branchLine != nil
+	if !isPatch || !hasHistory || isOnReleaseBranch {
 		return false, nil
 	}
 
@@ -22,8 +32,9 @@ func (s *search) endsInPatchCutFromHead(ctx context.Context, line []Release) (bo
 	if err != nil || cutAt == "" || cutAt == s.query.Head {
 		return false, err
 	}
-	if s.Repo.Reaches(ctx, line[len(line)-2].Commit, cutAt) {
-		return false, nil
+	previous := line[len(line)-2]
+	if s.Repo.Reaches(ctx, previous.Commit, cutAt) {
+		return false, nil // The patch has no more of the head's work than the release before it.
 	}
 
 	// A release branch that is merged back now and then also parts from the head later, but at one of its own commits.
@@ -62,9 +73,10 @@ func (s *search) lineBranchesWith(ctx context.Context, release Release) ([]git.B
 	}), err
 }
 
-// wasSquashedIntoHead reports whether the head has taken over all that a patch changed since its branch was cut at cutAt.
-// It has if each of those files got the patch's content in some commit of the head. Otherwise the patch cannot be the
-// baseline, since a break that only the patch has made would let the same break pass on the head.
+// wasSquashedIntoHead reports whether the head has taken over all that a patch release changed since its branch left
+// the head's, at the commit cutAt. It has if each of those files got the patch's content in some commit of the head.
+// Otherwise the patch cannot be the baseline, since a break that only the patch has made would let the same break pass
+// on the head.
 func (s *search) wasSquashedIntoHead(ctx context.Context, patch Release, cutAt string) (bool, error) {
 	ofPatch, err := s.Repo.FileChangesBetween(ctx, cutAt, patch.Commit)
 	if err != nil {
@@ -81,8 +93,9 @@ func (s *search) wasSquashedIntoHead(ctx context.Context, patch Release, cutAt s
 	return len(missing) == 0, nil
 }
 
-// hasOwnBranch reports whether the patches of a baseline's line are made on another branch than the head's.
-// The next release from the head is then no patch.
+// hasOwnBranch reports whether the patches of a baseline's line are made on another branch than the head's, as 1.5.x on
+// release-1.5 is for main. The next release from the head is then no patch. The sign is that the baseline, or a later
+// patch of it, was tagged on that branch.
 func (s *search) hasOwnBranch(ctx context.Context, baseline Baseline) (bool, error) {
 	switch {
 	case baseline.TaggedOn == LinesBranch:
@@ -95,11 +108,18 @@ func (s *search) hasOwnBranch(ctx context.Context, baseline Baseline) (bool, err
 	return false, nil
 }
 
-// wasMergedBack reports whether a release that the head descends from was tagged on its line's branch, such as
-// release-1.5, and reached the head only through that branch's merge into a trunk.
+// wasMergedBack reports whether a release that the head descends from was tagged on its line's branch, and reached the
+// head only through that branch's merge into a trunk:
+//
+//	  v1.5.0          release-1.5
+//	 /      \
+//	A---B----C---head main
 func (s *search) wasMergedBack(ctx context.Context, release Release) (bool, error) {
-	// GitHub does not tell where a tag was made. A version or a release branch settles the next version without this.
-	if s.GitHub != nil || s.query.Version.Exists() || s.branchLine != nil || release.IsPrerelease() {
+	// GitHub, which stands in for a shallow or absent clone, does not tell where a tag was made.
+	hasHistory := s.GitHub == nil
+	// The answer only serves to pick the next version, which a given version or a release branch settles without it.
+	isNextSettled := s.query.Version.Exists() || s.branchLine != nil
+	if !hasHistory || isNextSettled || release.IsPrerelease() {
 		return false, nil
 	}
 	branches, err := s.lineBranchesWith(ctx, release)
@@ -123,12 +143,18 @@ func (s *search) wasMergedBack(ctx context.Context, release Release) (bool, erro
 	return !s.Repo.Reaches(ctx, branches[0].Commit, leftTrunkAt), nil
 }
 
-// isPatchedBesideHead reports whether a later patch of the baseline shows that its line has a branch of its own, which
-// is not the head's. It does not if the head is only an older commit of the branch that made the patch, or a topic
-// branch off that one.
+// isPatchedBesideHead reports whether a patch release that the head lacks was made on a branch of its own, which is not
+// the head's. It was if it parted from the head just where it left the trunk:
+//
+//	  P---v1.5.1  release-1.5
+//	 /
+//	A---B         main
+//
+// That holds for the head B. It does not for P, which is only an older commit of the patch's branch, nor for a topic
+// branch off P.
 func (s *search) isPatchedBesideHead(ctx context.Context, patch Release) (bool, error) {
-	// GitHub is asked only about a pull request's base, which is a trunk or a release branch. A release branch
-	// that had the patch's line would be patching it, and so have no later patches.
+	// A head on a release branch takes the patch for another branch's. If it were patching that line itself, the patch
+	// would not be asked about. GitHub stands in for a clone only for a pull request's base: such a branch, or a trunk.
 	if s.GitHub != nil || s.branchLine != nil {
 		return true, nil
 	}
@@ -139,6 +165,7 @@ func (s *search) isPatchedBesideHead(ctx context.Context, patch Release) (bool, 
 
 	trunks, err := s.trunksOfHead(ctx)
 	if len(trunks) == 0 {
+		// With no trunk to go by, any head counts that is not simply an ancestor of the patch.
 		return leftHeadAt != s.query.Head, err
 	}
 	leftTrunkAt, err := s.lastSharedWithTrunks(ctx, patch.Commit, trunks)

@@ -273,7 +273,8 @@ func (s *search) releasedLowerVersionSince(ctx context.Context, release Release,
 	}), nil
 }
 
-// trunksOfHead returns the trunks that the head may belong to. If its branch is a trunk, the others do not matter.
+// trunksOfHead returns the latest commits of the trunks that the head, the commit to be released, may belong to. That
+// is its own branch if that is a trunk, and otherwise every trunk.
 func (s *search) trunksOfHead(ctx context.Context) (trunkTips, error) {
 	trunks, err := s.trunks(ctx)
 	if tips, isTrunk := trunks[s.query.Branch]; isTrunk {

@@ -37,6 +37,7 @@ func (r Repo) Export(ctx context.Context, commit, dir string) error {
 		"-c", "core.checkStat=default",
 	}
 
+	// First remove each file that the earlier export did not write, even if it is ignored or in a nested repository.
 	clean := slices.Concat(onExport, []string{"--git-dir=" + gitDir, "clean", "--quiet", "-ffdx"})
 	environment := append(WithoutRepository(os.Environ()), "GIT_INDEX_FILE="+indexFile)
 	if _, err := (Repo{Dir: dir}).outputWith(ctx, environment, "", clean...); err != nil {
@@ -50,6 +51,7 @@ func (r Repo) Export(ctx context.Context, commit, dir string) error {
 		return err
 	}
 
+	// Commands get a copy of the index, so that the next export can trust the original whatever they do.
 	index, err := os.ReadFile(indexFile)
 	if err != nil {
 		return err
@@ -57,8 +59,9 @@ func (r Repo) Export(ctx context.Context, commit, dir string) error {
 	return os.WriteFile(filepath.Join(gitDir, "index"), index, 0o600)
 }
 
-// renewRepo replaces the .git folder in dir, which a command may have changed in any way, with a new one for a commit.
-// It keeps only the exported index, if an earlier export has left one.
+// renewRepo gives the checkout in dir a new .git folder with HEAD at a commit, since a build that ran there may have
+// changed the old one in any way. It keeps only the index in which an earlier Export noted the files that it wrote, so
+// that the next can skip those that are unchanged.
 func (r Repo) renewRepo(ctx context.Context, commit, dir string) error {
 	// The index is moved, and not copied, since git goes by its time to tell which files may have changed unseen.
 	indexFile := filepath.Join(dir, ".git", exportedIndex)

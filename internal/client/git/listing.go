@@ -29,13 +29,14 @@ func (o *Objects) Entries(ctx context.Context, commit string) ([]Entry, error) {
 	return slices.Clone(entries), err
 }
 
-// EntriesAt lists what a commit has at a path below its root: all that is in the folder there, or else the one file, link
-// or submodule at which the path ends or is cut short. It reads no other folder, so a large vendor folder costs nothing.
+// EntriesAt lists the files that a commit has at a path below its root. For a folder, those are all that it holds at
+// any depth. If the path or one of its parents is a file, a link or a submodule, the result is that one entry: for
+// "a/b/c", it may be the link "a/b". It reads no other folder, so a large vendor folder costs nothing.
 func (o *Objects) EntriesAt(ctx context.Context, commit, path string) ([]Entry, error) {
 	prefix := ""
 	treeID := commit + "^{tree}"
 	for name := range strings.SplitSeq(path, "/") {
-		records, err := o.passThrough(ctx, prefix, treeID)
+		records, err := o.readTreeOnce(ctx, prefix, treeID)
 		if err != nil {
 			return nil, err
 		}
@@ -56,8 +57,8 @@ func (o *Objects) EntriesAt(ctx context.Context, commit, path string) ([]Entry, 
 	return slices.Clone(entries), err
 }
 
-// passThrough returns what is directly in a folder on the way to a path. Many paths share such a folder, so it is read once.
-func (o *Objects) passThrough(ctx context.Context, prefix, treeID string) ([]treeRecord, error) {
+// readTreeOnce is readTree with a cache, for the folders on the way to a path. Many paths share such a folder.
+func (o *Objects) readTreeOnce(ctx context.Context, prefix, treeID string) ([]treeRecord, error) {
 	if records, isKnown := o.passed[treeID]; isKnown {
 		return records, nil
 	}
@@ -99,7 +100,9 @@ func (o *Objects) listFolder(ctx context.Context, prefix, treeID string) ([]Entr
 
 // readTree returns what is directly in a folder, from its tree object. prefix names the folder in errors.
 func (o *Objects) readTree(ctx context.Context, prefix, treeID string) ([]treeRecord, error) {
-	trees, err := o.read(ctx, []Entry{{Path: "./" + prefix, Blob: treeID}}, math.MaxInt32)
+	// read wants a limit on an object's size. A folder's listing needs none, so this one is far beyond any real size.
+	const maxBytes = math.MaxInt32
+	trees, err := o.read(ctx, []Entry{{Path: "./" + prefix, Blob: treeID}}, maxBytes)
 	if err != nil {
 		return nil, err
 	}

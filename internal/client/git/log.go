@@ -173,8 +173,9 @@ func rawLogArgs(options ...string) []string {
 	return append(logArgs("--format=%H %at", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-relative"), options...)
 }
 
-// commandOnCommits prepares a "git log" that shows only the given commits, of which there must be at least one.
-// They go to its standard input, since there may be too many for a command line.
+// commandOnCommits prepares the "git log" command in args so that it shows only the given commits, in their order.
+// There must be at least one, or git would show HEAD. They go to its standard input, since there may be too many for a
+// command line.
 func (r Repo) commandOnCommits(ctx context.Context, args, commits []string) *exec.Cmd {
 	cmd := r.command(ctx, slices.Concat(args, []string{"--diff-merges=first-parent", "--no-walk=unsorted", "--stdin"})...)
 	cmd.Stdin = strings.NewReader(strings.Join(commits, "\n") + "\n")

@@ -13,8 +13,9 @@ import (
 // another branch have the same ID unless the branches differ right there.
 type PatchID [sha256.Size]byte
 
-// PatchIDs returns the patch ID of each of some commits, by their hashes. A merge is compared with its first parent.
-// The files at the ignored paths do not count, and a commit that changes nothing else gets no ID.
+// PatchIDs returns, by commit hash, a digest of what each of some commits changed. A commit and its cherry-pick on
+// another branch normally have the same one. A merge is compared with its first parent. The files at the ignored paths
+// do not count, and a commit that changes nothing else gets no ID.
 func (r Repo) PatchIDs(ctx context.Context, commits, ignored []string) (map[string]PatchID, error) {
 	// Patches may be large, so only some are in memory at a time.
 	const commitsAtOnce = 200
@@ -24,6 +25,7 @@ func (r Repo) PatchIDs(ctx context.Context, commits, ignored []string) (map[stri
 	args = append([]string{"-c", "core.quotePath=false"}, args...)
 	ignoredHeaders := map[string]bool{}
 	for _, path := range ignored {
+		// This line opens the file's part of a patch.
 		ignoredHeaders["diff --git "+path+" "+path+"\n"] = true
 	}
 
@@ -40,9 +42,10 @@ func (r Repo) PatchIDs(ctx context.Context, commits, ignored []string) (map[stri
 	return ids, nil
 }
 
-// digestPatches reads the output of "git log -z --patch --unified=3 --format='commit %H'", and digests each commit's
-// patch. It leaves out what depends on the rest of a file: the line numbers, and the blob IDs of a text file.
-// It also leaves out each file whose part of the patch begins with one of the ignored headers.
+// digestPatches reads the output of "git log -z --patch --unified=3 --format='commit %H'", and returns a digest of each
+// commit's patch, by the commit's hash. So that a cherry-pick gets the same digest, it leaves out what depends on the
+// rest of a file: the line numbers ("@@ -1,3 +1,4 @@"), and the blob IDs of a text file ("index 1a2b..3c4d"). It also
+// leaves out each file whose "diff --git" line is among ignoredHeaders.
 func digestPatches(out []byte, ignoredHeaders map[string]bool) map[string]hash.Hash {
 	digests := map[string]hash.Hash{}
 	var commit string
@@ -68,6 +71,7 @@ func digestPatches(out []byte, ignoredHeaders map[string]bool) map[string]hash.H
 		case bytes.HasPrefix(line, []byte("index ")):
 			blobIDs = line
 		case bytes.HasPrefix(line, []byte("Binary files ")):
+			// A binary file's patch has no lines, so only its blob IDs show the change.
 			digest.Write(blobIDs)
 		default:
 			digest.Write(line)

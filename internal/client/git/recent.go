@@ -6,8 +6,9 @@ import (
 	"strings"
 )
 
-// DeletedWith lists the files, anywhere in the repository, that were deleted by the latest commits which also touched a
-// path. It looks at no more than limit of those commits, up to head.
+// DeletedWith looks at the latest commits up to head that touched a path, at most limit of them, and lists the files
+// that they deleted anywhere in the repository. For a changelog's path, that finds the fragments that recent releases
+// consumed.
 func (r Repo) DeletedWith(ctx context.Context, head, path string, limit int) ([]string, error) {
 	// This does without logArgs, whose order would make git read the whole history before it stops at the limit.
 	out, err := r.output(ctx, "log", "-z", "--format=", "--name-status", "--full-diff", "--no-renames", "--no-relative",

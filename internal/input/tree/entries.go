@@ -25,8 +25,9 @@ func (t *Tree) Entries(ctx context.Context) ([]git.Entry, error) {
 	return t.entries, nil
 }
 
-// EntriesAt lists what the tree has at a path, sorted: all that is in the folder there, or else the one file, link or
-// submodule at which the path ends or is cut short. The caller must not change the list.
+// EntriesAt lists the files that the tree has at a path, sorted. For a folder, those are all that it holds at any
+// depth. If the path or one of its parents is a file, a link or a submodule, the result is that one entry: for "a/b/c",
+// it may be the link "a/b". The caller must not change the list.
 func (t *Tree) EntriesAt(ctx context.Context, target string) ([]git.Entry, error) {
 	// A review of many releases needs a few folders of each, and listing the rest would be most of its work.
 	store, isOneOfMany := t.Store.(sharedProcessStore)
@@ -45,7 +46,7 @@ func (t *Tree) EntriesAt(ctx context.Context, target string) ([]git.Entry, error
 		}
 	}
 
-	// "0" is the character after the slash.
+	// "0" is the character after the slash, so the paths that begin with "a/" are those from "a/" up to "a0".
 	start, _ := indexOf(entries, target+"/")
 	end, _ := indexOf(entries, target+"0")
 	return entries[start:end], nil
@@ -54,7 +55,12 @@ func (t *Tree) EntriesAt(ctx context.Context, target string) ([]git.Entry, error
 // isFolder reports whether the tree has a folder at a path, with any kind of file in it.
 func (t *Tree) isFolder(ctx context.Context, target string) bool {
 	entries, _ := t.EntriesAt(ctx, target) // The callers have just looked this path up, and reported any error.
-	return len(entries) > 0 && !Within(entries[0].Path, target)
+	if len(entries) == 0 {
+		return false
+	}
+
+	// An entry at the path itself, or at one of its parents, is a file, a link or a submodule.
+	return !Within(entries[0].Path, target)
 }
 
 // sortedByPath sorts entries in place, and returns them.

@@ -9,8 +9,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/client/git"
 )
 
-// Identify lists, in order, those of the tree's files that pass a test. Each has a Blob that stands for its content,
-// even in the working tree, where Entries gives none. That Blob is for comparing, and may be no object of git's.
+// Identify lists the tree's files that isWanted accepts, sorted by path, each with a hash of its content as its Blob.
+// That lets a caller tell whether two trees have the same files, even if one is the working tree, for which Entries
+// gives no hashes. The Blob of an edited file is only for comparing, and names no object in git.
 func (t *Tree) Identify(ctx context.Context, isWanted func(git.Entry) bool) ([]git.Entry, error) {
 	entries, err := t.Entries(ctx)
 	if err != nil {
