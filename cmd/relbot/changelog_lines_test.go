@@ -82,12 +82,7 @@ func TestWhatIsPublishedGivesMaintainersNoAdvice(t *testing.T) {
 	r := newNotesRepo(t)
 	r.queueInputs("name")
 	r.Commit("Tidy up (#1)")
-	inGitHubStyle := r.changelog("--style", "github").Expect(t, 0).Stdout
-
-	// A release has a report only if its notes leave a change out.
-	r.Write("CHANGELOG.md", "# Changelog\n\n## 2.0.0\n\n- Tidy up.\n")
-	r.Commit("Write the notes (#2)")
-	for _, published := range []string{r.releaseText("v2.0.0"), inGitHubStyle} {
+	for _, published := range []string{r.releaseText("v2.0.0"), r.changelog("--style", "github").Expect(t, 0).Stdout} {
 		mustHave(t, published, "### 1 breaking change.\n", "`acme:index:Queue`", "`maxSize` was removed")
 		mustLack(t, published, "version bump", "mark it deprecated")
 	}

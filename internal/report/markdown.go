@@ -37,8 +37,8 @@ func Markdown(verdict policy.Verdict, options MarkdownOptions) string {
 	opening := markdownOpening(verdict)
 	listed := verdict.Findings
 	if options.Listed != nil && len(options.Listed) < len(listed) {
-		opening += "\nThe notes above describe some of these changes. The others follow.\n"
 		listed = options.Listed
+		opening += "\n" + referenceToNotes(listed) + "\n"
 	}
 	page := layout{opening: []string{opening}, groups: outline(listed), total: len(listed)}
 
@@ -52,6 +52,14 @@ func Markdown(verdict policy.Verdict, options MarkdownOptions) string {
 		page.closing = markdownClosing(verdict)
 	}
 	return page.within(options)
+}
+
+// referenceToNotes explains why a report under a release's notes lists fewer changes than it counts.
+func referenceToNotes(listed []finding.Finding) string {
+	if len(listed) == 0 {
+		return "The notes above describe every change."
+	}
+	return "The notes above describe some of these changes. The others follow."
 }
 
 // markdownHeading opens a report with the gate's decision and the headline under it, or with the headline alone.

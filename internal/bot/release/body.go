@@ -71,17 +71,12 @@ func (c Content) markdown(maxBytes int) string {
 	// shortening counts for that, so that no change is left out of both.
 	reserved := maxBytes / 3
 	notesNeverCut := shorten(notes, maxBytes-reserved)
-	untold := changelog.Untold(c.Report.Findings, notesNeverCut)
-	notesDescribeAll := len(untold) == 0 && len(c.Report.Findings) > 0
-	if notesDescribeAll {
-		return shorten(notes, maxBytes)
-	}
 
 	const heading = "\n## Schema changes\n\n"
 	reportRoom := max(reserved, maxBytes-len(notes)) - len(heading)
 	schemaReport := heading + report.Markdown(*c.Report, report.MarkdownOptions{
 		Published: true, // The readers are users, so advice for maintainers is left out.
-		Listed:    untold,
+		Listed:    changelog.Untold(c.Report.Findings, notesNeverCut),
 		MaxBytes:  max(reportRoom, 1),
 		Overflow:  "`schemadiff check --all` lists them all at this tag.",
 	})
