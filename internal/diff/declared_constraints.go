@@ -40,7 +40,7 @@ func (w *walker) compareFieldConstraints(before, after *schema.Subject) {
 	note := func(at string, form finding.Form, others finding.Paths) {
 		path := finding.ParsePath(at)
 		s := site{direction: schema.Input}
-		if field := lastOf(c.new.fieldsOn(path)); field != nil {
+		if field := lists.Last(c.new.fieldsOn(path)); field != nil {
 			s.element = terraformElement(field)
 		}
 		d := w.noteFieldConstraint(s).as(form).to(others)
@@ -167,9 +167,7 @@ func (b subjectBody) fieldsOn(path finding.Path) []*schema.Field {
 
 // isSettable reports whether a configuration can set the field at a path.
 func (b subjectBody) isSettable(path finding.Path) bool {
-	fields := b.fieldsOn(path)
-	isReadOnly := func(field *schema.Field) bool { return field.Terraform.ReadOnly }
-	return fields != nil && !slices.ContainsFunc(fields, isReadOnly)
+	return schema.IsSettable(b.fieldsOn(path))
 }
 
 // requiresWith reports whether the schema alone makes sure that the field at path is set wherever other is. Each step

@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -60,13 +61,5 @@ func fieldAt(side *schema.Schema, at finding.Place, role schema.Role) *schema.Fi
 	case at.Path.IsEmpty():
 		return &schema.Field{Type: root}
 	}
-	return lastOf(side.FieldsAlong(root, at.Path.Names()))
-}
-
-// lastOf returns the field at the end of a path, given the fields along it. It returns nil if there are none.
-func lastOf(fields []*schema.Field) *schema.Field {
-	if len(fields) == 0 {
-		return nil
-	}
-	return fields[len(fields)-1]
+	return lists.Last(side.FieldsAlong(root, at.Path.Names()))
 }

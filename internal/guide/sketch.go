@@ -112,9 +112,7 @@ func (s *sketch) enumAt(path finding.Path) []schema.EnumValue {
 // canSet reports whether an example may set the field at a path: the field exists on the example's side of the upgrade,
 // and neither it nor any of its parents is read-only.
 func (s *sketch) canSet(path finding.Path) bool {
-	fields := s.fieldsToInput(path)
-	isReadOnly := func(field *schema.Field) bool { return field.Terraform.ReadOnly }
-	return fields != nil && !slices.ContainsFunc(fields, isReadOnly)
+	return schema.IsSettable(s.fieldsToInput(path))
 }
 
 // set makes an example set the field at a path, and the parent fields that contain it. It does nothing if the field

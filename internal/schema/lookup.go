@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/client/declared"
@@ -125,14 +126,27 @@ func (s *Schema) Member(t *Type, name string) *Field {
 // FieldsAlong lists the field for each name on a path from a root type, or returns nil if one is missing.
 // It looks through lists, maps and named types, which add no name to a path: spec, ports, name leads into a list of ports.
 func (s *Schema) FieldsAlong(root *Type, path []string) []*Field {
+	return fieldsAlong(root, path, s.Member)
+}
+
+// fieldsAlong follows a path from a root type, and lists the field that member finds for each name. It returns nil if
+// one is missing.
+func fieldsAlong(root *Type, path []string, member func(holder *Type, name string) *Field) []*Field {
 	fields := make([]*Field, len(path))
 	holder := root
 	for i, name := range path {
-		fields[i] = s.Member(holder, name)
+		fields[i] = member(holder, name)
 		if fields[i] == nil {
 			return nil
 		}
 		holder = fields[i].Type
 	}
 	return fields
+}
+
+// IsSettable reports whether a configuration can set the last of the fields that FieldsAlong has listed. It cannot if the
+// field is missing, or if it or a block around it is read-only.
+func IsSettable(fields []*Field) bool {
+	isReadOnly := func(field *Field) bool { return field.Terraform.ReadOnly }
+	return fields != nil && !slices.ContainsFunc(fields, isReadOnly)
 }

@@ -112,18 +112,7 @@ func (t *Type) Field(name string) *Field {
 
 // FieldsAlong lists the field for each name on a path through nested objects, or returns nil if one is missing.
 // Unlike the schema's method of this name, it does not look into lists, maps or named types.
-func (t *Type) FieldsAlong(path []string) []*Field {
-	fields := make([]*Field, len(path))
-	object := t
-	for i, name := range path {
-		fields[i] = object.Field(name)
-		if fields[i] == nil {
-			return nil
-		}
-		object = fields[i].Type
-	}
-	return fields
-}
+func (t *Type) FieldsAlong(path []string) []*Field { return fieldsAlong(t, path, (*Type).Field) }
 
 // IsScalar reports whether the type is a string, a number or a boolean.
 func (t *Type) IsScalar() bool { return t.Shape >= String && t.Shape <= Boolean }

@@ -127,3 +127,12 @@ func TrueFirst(a, b bool) int {
 	}
 	return 1
 }
+
+// Last returns the last item, or the zero value if there is none.
+func Last[Item any](items []Item) Item {
+	if len(items) == 0 {
+		var none Item
+		return none
+	}
+	return items[len(items)-1]
+}

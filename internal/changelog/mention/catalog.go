@@ -113,7 +113,7 @@ func (c *catalog) add(subject schema.Key) {
 // qualifier: one part of the full name ("storage"), or anyQualifier. Some subjects have several possible last words: the
 // CRD policies.acme.io may be written as "policies", or in full, ending in "io".
 func nameKeysOf(subject schema.Key) []nameKey {
-	lastWords := []string{subject.ShortName(), lastOf(partsOf(subject.Name))}
+	lastWords := []string{subject.ShortName(), lists.Last(partsOf(subject.Name))}
 	if subject.Kind == schema.KindProvider {
 		lastWords = append(lastWords, providerWord)
 	}

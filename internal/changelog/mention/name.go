@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // name is one word of a note, or several that are joined by dots, colons or slashes: resource/acme_queue.retry.max_count.
@@ -29,7 +30,7 @@ type name struct {
 }
 
 // last returns the last part of a dotted name from a note: "max_count" for acme_queue.retry.max_count.
-func (n name) last() string { return lastOf(n.parts) }
+func (n name) last() string { return lists.Last(n.parts) }
 
 // hasSubject reports whether the name begins with a subject, as acme_queue and acme_queue.retry do.
 func (n name) hasSubject() bool { return n.subjectParts > 0 }
@@ -161,7 +162,7 @@ func partsOf(written string) []string {
 	if len(names) == 0 {
 		return nil
 	}
-	return splitName(lastOf(names))
+	return splitName(lists.Last(names))
 }
 
 // splitName divides a name at its dots, colons and slashes.
@@ -171,11 +172,3 @@ func splitName(joined string) []string {
 
 // withoutListIndexes turns retry[0].count and retry.0.count into retry.count, since a finding's path has no indexes.
 func withoutListIndexes(text string) string { return listIndex.ReplaceAllString(text, "$1") }
-
-// lastOf is the last of the words, or "" if there are none.
-func lastOf(words []string) string {
-	if len(words) == 0 {
-		return ""
-	}
-	return words[len(words)-1]
-}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -53,7 +54,7 @@ func (t target) isField() bool { return len(t.pathParts) > 0 }
 
 // fieldName returns the name of the field that the finding changed, without its parents: "max_count" for
 // retry.max_count. It is "" for a change to a whole subject.
-func (t target) fieldName() string { return lastOf(t.pathParts) }
+func (t target) fieldName() string { return lists.Last(t.pathParts) }
 
 // indexWords returns the words to look up in the index of notes, to find the passages that may describe this finding.
 // The first is the changed field's name, or the special word wholeSubject for a change to a subject itself. A new input

@@ -148,7 +148,7 @@ func requireCompleteSpecs(table *k8sversions.Table, all []k8sversions.Spec) erro
 // a release has, and only the other sort shows what is on by default.
 func hasEveryAPI(spec k8sversions.Spec) bool {
 	for key := range spec.Schema.Entries {
-		if key.Kind == schema.KindKind && strings.Contains(key.Name, "alpha") {
+		if key.Kind == schema.KindKind && schema.IsAlpha(key.Name) {
 			return true
 		}
 	}
@@ -161,7 +161,7 @@ func addDefaults(table *k8sversions.Table, all []k8sversions.Spec) {
 	defaultServers := lists.Reject(all, hasEveryAPI)
 	for _, api := range table.APIs {
 		switch {
-		case strings.Contains(api.Version, "alpha"):
+		case schema.IsAlpha(api.Version):
 			api.Default = k8sversions.Off
 		case strings.Contains(api.Version, "beta"):
 			api.Default = observedDefault(api, defaultServers)
