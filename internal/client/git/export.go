@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // exportedIndex is the file, in an export's .git folder, in which git notes the files that it has written. Commands get
@@ -18,6 +19,7 @@ const exportedIndex = "exported-index"
 // repository and runs no hook, so a killed run leaves nothing to prune.
 //
 // dir is empty, or holds an earlier export. Only the files that differ from that are written, and all others are removed.
+// That may fail where an export into an empty folder would not.
 func (r Repo) Export(ctx context.Context, commit, dir string) error {
 	if err := r.renewRepo(ctx, commit, dir); err != nil {
 		return err
@@ -44,6 +46,10 @@ func (r Repo) Export(ctx context.Context, commit, dir string) error {
 		return err
 	}
 
+	if err := r.requireSameAttributes(ctx, indexFile, commit); err != nil {
+		return err
+	}
+
 	// This repository writes the files, since only it can fetch what a partial clone lacks.
 	write := slices.Concat(onExport, []string{"read-tree", "--reset", "-u", "--no-recurse-submodules", "--end-of-options", commit})
 	environment = append(os.Environ(), "GIT_INDEX_FILE="+indexFile)
@@ -57,6 +63,20 @@ func (r Repo) Export(ctx context.Context, commit, dir string) error {
 		return err
 	}
 	return os.WriteFile(filepath.Join(gitDir, "index"), index, 0o600)
+}
+
+// requireSameAttributes fails if a commit has other .gitattributes than the earlier export that wrote indexFile, if there
+// was one. Those decide how git writes a file, as with its line endings, so even an unchanged file could not be kept.
+func (r Repo) requireSameAttributes(ctx context.Context, indexFile, commit string) error {
+	if _, err := os.Stat(indexFile); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	environment := append(os.Environ(), "GIT_INDEX_FILE="+indexFile)
+	changed, err := r.outputWith(ctx, environment, "", "diff-index", "--cached", "--name-only", "-z", "--no-relative", commit, "--")
+	if err == nil && strings.Contains(changed, ".gitattributes\x00") {
+		return errors.New("the earlier checkout has other .gitattributes")
+	}
+	return err
 }
 
 // renewRepo gives the checkout in dir a new .git folder with HEAD at a commit, since a build that ran there may have

@@ -4,25 +4,35 @@ import (
 	"context"
 
 	"github.com/schemarelease/schemarelease/internal/base/cleanup"
+	"github.com/schemarelease/schemarelease/internal/base/lazyregexp"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
 
-// checkout is the temporary folder in which the config's commands run. One folder serves tree after tree, since two
-// releases share most of their files, and writing all of those again would take longer than most commands do.
+// goesByContent matches the commands that init writes, with nothing more for the shell to run or expand. These go by the
+// files' content alone, and leave nothing that git cannot clean away. Another command may do either: make goes by the
+// files' times, and a script may fill a submodule.
+var goesByContent = lazyregexp.New(`^\s*(?:go build|helm template|kustomize build|kubectl kustomize) [\w ./=,:'"+-]*\s*$`)
+
+// checkout is the temporary folder in which the config's commands run. Where the commands allow it, one folder serves
+// tree after tree. Two releases share most of their files, and writing all of those again can take longer than the command.
 type checkout struct {
 	// dir is empty until a command needs the folder.
 	dir       string
 	removeDir func()
+	// lastCommand is the one that the folder was last prepared for.
+	lastCommand string
 }
 
-// switchTo makes the folder hold a tree's files and nothing else, and returns its path. That is the same in each run,
-// so that Go compiles only the packages that differ from those of the last checkout.
-func (c *checkout) switchTo(ctx context.Context, in *tree.Tree) (dir string, err error) {
-	// git does not clean a submodule that the last command has filled. Nor can it remove all that a command may leave,
-	// such as a read-only folder. Either takes a new folder.
-	mayReuse := c.dir != "" && isAbsent(c.dir, ".gitmodules")
-	if mayReuse && in.Store.Export(ctx, c.dir) == nil {
-		return c.dir, nil
+// prepare makes the folder hold a tree's files and nothing else, for a command to run on, and returns its path. That is
+// the same in each run, so that Go compiles only the packages that differ from those of the last checkout.
+func (c *checkout) prepare(ctx context.Context, in *tree.Tree, command string) (dir string, err error) {
+	mayReuse := c.dir != "" && goesByContent.MatchString(c.lastCommand) && goesByContent.MatchString(command)
+	c.lastCommand = command
+	if mayReuse {
+		// If git cannot bring the folder up to date, a new one is made.
+		if err := in.Store.Export(ctx, c.dir); err == nil {
+			return c.dir, nil
+		}
 	}
 
 	c.remove()

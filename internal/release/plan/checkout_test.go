@@ -1,8 +1,11 @@
 package plan
 
 import (
+	"errors"
 	"maps"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,6 +15,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
+
+// build is a command after which a checkout may be reused.
+const build = "go build -o acme ."
 
 func TestACheckoutKeepsNothingOfTheLastCommand(t *testing.T) {
 	repo := gittest.New(t)
@@ -36,13 +42,13 @@ func TestACheckoutKeepsNothingOfTheLastCommand(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			reused := &checkout{}
 			defer reused.remove()
-			dir, err := reused.switchTo(t.Context(), older)
+			dir, err := reused.prepare(t.Context(), older, build)
 			if err != nil {
 				t.Fatal(err)
 			}
 			runIn(t, dir, command)
 
-			dir, err = reused.switchTo(t.Context(), newer)
+			dir, err = reused.prepare(t.Context(), newer, build)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -59,6 +65,53 @@ func TestACheckoutKeepsNothingOfTheLastCommand(t *testing.T) {
 			}
 			if head := repo.Git("rev-parse", "HEAD"); head != newer.Commit {
 				t.Errorf("the user's repository is now at %s", head)
+			}
+		})
+	}
+}
+
+// A file that is kept has an older time than one that is written, and the line endings of the tree before.
+func TestFilesAreWrittenAgainWhereKeepingThemCouldShow(t *testing.T) {
+	for name, c := range map[string]struct {
+		first, second string
+		edits         files
+		isKept        bool
+	}{
+		"two builds":              {build, build, files{"other": "new"}, true},
+		"a chart after a build":   {build, "helm template release charts/acme --set crds=true", files{"other": "new"}, true},
+		"make":                    {"make schema", "make schema", files{"other": "new"}, false},
+		"a build after a script":  {"./fetch.sh", build, files{"other": "new"}, false},
+		"a build, and then more":  {build + " && make", build + " && make", files{"other": "new"}, false},
+		"other attributes of git": {build, build, files{"api/.gitattributes": "* text eol=crlf\n"}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			repo := gittest.New(t)
+			files{"api/same": "same\n"}.apply(t, repo)
+			older := tree.At(git.Repo{Dir: repo.Dir}, repo.Commit("Older"), "v1")
+			c.edits.apply(t, repo)
+			newer := tree.At(git.Repo{Dir: repo.Dir}, repo.Commit("Newer"), "v2")
+
+			reused := &checkout{}
+			defer reused.remove()
+			dir, err := reused.prepare(t.Context(), older, c.first)
+			if err != nil {
+				t.Fatal(err)
+			}
+			// An open file keeps its identity from passing to a new one.
+			opened, err := os.Open(filepath.Join(dir, "api/same"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer opened.Close()
+
+			dir, err = reused.prepare(t.Context(), newer, c.second)
+			before, beforeErr := opened.Stat()
+			after, afterErr := os.Stat(filepath.Join(dir, "api/same"))
+			if err := errors.Join(err, beforeErr, afterErr); err != nil {
+				t.Fatal(err)
+			}
+			if isKept := os.SameFile(before, after); isKept != c.isKept {
+				t.Errorf("the file was kept: %t, want %t", isKept, c.isKept)
 			}
 		})
 	}

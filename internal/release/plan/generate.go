@@ -146,7 +146,7 @@ func (c *comparer) runInCheckout(
 		return providerBuild{c.built.checkout, in, entry, keepBinaryAt, diagnostics}.run(ctx)
 	}
 
-	dir, err := c.built.checkout.switchTo(ctx, in)
+	dir, err := c.built.checkout.prepare(ctx, in, entry.Command)
 	if err != nil {
 		return source.Set{}, err
 	}

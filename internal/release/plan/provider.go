@@ -59,7 +59,7 @@ func (b providerBuild) run(ctx context.Context) (source.Set, error) {
 
 // attempt builds the provider in a clean checkout, to which inject may first add the hook.
 func (b providerBuild) attempt(ctx context.Context, inject func(dir string) (*gosource.Checkout, error)) (source.Set, error) {
-	dir, err := b.checkout.switchTo(ctx, b.in)
+	dir, err := b.checkout.prepare(ctx, b.in, b.entry.Command)
 	if err != nil {
 		return source.Set{}, err
 	}
