@@ -6,6 +6,7 @@
 package heap
 
 import (
+	"math"
 	"runtime"
 	"runtime/debug"
 
@@ -21,6 +22,12 @@ var ballast []byte
 
 // This runs before the large libraries start, since Go starts packages by their paths and this one needs none of them.
 func init() {
+	// Under GOMEMLIMIT the ballast would count against the limit, and bring more collections and not fewer.
+	hasMemoryLimit := debug.SetMemoryLimit(-1) < math.MaxInt64
+	if hasMemoryLimit {
+		return
+	}
+
 	// Each of the two blocks would set off a collection of its own.
 	usualPercent := debug.SetGCPercent(-1)
 	defer debug.SetGCPercent(usualPercent)

@@ -1,9 +1,6 @@
 package document
 
-import (
-	"errors"
-	"fmt"
-)
+import "fmt"
 
 // FileError is an error in the content of one file. The errors of Parse and of Value.Errorf are such,
 // so a caller that has read several files can tell with errors.As which of them is at fault.
@@ -31,11 +28,3 @@ func (e *placeError) Error() string {
 
 // FileName names the file that is at fault.
 func (e *placeError) FileName() string { return e.fileName }
-
-// WithoutPlace returns the cause of an error in a file, without the file's name and the line.
-func WithoutPlace(err error) error {
-	if placed, hasPlace := errors.AsType[*placeError](err); hasPlace {
-		return errors.New(placed.cause)
-	}
-	return err
-}

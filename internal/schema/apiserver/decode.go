@@ -6,6 +6,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/schemarelease/schemarelease/internal/input/document"
 )
@@ -15,7 +16,12 @@ import (
 // The server's own decoder is three times as slow. Its types for "items" and "additionalProperties" parse their text
 // anew, so a schema is read again for each list and map around it.
 func decodeAsServer[T any](value document.Value, target *T) error {
-	return document.Decode(value, target, jsontext.AllowDuplicateNames(true), json.WithUnmarshalers(nestedSchemas))
+	err := document.Decode(value, target, jsontext.AllowDuplicateNames(true), json.WithUnmarshalers(nestedSchemas))
+	if err != nil {
+		// Reports quote this error as the server's answer, so it has to come from the server's decoder.
+		return kubejson.Unmarshal(value.Raw, target)
+	}
+	return nil
 }
 
 // nestedSchemas decode the schemas of items and of a map's values as they come. Any other form of those keywords, such as

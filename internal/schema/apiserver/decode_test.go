@@ -1,6 +1,7 @@
 package apiserver
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -39,7 +40,7 @@ func TestASchemaIsDecodedAsTheServerDecodesIt(t *testing.T) {
 		}
 		gotErr := decodeAsServer(documents[0].Value, &got)
 
-		if (gotErr == nil) != (wantErr == nil) {
+		if fmt.Sprint(gotErr) != fmt.Sprint(wantErr) {
 			t.Errorf("%s: the error is %v, and the server's is %v", written, gotErr, wantErr)
 		} else if difference := cmp.Diff(want, got); wantErr == nil && difference != "" {
 			t.Errorf("%s (-server +ours):\n%s", written, difference)

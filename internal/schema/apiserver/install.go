@@ -91,8 +91,7 @@ func submittedCRD(manifest document.Node, composite *Composite) (*apiextensions.
 		Conversion struct{} `json:"conversion"`
 	}
 	if err := decodeAsServer(manifest.Get("spec").Value, &spec); err != nil {
-		// The callers show this as the server's answer, beside a place of their own.
-		return nil, document.WithoutPlace(err)
+		return nil, err
 	}
 	crd := &v1.CustomResourceDefinition{Spec: spec.CustomResourceDefinitionSpec}
 
