@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"time"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"github.com/schemarelease/schemarelease/internal/base/cleanup"
 	"github.com/schemarelease/schemarelease/internal/base/progress"
@@ -62,17 +60,6 @@ func Main(newApp func(Env) *cli.App) int {
 	case <-ctx.Done():
 	}
 	return endInterrupted(program, context.Cause(ctx))
-}
-
-// showProgress gives the context a line of progress, if standard error is a terminal that can redraw one. Otherwise the
-// line is nil, so that logs stay clean.
-func showProgress(ctx context.Context, stderr *stream) (context.Context, *progress.Line) {
-	if !IsTerminal(stderr) || os.Getenv("TERM") == "dumb" {
-		return ctx, nil
-	}
-	const usualWidth = 80
-	width, _, _ := term.GetSize(int(stderr.Fd())) // A terminal that does not tell its size gives zero.
-	return progress.Show(ctx, stderr, cmp.Or(max(width, 0), usualWidth))
 }
 
 // orWriteError returns the error that the program should end with. That is commandErr, unless the command ran to its

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -21,12 +19,19 @@ const (
 	eraseLine = "\r\x1b[K"
 )
 
+// Terminal is where a Line is drawn.
+type Terminal struct {
+	io.Writer
+	// Width is the number of columns. A longer line would wrap, and could then not be erased.
+	Width int
+	// IsTaken reports whether another program is using the terminal, as a pager does, or ssh when it asks for a passphrase.
+	IsTaken func() bool
+}
+
 // Line is the last line of a terminal. It is safe for concurrent use, and the nil Line shows nothing.
 type Line struct {
-	terminal io.Writer
-	// width is the terminal's number of columns. A longer line would wrap, and could then not be erased.
-	width   int
-	started time.Time
+	terminal Terminal
+	started  time.Time
 
 	mutex   sync.Mutex
 	steps   []*Step
@@ -37,8 +42,8 @@ type Line struct {
 }
 
 // Show begins to draw a line on a terminal, and returns a context that carries it. The caller has to close the line.
-func Show(ctx context.Context, terminal io.Writer, width int) (context.Context, *Line) {
-	line := &Line{terminal: terminal, width: width, started: time.Now()}
+func Show(ctx context.Context, terminal Terminal) (context.Context, *Line) {
+	line := &Line{terminal: terminal, started: time.Now()}
 	time.AfterFunc(patience, line.draw)
 	return context.WithValue(ctx, lineKey{}, line), line
 }
@@ -52,19 +57,26 @@ func (l *Line) draw() {
 	}
 	time.AfterFunc(interval, l.draw)
 
-	steps := lists.Map(l.steps, func(step *Step) string { return step.doing })
-	isPaused := slices.Contains(steps, "")
-	if isPaused || l.isMidSentence {
+	if l.isMidSentence || l.terminal.IsTaken() {
 		return
-	}
-	if len(steps) == 0 {
-		steps = []string{"Working"}
 	}
 
 	// The time comes first, so that it goes on moving where the rest is cut off.
-	words := fmt.Sprintf("[%d s] %s", int(time.Since(l.started).Seconds()), strings.Join(steps, ": "))
-	fmt.Fprintf(l.terminal, "%s%.*s", eraseLine, l.width-1, words)
+	words := fmt.Sprintf("[%d s] %s", int(time.Since(l.started).Seconds()), l.doing())
+	fmt.Fprintf(l.terminal, "%s%.*s", eraseLine, l.terminal.Width-1, words)
 	l.isDrawn = true
+}
+
+// doing says what is under way: the outermost step, which tells how far the command is, and the innermost, which tells
+// what it is waiting for. The caller holds the mutex.
+func (l *Line) doing() string {
+	switch len(l.steps) {
+	case 0:
+		return "Working"
+	case 1:
+		return l.steps[0].doing
+	}
+	return l.steps[0].doing + ": " + lists.Last(l.steps).doing
 }
 
 // Write writes a message to the terminal, in the line's place. The line comes back below it.

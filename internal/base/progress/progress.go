@@ -13,12 +13,12 @@ import (
 // lineKey is the key of the Line in a context.
 type lineKey struct{}
 
-// Step is a piece of work that is under way. The line names the steps in the order in which they began, as in
+// Step is a piece of work that is under way. The line names the outermost step and the innermost, as in
 // "Reviewing release 12 of 50: Generating the schema crds from v1.2.0". A Step is safe for concurrent use.
 type Step struct {
 	// line is nil where no progress is shown.
 	line *Line
-	// doing is guarded by the line's mutex. It is empty for a pause.
+	// doing is guarded by the line's mutex.
 	doing string
 }
 
@@ -37,20 +37,15 @@ func Begin(ctx context.Context, format string, args ...any) *Step {
 	return step
 }
 
-// Pause hides the line until the returned step ends. It is for a program that may ask a question on the terminal, such as
-// for the passphrase of a key.
-func Pause(ctx context.Context) *Step {
-	step := Begin(ctx, "")
-	if step.line != nil {
-		step.line.mutex.Lock()
-		defer step.line.mutex.Unlock()
-		step.line.erase()
-	}
-	return step
-}
-
 // IsShown reports whether the step is on a terminal's line.
-func (s *Step) IsShown() bool { return s.line != nil }
+func (s *Step) IsShown() bool {
+	if s.line == nil {
+		return false
+	}
+	s.line.mutex.Lock()
+	defer s.line.mutex.Unlock()
+	return !s.line.isClosed
+}
 
 // Set changes what the step says.
 func (s *Step) Set(format string, args ...any) {

@@ -3,6 +3,7 @@ package progress_test
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -11,7 +12,15 @@ import (
 )
 
 // screen is what a terminal shows. It knows only the one control sequence that erases the last line.
-type screen struct{ written strings.Builder }
+type screen struct {
+	written strings.Builder
+	isTaken atomic.Bool
+}
+
+// terminal returns the screen as a terminal of some width.
+func (s *screen) terminal(width int) progress.Terminal {
+	return progress.Terminal{Writer: s, Width: width, IsTaken: s.isTaken.Load}
+}
 
 func (s *screen) Write(data []byte) (int, error) { return s.written.Write(data) }
 
@@ -34,15 +43,17 @@ func (s *screen) expectAfter(t *testing.T, wait time.Duration, want string) {
 func TestTheLineFollowsTheSteps(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		terminal := &screen{}
-		ctx, line := progress.Show(t.Context(), terminal, 50)
+		ctx, line := progress.Show(t.Context(), terminal.terminal(50))
 		terminal.expectAfter(t, time.Second, "")
 		terminal.expectAfter(t, time.Second, "[2 s] Working")
 
 		review := progress.Begin(ctx, "Reviewing release %d of %d", 1, 9)
+		comparison := progress.Begin(ctx, "Comparing")
 		build := progress.Begin(ctx, "Generating %s", "a schema with a long name")
 		terminal.expectAfter(t, time.Second, "[3 s] Reviewing release 1 of 9: Generating a sche")
 
 		build.End()
+		comparison.End()
 		review.Set("Reviewing %s", "v1\n\x1b[2J")
 		terminal.expectAfter(t, time.Second, `[4 s] Reviewing v1\n\u001b[2J`)
 
@@ -54,7 +65,7 @@ func TestTheLineFollowsTheSteps(t *testing.T) {
 func TestTheLineKeepsOutOfTheWay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		terminal := &screen{}
-		ctx, line := progress.Show(t.Context(), terminal, 80)
+		_, line := progress.Show(t.Context(), terminal.terminal(80))
 		defer line.Close()
 		terminal.expectAfter(t, 3*time.Second, "[3 s] Working")
 
@@ -63,11 +74,11 @@ func TestTheLineKeepsOutOfTheWay(t *testing.T) {
 		fmt.Fprintln(line, "no tag.")
 		terminal.expectAfter(t, time.Second, "Warning: no tag.\n[5 s] Working")
 
-		asking := progress.Pause(ctx)
-		fmt.Fprint(terminal, "Passphrase: ")
+		terminal.isTaken.Store(true)
+		fmt.Fprint(terminal, "\r\x1b[KPassphrase: ")
 		terminal.expectAfter(t, time.Second, "Warning: no tag.\nPassphrase: ")
 		fmt.Fprintln(terminal)
-		asking.End()
+		terminal.isTaken.Store(false)
 		terminal.expectAfter(t, time.Second, "Warning: no tag.\nPassphrase: \n[7 s] Working")
 	})
 }
@@ -75,7 +86,6 @@ func TestTheLineKeepsOutOfTheWay(t *testing.T) {
 func TestStepsNeedNoLine(t *testing.T) {
 	step := progress.Begin(t.Context(), "Comparing")
 	step.Set("Still comparing")
-	progress.Pause(t.Context()).End()
 	step.End()
 	if step.IsShown() {
 		t.Error("a step without a terminal counts as shown")

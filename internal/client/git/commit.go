@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/cleanup"
-	"github.com/schemarelease/schemarelease/internal/base/progress"
 )
 
 // WriteBlob stores a file's content in the repository, and returns its object ID.
@@ -102,9 +101,6 @@ func (r Repo) WriteCommit(ctx context.Context, tree, message string, by Authorsh
 	if by.Signed {
 		// Unlike "git commit", this command does not read commit.gpgSign.
 		args = append(args, "--gpg-sign")
-
-		pause := progress.Pause(ctx) // The signing program may ask for a passphrase.
-		defer pause.End()
 	}
 	for _, parent := range parents {
 		args = append(args, "-p", parent)

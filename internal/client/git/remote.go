@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-
-	"github.com/schemarelease/schemarelease/internal/base/progress"
 )
 
 // Remote is another repository, as a clone reaches it.
@@ -63,9 +61,6 @@ func (r Repo) RemoteURL(ctx context.Context, name string) (string, error) {
 // HTTP authorization header, to addresses under r.Site. The header goes through the environment, since other users of
 // the machine can see arguments.
 func (r Remote) outputSignedIn(ctx context.Context, args ...string) (string, error) {
-	pause := progress.Pause(ctx) // ssh may ask for a passphrase.
-	defer pause.End()
-
 	key := "http." + r.Site + ".extraHeader"
 	// The empty value drops a header that actions/checkout has left, since GitHub refuses two.
 	environment := environmentWithConfig(key+"=", key+"="+r.Header)
