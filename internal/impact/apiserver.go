@@ -106,8 +106,9 @@ func (m *matcher) judgeChangesToCRD(object *kubeObject, crd schema.Key, newVersi
 	return false
 }
 
-// leaveChangesToCRDUndecided is judgeChangesToCRD for an object that is already written for the new release. No such change
-// refuses it, but the cluster may still store it in a version that is dropped.
+// leaveChangesToCRDUndecided handles an object in a version that only the new release serves. It marks as undecided the
+// changes to its CRD as a whole, and those that drop a version. None of them refuses the manifest, but the cluster may
+// still store the object in a dropped version.
 func (m *matcher) leaveChangesToCRDUndecided(object *kubeObject, crd schema.Key) {
 	for _, change := range m.changes {
 		if concernsEveryVersion(change, crd, object.manifest.Kind) {
@@ -117,6 +118,7 @@ func (m *matcher) leaveChangesToCRDUndecided(object *kubeObject, crd schema.Key)
 }
 
 // concernsEveryVersion reports whether a change may matter to the users of a CRD's kind, whichever version they write.
+// A change to the CRD as a whole may. So may the removal of any version, since a cluster may store objects in it.
 func concernsEveryVersion(change *finding.Finding, crd schema.Key, kind schema.GroupVersionKind) bool {
 	return change.Subject == crd || isVersionOf(change.Subject, kind) && outcomeOf(change) == finding.VersionDropped
 }
@@ -148,19 +150,22 @@ func isVersionOf(subject schema.Key, kind schema.GroupVersionKind) bool {
 	return group == kind.Group && name == kind.Kind
 }
 
-// judgeTrial records a hit for each objection to an object, meaning an error or a dropped field, that only the new
-// version of its CRD raises. The server got stand-ins for the object's unknown values, so whatever turns on those is
-// left undecided. An objection that the old version raises too is no hit, and is only noted.
+// judgeTrial turns the API server's answers about one manifest, under the old and the new CRD, into hits. Each error or
+// dropped field (an objection) that only the new CRD raises is a hit. One that both raise is only noted.
+//
+// If the manifest is incomplete, the server got made-up values in place of its placeholders and patched fields. So the
+// changes that depend on those are left undecided.
 func (k *kubeMatcher) judgeTrial(tried *trial) {
 	object := tried.object
-	if tried.oldVersion == nil && object.incomplete != 0 {
+	isOnlyInNewRelease := tried.oldVersion == nil
+	if isOnlyInNewRelease && object.isIncomplete() {
 		k.partlyValidated = append(k.partlyValidated, object.Site)
 	}
 
 	unknowns := k.unknownFieldsOf(object)
 	for _, change := range k.changesReaching[object.Key.Name] {
 		if field, isFound := k.decidingField(change, unknowns); isFound {
-			k.leaveOpen(change, object.incomplete, field.Site)
+			k.leaveUndecidedDueTo(change, object.incomplete, field.Site)
 		}
 	}
 
@@ -177,18 +182,20 @@ func (k *kubeMatcher) judgeTrial(tried *trial) {
 	for _, objection := range caused {
 		part, path := locate(objection.Path, object.Arguments(), writtenFor.Type)
 		change := k.bestExplanation(objection, finding.Place{Subject: object.Key, Path: path})
+		mayVanish := object.isIncomplete() && k.mayVanishWhenRendered(objection, part, change, unknowns)
 
 		switch {
-		case object.incomplete == 0 || !k.mayVanishWhenRendered(objection, part, change, unknowns):
+		case !mayVanish:
 			k.addObjection(object, part.Site, path, objection, k.doubtAbout(objection, change, object))
 		case change != nil:
-			k.leaveOpen(change, object.incomplete, part.Site)
+			k.leaveUndecidedDueTo(change, object.incomplete, part.Site)
 		}
 	}
 }
 
-// noteOldFaults records the places of the objections that the upgrade does not cause. They are no hits, but someone who
-// has just changed an apiVersion to one that both releases serve has to hear of them.
+// noteOldFaults records, for the report's gaps, the fields of a manifest that the API server refuses or drops under
+// both releases. They are no hits, but someone who has just changed an apiVersion to one that both releases serve has
+// to hear of them. A fault is left out if rendering the manifest, or a patch, may mend it.
 func (k *kubeMatcher) noteOldFaults(tried *trial, objections []schema.Objection, unknowns []unknownField) {
 	object := tried.object
 	for _, objection := range objections {
@@ -196,15 +203,16 @@ func (k *kubeMatcher) noteOldFaults(tried *trial, objections []schema.Objection,
 			continue
 		}
 		part, path := locate(objection.Path, object.Arguments(), tried.newVersion.Type)
-		mayVanish := object.incomplete != 0 && k.mayVanishWhenRendered(objection, part, nil, unknowns)
+		mayVanish := object.isIncomplete() && k.mayVanishWhenRendered(objection, part, nil, unknowns)
 		if !mayVanish && k.doubtAbout(objection, nil, object) == noDoubt {
 			k.oldFaults = append(k.oldFaults, finding.FieldAt{Path: path, File: part.File, Line: part.Line})
 		}
 	}
 }
 
-// mayVanishWhenRendered reports whether an objection to a part of an incomplete object may be due to a stand-in, or to
-// what a patch has yet to add. change is the one that explains the objection, or nil.
+// mayVanishWhenRendered reports whether the API server's objection to a manifest with placeholders or patches might not
+// be raised once those are filled in. The server saw made-up values for the fields in unknowns, and nothing of what a
+// patch has yet to add. part is the value objected to, and change explains the objection, or is nil.
 func (k *kubeMatcher) mayVanishWhenRendered(
 	objection schema.Objection, part *usage.Value, change *finding.Finding, unknowns []unknownField,
 ) bool {
@@ -215,12 +223,16 @@ func (k *kubeMatcher) mayVanishWhenRendered(
 	case part.Form == usage.Unknown:
 		return true
 	case part.Form == usage.Scalar, objection.Kind == schema.Mistyped:
+		// The value, or at least its type, is written out.
 		return false
 	case part.Partial:
+		// A patch may add to this list or object.
 		return true
 	case objection.Kind == schema.Missing:
+		// Nothing will add the missing field.
 		return false
 	case objection.Kind == schema.Repeated, change == nil:
+		// Made-up items may equal one another, and any made-up value may be behind an unexplained objection.
 		return holdsUnknown(part)
 	}
 	_, isFound := k.decidingField(change, unknowns)

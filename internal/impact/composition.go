@@ -30,13 +30,17 @@ type composition struct {
 	byName    map[string]*kubeObject
 }
 
-// readComposition adds an object for each resource that a Composition makes from a base, and records the fields that it
-// reads. What a function other than patch-and-transform makes is not known, and is added as fragments.
+// readComposition reads a Crossplane Composition, which says what resources to make for each object of a composite
+// kind. It adds an object for each resource whose manifest (its base) is written out, and records the fields that
+// patches read and set. What other functions than patch-and-transform make is not known, so the changes that it could
+// touch will be left undecided.
 func (u *userFiles) readComposition(m manifest.Manifest) {
 	spec := m.Root.Get("spec").Open()
 	c := &composition{userFiles: u, manifest: m, byName: map[string]*kubeObject{}}
 
-	c.composite = u.addManifest(m.Embedded(spec.Get("compositeTypeRef").Open(), m.Address()))
+	// The Composition names only the composite's apiVersion and kind, so that object sets nothing and is not validated.
+	compositeType := spec.Get("compositeTypeRef").Open()
+	c.composite = u.addManifest(m.Embedded(compositeType, m.Address()))
 	c.composite.isReference = true
 	c.composite.Arguments = func() *usage.Value { return &usage.Value{Form: usage.Null} }
 
@@ -49,7 +53,9 @@ func (u *userFiles) readComposition(m manifest.Manifest) {
 // passiveFunctions end the usual names of those Crossplane functions that neither make a resource nor change one.
 var passiveFunctions = []string{"auto-ready", "environment-configs", "extra-resources", "sequencer"}
 
-// readStep reads one step of a Composition's pipeline.
+// readStep reads one step of a Crossplane Composition's pipeline. Only the input of the function patch-and-transform,
+// which has the kind Resources, is understood. Any other function may do anything, unless it is one of those that are
+// known to make and change no resource.
 func (c *composition) readStep(step document.Node) {
 	input := step.Get("input").Open()
 	function := step.Get("functionRef").Open().Get("name").Text()
@@ -63,27 +69,31 @@ func (c *composition) readStep(step document.Node) {
 	}
 }
 
-// readUnknownStep accounts for a function that is not run, such as one for Go templates. It may read any field of the
-// composite, and fill in the resources of earlier steps. If its input names kinds it is taken to make those, and otherwise any.
+// readUnknownStep accounts for a step of a Crossplane pipeline whose function is not understood, such as one for Go
+// templates. The function may read any field of the composite resource, and set any in the resources of earlier steps,
+// so changes to those will be undecided. It is taken to make the kinds that its input names, or any kind if that names
+// none.
 func (c *composition) readUnknownStep(step document.Node) {
 	site := siteInManifest(c.manifest, step.Value)
 	c.addOpaqueFragment(site, c.composite.kinds())
 	for _, resource := range c.resources {
 		c.leaveToLaterPatch(resource, resource.Arguments(), nil, site)
 	}
-	c.resources = nil
+	c.resources = nil // A further such step need not mark them again.
 
 	fragmentsBefore := len(c.kube.fragments)
 	for _, member := range step.Get("input").Open().Members {
 		c.searchMember(c.manifest, member)
 	}
-	if len(c.kube.fragments) == fragmentsBefore {
+	namesNoKind := len(c.kube.fragments) == fragmentsBefore
+	if namesNoKind {
 		c.addOpaqueFragment(site, anyKind)
 	}
 }
 
-// readTemplates reads the resources and the patches of a Composition's spec, or of the input of a patch-and-transform
-// step. Both have the same form.
+// readTemplates reads the composed resources of a Crossplane Composition, with their patches, and the patches of its
+// environment. holder is the Composition's spec, or the input of a patch-and-transform step, which has the same form.
+// Its patchSets are named lists of patches that a resource can refer to.
 func (c *composition) readTemplates(holder document.Node) {
 	patchSets := map[string][]document.Node{}
 	for _, item := range holder.Get("patchSets").Open().Members {
@@ -99,7 +109,9 @@ func (c *composition) readTemplates(holder document.Node) {
 	}
 }
 
-// readTemplate reads one entry of "resources". position stands for it if it has no name.
+// readTemplate reads one entry of a Crossplane Composition's "resources". It adds an object for the entry's manifest
+// (its base), applies its patches, and records the fields that its connection details and readiness checks read.
+// position, such as "resources[2]", names an entry that has no name. patchSets has the shared lists of patches.
 func (c *composition) readTemplate(template document.Node, position string, patchSets map[string][]document.Node) {
 	name := template.Get("name").Text()
 	// Without a base, the entry patches the resource that an earlier step made under that name.
@@ -127,7 +139,8 @@ func (c *composition) readTemplate(template document.Node, position string, patc
 	}
 }
 
-// addResource adds the object for a composed resource's base.
+// addResource adds and returns the object for a resource that a Crossplane Composition makes. base is its manifest
+// before any patch, so the object is marked as incomplete. name is what reports call it.
 func (c *composition) addResource(base document.Node, name string) *kubeObject {
 	resource := c.addManifest(c.manifest.Embedded(base, name))
 	resource.Via = cmp.Or(resource.Via, "the Composition "+text.AsCode(c.manifest.Address()))
@@ -138,7 +151,7 @@ func (c *composition) addResource(base document.Node, name string) *kubeObject {
 	fragmentsBefore := len(c.kube.fragments)
 	c.searchInside(resource.manifest)
 	for i := fragmentsBefore; i < len(c.kube.fragments); i++ {
-		c.kube.fragments[i].value = nil
+		c.kube.fragments[i].value = nil // A fragment without a value may use any field of its kinds.
 	}
 
 	// Crossplane names the resource, and a CEL rule may read that name.
@@ -148,16 +161,19 @@ func (c *composition) addResource(base document.Node, name string) *kubeObject {
 	return resource
 }
 
-// readPatch reads a patch of a composed resource. resource is nil if a function that is not run has made it.
+// readPatch records the fields that one Crossplane patch reads and sets. A patch copies a value between a composed
+// resource and either the composite resource or the environment. resource is nil if a function that is not understood
+// has made it, and then only the composite's side is recorded.
 func (c *composition) readPatch(patch document.Node, resource *kubeObject) {
 	// The type says which way the value goes: FromCompositeFieldPath, ToEnvironmentFieldPath, CombineFromComposite and so on.
 	patchType := cmp.Or(patch.Get("type").Text(), "FromCompositeFieldPath")
-	var other *kubeObject
+	var other *kubeObject // It stays nil for the environment, which has no schema.
 	if strings.Contains(patchType, "Composite") {
 		other = c.composite
 	}
 
-	if strings.Contains(patchType, "To") {
+	copiesOutOfResource := strings.Contains(patchType, "To")
+	if copiesOutOfResource {
 		c.addSourcesOfPatch(patch, resource)
 		c.addFieldUse(other, destinationOf(patch), finding.Sets)
 		return
@@ -172,7 +188,9 @@ func (c *composition) readPatch(patch document.Node, resource *kubeObject) {
 	}
 }
 
-// readEnvironmentPatch reads a patch that copies a value between the composite and the environment.
+// readEnvironmentPatch records the fields of the composite resource that a patch of a Crossplane Composition's
+// environment sets or reads. The patch's type tells which: ToCompositeFieldPath and FromEnvironmentFieldPath both copy
+// into the composite, and the others copy out of it.
 func (c *composition) readEnvironmentPatch(patch document.Node) {
 	patchType := patch.Get("type").Text()
 	if strings.Contains(patchType, "ToComposite") || strings.Contains(patchType, "FromEnvironment") {
@@ -198,7 +216,9 @@ func (c *composition) addSourcesOfPatch(patch document.Node, source *kubeObject)
 	}
 }
 
-// addFieldUse records that the Composition reads or sets a field of an object. It does nothing if either is absent.
+// addFieldUse records that a Crossplane Composition reads or sets the field of an object at a path such as
+// "spec.ports[0].name", so that the path is later checked against the changes. It does nothing if the object is nil or
+// the path is absent.
 func (c *composition) addFieldUse(object *kubeObject, path document.Node, use finding.Use) {
 	if object == nil || path.Text() == "" {
 		return
@@ -207,7 +227,9 @@ func (c *composition) addFieldUse(object *kubeObject, path document.Node, use fi
 	c.kube.fieldUses = append(c.kube.fieldUses, fieldUse{Site: site, object: object, path: splitFieldPath(path.Text()), use: use})
 }
 
-// setPatchedField puts a patch's unknown value into a resource's base, and makes the objects and lists on the way to it.
+// setPatchedField applies a Crossplane patch to a composed resource's manifest, so that the field at path counts as
+// set, to the unknown value patched. It makes the objects and lists on the way. Where the manifest already has an
+// object or a list at the path, that stays, and is marked as one that the patch may add to.
 func (c *composition) setPatchedField(resource *kubeObject, path fieldPath, patched *usage.Value) {
 	for _, field := range fieldsAt(resource.Arguments(), path, patched.Site) {
 		switch field.Form {
@@ -223,8 +245,9 @@ func (c *composition) setPatchedField(resource *kubeObject, path fieldPath, patc
 	}
 }
 
-// leaveToLaterPatch notes that anything may be merged into a part of a resource's base, which is at the given path.
-// What the base itself sets there is still checked.
+// leaveToLaterPatch notes that a patch or a function at site may merge anything into a part of a composed resource's
+// manifest. A field that the part lacks then no longer counts as left out, and the changes inside the part will be
+// undecided. What the manifest itself sets there is still checked. path leads to the part, and is nil for the whole.
 func (c *composition) leaveToLaterPatch(resource *kubeObject, part *usage.Value, path fieldPath, site usage.Site) {
 	markAsPartial(part)
 	patch := patchOfField(site, path, patchedValue(site))
@@ -234,8 +257,9 @@ func (c *composition) leaveToLaterPatch(resource *kubeObject, part *usage.Value,
 // lastPosition bounds the positions in a patch's path, since a list is filled up to the one that is named.
 const lastPosition = 255
 
-// fieldsAt returns the values at a path inside a value: one, or several if the path has a "*". What is missing on the way
-// is made, with the given site, and is null at the path's end. There are none if the path leads into an unknown value.
+// fieldsAt returns the values that a Crossplane patch with the given path would overwrite inside holder: one, or
+// several if the path has a "*". It adds what is missing on the way to holder, with the given site, and a missing last
+// field is added as null. It returns none if the path leads into a scalar or an unknown value.
 func fieldsAt(holder *usage.Value, path fieldPath, site usage.Site) []*usage.Value {
 	if len(path) == 0 {
 		return []*usage.Value{holder}
@@ -248,7 +272,9 @@ func fieldsAt(holder *usage.Value, path fieldPath, site usage.Site) []*usage.Val
 	return fields
 }
 
-// stepInto takes one step for fieldsAt.
+// stepInto returns the values that one step of a patch's path picks from holder: a member by name, an item by position,
+// or all of them for "*". As a patch would, it makes what is missing. A null holder becomes an object or a list,
+// whichever the step needs, and a missing member or item is added as null, with the given site.
 func stepInto(holder *usage.Value, step string, site usage.Site) []*usage.Value {
 	if holder.Form == usage.Null {
 		holder.Form = usage.Record

@@ -67,7 +67,8 @@ type editableFiles struct {
 	byPath map[string]*diskFile
 }
 
-// newEditableFiles returns the files under the paths that the user named.
+// newEditableFiles returns the index that tells "impact --fix" which files it may edit: only those on disk under the
+// paths that the user named. A path that is not on disk, such as one in a commit, allows none.
 func newEditableFiles(sources *source.Reader, paths []string) *editableFiles {
 	e := &editableFiles{disk: tree.Disk(sources.Dir), byPath: map[string]*diskFile{}}
 	for _, named := range paths {
@@ -93,27 +94,31 @@ func (e *editableFiles) realPath(path string) (string, bool) {
 func (e *editableFiles) find(file source.File) *diskFile {
 	found, isKnown := e.byPath[file.Path]
 	if !isKnown {
-		found = e.examine(file)
+		found = e.locateIfEditable(file)
 		e.byPath[file.Path] = found
 	}
 	return found
 }
 
-// examine works out the answer of find.
-func (e *editableFiles) examine(file source.File) *diskFile {
+// locateIfEditable returns where a file that was read is on disk, or nil if "impact --fix" may not edit it. The file
+// has to come from the disk, lie under a path that the user named, and be no part of a downloaded module. Its bytes
+// have to be the text that was read, but for a byte order mark.
+func (e *editableFiles) locateIfEditable(file source.File) *diskFile {
 	realPath, isOnDisk := e.realPath(file.Path)
 	isUnder := func(root string) bool {
 		relative, err := filepath.Rel(root, realPath)
 		return err == nil && filepath.IsLocal(relative)
 	}
-	if !isOnDisk || file.Blob != "" || !slices.ContainsFunc(e.roots, isUnder) || isDownloaded(realPath) {
+	isFromCommit := file.Blob != ""
+	if !isOnDisk || isFromCommit || !slices.ContainsFunc(e.roots, isUnder) || isDownloaded(realPath) {
 		return nil
 	}
 
-	// A file in another encoding than UTF-8 is none that Terraform reads.
+	// The bytes differ from the text if the file is in another encoding than UTF-8, which Terraform does not read.
 	raw, err := os.ReadFile(realPath)
 	mark, isSameText := bytes.CutSuffix(raw, file.Data)
-	if err != nil || !isSameText || len(mark) > 0 && string(mark) != "\uFEFF" {
+	hasOtherPrefix := len(mark) > 0 && string(mark) != "\uFEFF"
+	if err != nil || !isSameText || hasOtherPrefix {
 		return nil
 	}
 	return &diskFile{realPath: realPath, byteOrderMark: string(mark)}
@@ -135,8 +140,9 @@ func isDownloaded(path string) bool {
 	return false
 }
 
-// ruleOutDisputed looks for files that links lead several modules to, and that those would not edit in the same way.
-// They may not be edited from then on. It reports whether it found any.
+// ruleOutDisputed finds the files that several Terraform modules share through symbolic links, and that would get
+// different edits for different modules. One file cannot hold both, so it is marked as not editable. The result says
+// whether any was found, in which case the caller has to work out the edits again.
 func (e *editableFiles) ruleOutDisputed(edited []tffix.Edited) bool {
 	newText := map[string]string{}
 	for _, file := range edited {
@@ -152,7 +158,9 @@ func (e *editableFiles) ruleOutDisputed(edited []tffix.Edited) bool {
 
 	hasFound := false
 	for _, paths := range pathsOfFile {
-		if len(lists.Distinct(paths, func(path string) string { return newText[path] })) > 1 {
+		// A path without edits has the text "", and so disagrees with any that has some.
+		texts := lists.Distinct(paths, func(path string) string { return newText[path] })
+		if len(texts) > 1 {
 			hasFound = true
 			for _, path := range paths {
 				e.byPath[path] = nil

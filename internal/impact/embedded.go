@@ -15,8 +15,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
 )
 
-// readOtherDocument adds the fragments in a document that lacks an apiVersion or a kind. patchTargets is empty unless a
-// kustomization applies it as a patch. Most such documents, like a chart's values, hold none.
+// readOtherDocument handles a YAML or JSON document that lacks an apiVersion or a kind, and so is no manifest. It may
+// still be a patch, or hold manifests, as a chart's values may. Those are recorded as fragments, so that the changes
+// which they could touch are left undecided. patchTargets has the kinds that a kustomization patches with it, if any.
 func (u *userFiles) readOtherDocument(other manifest.Manifest, patchTargets []kindPattern) {
 	site := siteInManifest(other, other.Root.Value)
 
@@ -35,14 +36,17 @@ func (u *userFiles) readOtherDocument(other manifest.Manifest, patchTargets []ki
 	}
 }
 
-// looksLikeObject reports whether a document has the body of a Kubernetes object, which a mere reference to one has not.
+// looksLikeObject reports whether a part of a document seems to be a Kubernetes object: it has a spec, or it has
+// metadata beside an apiVersion or a kind. A reference to an object, such as {apiVersion, kind, name}, has neither.
 func looksLikeObject(part document.Node) bool {
 	namesKind := part.Get("apiVersion").Exists() || part.Get("kind").Exists()
 	return part.Get("spec").IsObject() || namesKind && part.Get("metadata").IsObject()
 }
 
-// addPossibleObject adds a fragment for a document that may become an object of the kinds that it leaves open.
-// One that names neither an apiVersion nor a kind is taken for a patch, and so counts only for the fields that it sets.
+// addPossibleObject records a document that may become a Kubernetes object once it is rendered. The changes that it
+// could touch will be left undecided, for the reason why. An apiVersion or a kind that is missing, or has a
+// placeholder, matches any. A document with neither is taken for a patch, and so counts only for the fields that it
+// sets.
 func (u *userFiles) addPossibleObject(site usage.Site, root document.Node, why finding.Indecision) {
 	apiVersion := root.Get("apiVersion")
 	kind := root.Get("kind")
@@ -55,19 +59,23 @@ func (u *userFiles) addPossibleObject(site usage.Site, root document.Node, why f
 	u.addFragment(fragment{Site: site, why: why, kinds: patternOf(apiVersion.Text(), kind.Text()), value: value, declaresObject: namesKind})
 }
 
-// searchInside adds a fragment for each manifest and each patch that a document holds, as data or as text.
-// A chart's values may list extra objects, for example, and a Flux Kustomization has patches.
+// searchInside looks for manifests and patches that a document holds, as data or as text. A chart's values may list
+// extra objects, for example, and a Flux Kustomization has patches. Each is recorded as a fragment, which gives no hit,
+// but leaves undecided the changes that it could touch.
 func (u *userFiles) searchInside(m manifest.Manifest) {
 	for _, member := range m.Root.Members {
-		// The records in an object's metadata are read as manifests already, and nothing is applied from a status.
-		isRecord := m.HasKind() && (member.Name == "metadata" || member.Name == "status")
-		if !isRecord {
+		// What metadata holds, such as kubectl's last applied configuration, has been read as manifests already.
+		// Nothing is applied from a status.
+		isSkipped := m.HasKind() && (member.Name == "metadata" || member.Name == "status")
+		if !isSkipped {
 			u.searchMember(m, member)
 		}
 	}
 }
 
-// searchMember does the work of searchInside for one member of a document, at any depth.
+// searchMember looks for embedded patches and manifests at any depth of one member of the document m. It finds lists of
+// patches by their keys, manifests that are written in a string, and manifests that are written as data. Each is
+// recorded as a fragment, so that the changes which it could touch are left undecided.
 func (u *userFiles) searchMember(m manifest.Manifest, member document.Node) {
 	if slices.Contains(patchListKeys, member.Name) {
 		u.addInlinePatches(m, member)
@@ -109,8 +117,9 @@ func isProgramFile(name string) bool { return slices.Contains(programExtensions,
 // importInProgram matches the keyword by which each of those languages takes in a library.
 var importInProgram = lazyregexp.New(`\bimport\b`)
 
-// addTemplateFile adds the fragments for a template or a program. A library spares a program from writing any apiVersion
-// or kind, so one that imports something may make objects of every kind.
+// addTemplateFile records the Kubernetes kinds that a template, or a Jsonnet, CUE or KCL program, may make objects of,
+// so that changes to them are left undecided. A library spares a program from writing any apiVersion or kind, so a
+// program that imports something may make objects of every kind.
 func (u *userFiles) addTemplateFile(file source.File) {
 	site := usage.Site{File: file.Path, Line: 1}
 	if isProgramFile(file.Path) && importInProgram.Match(file.Data) {
@@ -132,7 +141,8 @@ var (
 // mostAPIVersionsPaired keeps the number of pairs in a text linear in its size. Past it, a kind counts in any apiVersion.
 const mostAPIVersionsPaired = 16
 
-// addTemplate adds a fragment for each kind that a text which cannot be parsed may make an object of.
+// addTemplate searches a text that cannot be parsed, such as a template, for words like "apiVersion: acme.io/v1" and
+// "kind: Queue". It records that the text may use anything of those kinds, so that changes to them are left undecided.
 // Which kind goes with which apiVersion is not known, so every pair within one YAML document counts.
 func (u *userFiles) addTemplate(site usage.Site, text string) {
 	captured := func(match []string) string { return match[1] }
@@ -141,7 +151,7 @@ func (u *userFiles) addTemplate(site usage.Site, text string) {
 		apiVersions := lists.Distinct(apiVersionInText.FindAllStringSubmatch(section, -1), captured)
 		kinds := lists.Distinct(kindInText.FindAllStringSubmatch(section, -1), captured)
 		if len(apiVersions) > mostAPIVersionsPaired {
-			apiVersions = []string{wildcard}
+			apiVersions = []string{wildcard} // There would be too many pairs, so each kind counts in any apiVersion.
 		}
 		for _, apiVersion := range apiVersions {
 			for _, kind := range kinds {

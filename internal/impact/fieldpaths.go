@@ -50,8 +50,9 @@ type fieldUse struct {
 	use finding.Use
 }
 
-// judgeFieldUse follows a path through the old schema's types. It records a hit for each change that leaves the path
-// leading nowhere. A change to the value at its end is undecided, since the files do not show what becomes of that.
+// judgeFieldUse checks a path by which a Crossplane Composition reads or sets a field, such as spec.ports[0].name. It
+// follows the path through the old schema's types, and records a hit for each change that leaves it leading nowhere. A
+// change to the value at its end is undecided, since the files do not show what becomes of that value.
 func (k *kubeMatcher) judgeFieldUse(use fieldUse) {
 	key := use.object.Key
 	if len(k.changesReaching[key.Name]) == 0 {
@@ -66,7 +67,9 @@ func (k *kubeMatcher) judgeFieldUse(use fieldUse) {
 			places = append(places, finding.Place{Subject: schema.TypeKey(oldType.Ref.Name)})
 		}
 		body := k.Old.Body(oldType)
-		if body.Elem != nil && (isItemStep(step) || !body.IsSequence()) {
+		// An item of a list and a key of a map add nothing to a finding's path.
+		isIntoElement := body.Elem != nil && (isItemStep(step) || !body.IsSequence())
+		if isIntoElement {
 			oldType = body.Elem
 			continue
 		}
@@ -92,18 +95,20 @@ func (k *kubeMatcher) judgeFieldUse(use fieldUse) {
 	}
 	for _, change := range touched {
 		if concernsUse(change, use.use) {
-			k.leaveOpen(change, finding.HandedOnWhole, use.Site)
+			k.leaveUndecidedDueTo(change, finding.HandedOnWhole, use.Site)
 		}
 	}
 }
 
-// judgeStepOfPath checks a change to a field that a path names. rest is the part of the path after that field.
+// judgeStepOfPath checks a change to a field that a Crossplane Composition's path goes through or ends at. rest is the
+// part of the path after that field. It is a hit if the field is removed or renamed, or if its new type rules out the
+// next step. Another change to the last field is undecided, since the value that is copied is not known.
 func (k *kubeMatcher) judgeStepOfPath(change *finding.Finding, use fieldUse, rest fieldPath) {
 	switch {
 	case losesName(change), len(rest) > 0 && k.breaksStep(change, rest[0]):
 		k.addHit(change, use.object.Object, use.Site, use.use, noDoubt)
 	case len(rest) == 0 && concernsUse(change, use.use):
-		k.leaveOpen(change, finding.NotRendered, use.Site)
+		k.leaveUndecidedDueTo(change, finding.NotRendered, use.Site)
 	}
 }
 
@@ -124,7 +129,8 @@ func (k *kubeMatcher) breaksStep(change *finding.Finding, step string) bool {
 	return allows(k.Old.Body(oldField.Type)) && !allows(k.New.Body(newField.Type))
 }
 
-// concernsUse reports whether a change to a value can matter to one who reads or sets it. Stricter validation cannot to a reader.
+// concernsUse reports whether a change to a field can matter to a Crossplane patch that reads or sets it, as use says.
+// Any change can matter to one that sets it. Stricter validation, or a field that is now required, cannot to a reader.
 func concernsUse(change *finding.Finding, use finding.Use) bool {
 	isToValidation := slices.Contains([]finding.Audience{finding.WhoHasAnOldValue, finding.WhoLeavesItOut}, change.Audience())
 	return use == finding.Sets || !isToValidation

@@ -132,8 +132,9 @@ func (m *matcher) typeFit(value *usage.Value, oldType, wanted *schema.Type, side
 	return m.collectionFit(value, oldType, wanted, side)
 }
 
-// declaredTypeFit is typeFit for an unknown value of a Terraform configuration, whose type the files declare.
-// What that leaves open is assumed to have oldType.
+// declaredTypeFit reports whether a Terraform value of which only the type is known, such as a variable declared as
+// list(string), is acceptable for the type wanted in the new schema. It allows for Terraform's conversions, such as
+// from a number to a string. Where the declared type is "any", the value is assumed to have its field's oldType.
 func (m *matcher) declaredTypeFit(declared, oldType, wanted *schema.Type) fit {
 	isKeyed := func(t *schema.Type) bool { return t.Shape == schema.Map || t.Shape == schema.Object }
 

@@ -17,10 +17,12 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// fix works out the edits of the user's files, and sets a.Edits to them. It then assesses the edited text as if it were
-// on disk, so that a hit counts as fixed only if it is really gone. changes are all the upgrade's findings.
+// fix works out the edits that "impact --fix" makes to the user's Terraform files, and sets a.Edits to them. first is
+// the assessment of the files as they are, and changes are all the upgrade's findings. It returns the assessment of the
+// edited text, so that a hit counts as fixed only if it is really gone.
 //
-// Some edits turn out to be wrong only beside the others. Those are ruled out, and the rest are worked out anew.
+// Some edits turn out to be wrong only beside the others: different edits to one linked file, or the rename of a field
+// in only some of its uses. Those are ruled out, and the rest are worked out anew.
 func (a *Assessment) fix(ctx context.Context, first assessed, changes []finding.Finding, options probe.Options) (assessed, error) {
 	disk := newEditableFiles(a.Sources, a.Paths)
 	limits := a.limitsOfEdits(disk, first.findings)
@@ -49,7 +51,8 @@ func (a *Assessment) fix(ctx context.Context, first assessed, changes []finding.
 	}
 }
 
-// limitsOfEdits returns what the editor has to leave alone at first: the files that are not the user's, and waived hits.
+// limitsOfEdits returns what "impact --fix" has to leave alone: the files that are not the user's to edit, and those of
+// the hits that are waived. KeepsName starts empty, and fix adds the fields whose renames cannot be completed.
 func (a *Assessment) limitsOfEdits(disk *editableFiles, hits []finding.Finding) tffix.Limits {
 	return tffix.Limits{
 		MayEdit:   func(file *tfconfig.File) bool { return disk.find(file.File) != nil },
@@ -58,7 +61,8 @@ func (a *Assessment) limitsOfEdits(disk *editableFiles, hits []finding.Finding) 
 	}
 }
 
-// isWorthFixing reports whether a run without --fix has hits for which the editor finds any edit.
+// isWorthFixing reports whether the report should suggest --fix: this run is without it, and it would edit something.
+// It edits only Terraform configuration, and nothing at all if a file could not be read.
 func (a *Assessment) isWorthFixing(outcome assessed) bool {
 	if a.Fix || outcome.files.terraform == nil || len(outcome.findings) == 0 || len(outcome.files.Problems) > 0 {
 		return false
@@ -67,7 +71,9 @@ func (a *Assessment) isWorthFixing(outcome assessed) bool {
 	return len(outcome.edit(outcome.files.terraform, limits)) > 0
 }
 
-// assessEdited finds the hits in the user's files with some of them edited, and marks those that the edits have fixed.
+// assessEdited checks the user's Terraform files again, with the edited text in place of what is on disk. first is the
+// assessment before the edits, and changes are all the upgrade's findings. The result has the hits that remain, and
+// those of first that are gone, marked as fixed. It fails if the edited text cannot be read.
 func (a *Assessment) assessEdited(
 	ctx context.Context, first assessed, edited []tffix.Edited, changes []finding.Finding, options probe.Options,
 ) (assessed, error) {
@@ -94,8 +100,10 @@ func (a *Assessment) assessEdited(
 	return second, nil
 }
 
-// halfRenamed lists the deprecated fields with a stated successor that edited files still use, or may. The old name goes
-// on working, so code that sets one name and reads the other would not fail, but get another value.
+// halfRenamed lists the deprecated fields that --fix cannot rename everywhere to the successor that the config states.
+// The edited files still use the old name, or may: they pass the whole object on, or only some of a module's files were
+// given. The old name goes on working, so code that sets one name and reads the other would not fail, but get another
+// value. The caller therefore leaves these fields alone.
 func (s assessed) halfRenamed() []finding.Place {
 	isStillUsed := map[*finding.Finding]bool{}
 	for _, h := range s.hits {
@@ -124,7 +132,8 @@ func (a *Assessment) waivedAmong(hits []finding.Finding) map[tffix.Hit]bool {
 	return isWaived
 }
 
-// edit has the editor mend what it can of the hits in a configuration.
+// edit returns the files of a Terraform configuration with the edits that mend the matcher's hits, as far as package
+// tffix can make them within the limits. It returns only the files that change, and writes nothing.
 func (m *matcher) edit(config *tfconfig.Config, limits tffix.Limits) []tffix.Edited {
 	return tffix.Edit(tffix.Request{
 		Upgrade:      m.Upgrade,
@@ -137,8 +146,9 @@ func (m *matcher) edit(config *tfconfig.Config, limits tffix.Limits) []tffix.Edi
 	})
 }
 
-// markFixed joins the hits from before and after the edits. One that is gone afterwards is marked as fixed. All get their
-// lines in the files as the user will find them: the edited ones, or the old ones after a dry run.
+// markFixed merges the hits from before and after the edits of --fix into one list for the report. An earlier hit is
+// marked as fixed unless the same change still hits the lines that its own line has become. All get their lines in the
+// files as the user will find them: the edited ones, or the old ones after a dry run. edited has the files by path.
 func markFixed(before, after []finding.Finding, edited map[string]tffix.Edited, isDryRun bool) []finding.Finding {
 	type changeInFile struct {
 		rule  finding.RuleID
@@ -149,6 +159,7 @@ func markFixed(before, after []finding.Finding, edited map[string]tffix.Edited, 
 	byLine := func(a, b finding.Finding) int { return cmp.Compare(a.Line, b.Line) }
 
 	hits := slices.SortedStableFunc(slices.Values(after), byLine)
+	// unpaired has the remaining hits that no earlier hit has been matched with yet, in the order of their lines.
 	unpaired := map[changeInFile][]*finding.Finding{}
 	for i := range hits {
 		unpaired[keyOf(hits[i])] = append(unpaired[keyOf(hits[i])], &hits[i])
@@ -159,7 +170,8 @@ func markFixed(before, after []finding.Finding, edited map[string]tffix.Edited, 
 		first, last := edited[hit.File].LinesAfter(hit.Line)
 		candidates := unpaired[keyOf(hit)]
 		i, _ := slices.BinarySearchFunc(candidates, first, func(other *finding.Finding, line int) int { return cmp.Compare(other.Line, line) })
-		if i < len(candidates) && candidates[i].Line <= last {
+		isStillHit := i < len(candidates) && candidates[i].Line <= last
+		if isStillHit {
 			if isDryRun {
 				candidates[i].Line = hit.Line // It leaves the list below, so the others stay sorted.
 			}
@@ -167,7 +179,8 @@ func markFixed(before, after []finding.Finding, edited map[string]tffix.Edited, 
 			continue
 		}
 
-		// No edit mends the read of a field that is just gone, though one beside it may make that look like a fallback.
+		// No edit mends the read of a field that was removed without a successor. Its hit may still vanish, if an edit
+		// nearby makes the read look like a fallback for the old release.
 		isBeyondEdits := hit.Hit.Use == finding.Reads && hit.Rule.Is(finding.Gone) && hit.NewName() == "" && !hit.Change.IsReplacementStated
 		hit.Hit.IsFixed = !isBeyondEdits
 		if !isDryRun {
@@ -178,15 +191,16 @@ func markFixed(before, after []finding.Finding, edited map[string]tffix.Edited, 
 	return append(hits, gone...)
 }
 
-// withoutIndex takes one item out of a list. That costs nothing for the first, which it mostly is.
+// withoutIndex removes the item at index i, in place, and keeps the order of the others. Unlike slices.Delete it moves
+// the items before i, which costs nothing for the first item, the one that markFixed mostly removes.
 func withoutIndex[Item any](items []Item, i int) []Item {
 	copy(items[1:], items[:i])
 	return items[1:]
 }
 
 // FixCode returns what "impact --fix" makes of Terraform code that declares one subject, and the hits that it leaves
-// there. changes are the findings on that subject. The work depends on them and on the code, and not on the size of
-// the schemas, so a caller may ask about each subject in turn.
+// there. An upgrade guide makes its examples with it. changes are the findings on that subject. The work depends on
+// them and on the code, and not on the size of the schemas, so a caller may ask about each subject in turn.
 func FixCode(
 	ctx context.Context, before, after *schema.Schema, subject schema.Key, changes []finding.Finding, code string,
 ) (fixed string, left []finding.Finding) {

@@ -25,7 +25,8 @@ type fragment struct {
 	declaresObject bool
 }
 
-// isOpaque reports whether the fragment may use anything of its kinds.
+// isOpaque reports whether it is unknown which fields the patch or template sets, so that any change to its kinds could
+// concern it.
 func (f fragment) isOpaque() bool { return f.value == nil }
 
 // kindPattern stands for the kinds that have its group, its version and its name. Each of those may be a wildcard.
@@ -44,11 +45,13 @@ var (
 	literalKind    = lazyregexp.New(`^[A-Z][A-Za-z0-9]*$`)
 )
 
-// patternOf returns the kinds that an apiVersion and a kind may stand for. Either may be empty, or hold a placeholder.
+// patternOf returns the Kubernetes kinds that an apiVersion and a kind may stand for. A part that is empty or holds a
+// placeholder matches anything, so "acme.io/${VERSION}" and "Queue" stand for acme.io's Queue in every version.
 func patternOf(apiVersion, kind string) kindPattern {
 	written := schema.KindOf(apiVersion, kind)
 	pattern := patternOfParts(written.Group, written.Version, written.Kind)
 
+	// An apiVersion such as "v1" does not leave its group open: it is of the core group, which has no name.
 	isOfCoreGroup := written.Group == "" && pattern.Version != wildcard
 	if isOfCoreGroup {
 		pattern.Group = ""
@@ -56,7 +59,8 @@ func patternOf(apiVersion, kind string) kindPattern {
 	return pattern
 }
 
-// patternOfParts returns a pattern with a wildcard for each part that is empty or is not written out.
+// patternOfParts returns the pattern for the Kubernetes kinds with a group, a version and a name. A part that is empty
+// or is no literal name, such as the placeholder ${KIND}, becomes a wildcard that matches anything.
 func patternOfParts(group, version, kind string) kindPattern {
 	pattern := anyKind
 	if literalGroup.MatchString(group) {
@@ -78,15 +82,18 @@ func (p kindPattern) matches(kind schema.GroupVersionKind) bool {
 		(p.Kind == wildcard || p.Kind == kind.Kind)
 }
 
-// addFragment records a fragment.
+// addFragment records a patch, a template or an embedded manifest, whose result the files do not show. judgeFragments
+// later marks the changes that it could touch as undecided.
 func (u *userFiles) addFragment(f fragment) { u.kube.fragments = append(u.kube.fragments, f) }
 
-// addOpaqueFragment records something that was not read or not run, and that may use anything of some kinds.
+// addOpaqueFragment records something at a site that was not read or not run, such as a template or a remote base, and
+// that may use any field of some kinds. Every change to those kinds is later marked as undecided.
 func (u *userFiles) addOpaqueFragment(site usage.Site, kinds kindPattern) {
 	u.addFragment(fragment{Site: site, why: finding.NotRendered, kinds: kinds})
 }
 
-// markAsPartial notes, at every depth of a value, that more may be merged into it.
+// markAsPartial notes that a patch may merge more into each object and list in a value, at every depth. A field that
+// such an object lacks then does not count as left out.
 func markAsPartial(value *usage.Value) {
 	value.Partial = value.Form == usage.Record || value.Form == usage.List
 	for _, part := range value.Parts() {
@@ -101,7 +108,8 @@ type changedKind struct {
 	toWhole []*finding.Finding
 }
 
-// judgeFragments leaves undecided the changes that the fragments could touch.
+// judgeFragments marks as undecided the changes that could touch the fragments: the patches, templates and embedded
+// manifests among the user's files. They give no hits, since the files do not show what they render to.
 func (k *kubeMatcher) judgeFragments(fragments []fragment) {
 	if len(fragments) == 0 {
 		return
@@ -109,20 +117,22 @@ func (k *kubeMatcher) judgeFragments(fragments []fragment) {
 
 	changed := k.changedKinds()
 	for _, group := range lists.Groups(fragments, func(f fragment) kindPattern { return f.kinds }) {
-		kinds := lists.Filter(changed, func(kind changedKind) bool { return group[0].kinds.matches(kind.GroupVersionKind) })
+		pattern := group[0].kinds
+		kinds := lists.Filter(changed, func(kind changedKind) bool { return pattern.matches(kind.GroupVersionKind) })
 
 		// The fragments that may use anything all touch the same changes, so those are worked out once.
 		if opaque := lists.Filter(group, fragment.isOpaque); len(opaque) > 0 {
 			sites := lists.Map(opaque, func(f fragment) usage.Site { return f.Site })
-			k.leaveAllOpen(k.changesTouchedIn(opaque[0], kinds), opaque[0].why, sites)
+			k.leaveAllUndecided(k.changesTouchedIn(opaque[0], kinds), opaque[0].why, sites)
 		}
 		for _, f := range lists.Reject(group, fragment.isOpaque) {
-			k.leaveAllOpen(k.changesTouchedIn(f, kinds), f.why, []usage.Site{f.Site})
+			k.leaveAllUndecided(k.changesTouchedIn(f, kinds), f.why, []usage.Site{f.Site})
 		}
 	}
 }
 
-// changesTouchedIn returns the changes that would concern a fragment if it were of any of the given kinds.
+// changesTouchedIn returns the changes that would concern a patch or a template if it turned out to be for any of the
+// given kinds. The files may leave its kind open, so several may have to be tried.
 func (k *kubeMatcher) changesTouchedIn(f fragment, kinds []changedKind) []*finding.Finding {
 	var touched []*finding.Finding
 	for _, kind := range kinds {
@@ -131,7 +141,9 @@ func (k *kubeMatcher) changesTouchedIn(f fragment, kinds []changedKind) []*findi
 	return touched
 }
 
-// changedKinds lists the old schema's kinds that any change reaches, in order.
+// changedKinds lists the old schema's Kubernetes kinds that any change reaches, sorted by name, so that patches and
+// templates are tried only against those. Each comes with the changes to it as a whole. A change to a CRD counts as one
+// for its kind in every version.
 func (k *kubeMatcher) changedKinds() []changedKind {
 	toWhole := map[schema.GroupVersionKind][]*finding.Finding{}
 	for name := range k.changesReaching {
@@ -144,6 +156,7 @@ func (k *kubeMatcher) changedKinds() []changedKind {
 				toWhole[ofVersion] = append(toWhole[ofVersion], k.changesReaching[name]...)
 			}
 		} else if strings.Contains(name, "/") {
+			// Only the name of a kind, such as batch/v1/Job, has a slash. The others are those of shared types.
 			toWhole[kind] = append(toWhole[kind], k.changesAt[finding.Place{Subject: keyOfKind(kind)}]...)
 		}
 	}
@@ -156,7 +169,9 @@ func (k *kubeMatcher) changedKinds() []changedKind {
 	return kinds
 }
 
-// changesTouchedBy returns the changes that would concern a fragment if it were of the given kind.
+// changesTouchedBy returns the changes that would concern a patch or a template if it were of the given kind. If its
+// fields are not known, those are all that reach the kind. Otherwise they are the ones that would hit a manifest with
+// those fields and, if it makes an object of its own, those to the kind as a whole.
 func (k *kubeMatcher) changesTouchedBy(f fragment, kind changedKind) []*finding.Finding {
 	if f.isOpaque() {
 		return slices.Concat(kind.toWhole, k.changesReaching[kind.String()])

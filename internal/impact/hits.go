@@ -32,7 +32,9 @@ type hit struct {
 // isCertain reports whether the hit depends on nothing that the files do not show.
 func (h hit) isCertain() bool { return h.doubt == "" }
 
-// showsInValidation reports whether Terraform's validation is sure to refuse, or to warn of, what a hit is on.
+// showsInValidation reports whether "terraform validate" is sure to refuse, or to warn of, what a hit is on. Only such
+// hits matter for a block without instances, which is never planned. That leaves out uncertain hits, merely risky
+// changes, and harm that the upgrade itself does to existing resources.
 func (h hit) showsInValidation() bool {
 	return h.isCertain() && h.change.Severity != finding.Risky && !h.change.Rule.Is(finding.OnUpgrade)
 }

@@ -8,9 +8,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// changesWithin lists the changes to all that a value of a Pulumi resource or a Kubernetes object holds, at any depth.
-// The value has the given old type. Its first place is under its owner, and any others are under the named types on the
-// way to it. A change to a named type is recorded under that type alone, so those inside the value are followed too.
+// changesWithin lists the changes at any depth inside one value of a Pulumi resource or a Kubernetes object, for code
+// that passes that value on whole. oldType is the value's type. places has the names that findings may use for it:
+// first its path in the resource or kind, and then its path in each shared type on the way. A change to a shared type
+// is recorded under that type alone, so the changes to the types that oldType refers to are included too.
 func (m *matcher) changesWithin(places []finding.Place, oldType *schema.Type) []*finding.Finding {
 	isTypeInside := m.namedTypesIn(oldType)
 

@@ -29,8 +29,9 @@ type unrenderedUse struct {
 	sites   []usage.Site
 }
 
-// judgeManifests takes over from the matching that all formats share, and does what only Kubernetes needs.
-// It adds to the files' problems and gaps.
+// judgeManifests does the checks that only Kubernetes files need, after the matching that all formats share. It has the
+// API server's code validate custom resources, follows the paths in Crossplane Compositions, and marks as undecided
+// what depends on placeholders, patches or templates. It adds to the files' problems and gaps.
 func (m *matcher) judgeManifests(files *userFiles) {
 	k := &kubeMatcher{matcher: m, patches: files.kube.patches}
 
@@ -53,13 +54,15 @@ func (m *matcher) judgeManifests(files *userFiles) {
 	k.addGapsInValidation(files)
 }
 
-// leaveOpen marks a change as undecided because of what stands at a site, such as a placeholder or a patch.
-func (k *kubeMatcher) leaveOpen(change *finding.Finding, why finding.Indecision, at usage.Site) {
-	k.leaveAllOpen([]*finding.Finding{change}, why, []usage.Site{at})
+// leaveUndecidedDueTo marks a change as undecided because of what stands at a site, such as a placeholder or a patch,
+// and remembers the site so that the report can list it.
+func (k *kubeMatcher) leaveUndecidedDueTo(change *finding.Finding, why finding.Indecision, at usage.Site) {
+	k.leaveAllUndecided([]*finding.Finding{change}, why, []usage.Site{at})
 }
 
-// leaveAllOpen is leaveOpen for several changes and sites. A change that is undecided already keeps its reason.
-func (k *kubeMatcher) leaveAllOpen(changes []*finding.Finding, why finding.Indecision, sites []usage.Site) {
+// leaveAllUndecided marks some changes as undecided because of the placeholders, patches or templates at some sites,
+// and remembers those sites so that the report can list them. A change that is undecided already keeps its reason.
+func (k *kubeMatcher) leaveAllUndecided(changes []*finding.Finding, why finding.Indecision, sites []usage.Site) {
 	for _, change := range changes {
 		k.undecided[change] = cmp.Or(k.undecided[change], why)
 	}

@@ -45,8 +45,9 @@ type kustomizeReader struct {
 	patchTargets map[string][]kindPattern
 }
 
-// readKustomizations adds a fragment for each patch that the kustomizations hold, and for what they include that is not
-// among the files. It returns the targets of the patches that are in files of their own, by those files' clean paths.
+// readKustomizations records the patches and replacements in the user's kustomizations, and what those include that is
+// not among the files. All are fragments: they give no hits, but leave undecided the changes that they could touch. A
+// patch in a file of its own is read later, so the result has the kinds that each such file is applied to, by its path.
 func (u *userFiles) readKustomizations(contents manifest.Contents, files []source.File) map[string][]kindPattern {
 	r := kustomizeReader{userFiles: u, isGiven: map[string]bool{}, patchTargets: map[string][]kindPattern{}}
 	r.manifestsIn = lists.ByKey(contents.Manifests, fileOfManifest)
@@ -54,7 +55,9 @@ func (u *userFiles) readKustomizations(contents manifest.Contents, files []sourc
 		r.isGiven[path.Clean(file.Path)] = true
 	}
 
-	for _, m := range slices.Concat(lists.Filter(contents.Manifests, isKustomization), lists.Filter(contents.Others, isKustomization)) {
+	// A kustomization may leave out its apiVersion and kind, and is then not among the manifests.
+	documents := slices.Concat(contents.Manifests, contents.Others)
+	for _, m := range lists.Filter(documents, isKustomization) {
 		r.readIncludes(m)
 		r.readReplacements(m)
 		for _, key := range patchListKeys {
@@ -65,8 +68,9 @@ func (u *userFiles) readKustomizations(contents manifest.Contents, files []sourc
 	return r.patchTargets
 }
 
-// readIncludes adds a fragment for each base of a kustomization that was not read, and for each chart and plugin,
-// since those may make anything.
+// readIncludes looks for what a kustomization builds on and was not read: a base or a resource that is not among the
+// user's files, a Helm chart or a plugin. Each may make objects of any kind, and is recorded so that no change counts
+// as unrelated. A transformer that is known to edit only metadata is exempt.
 func (r kustomizeReader) readIncludes(m manifest.Manifest) {
 	for _, key := range includeKeys {
 		for _, entry := range m.Root.Get(key).Open().Members {
@@ -95,7 +99,8 @@ func editsOnlyMetadata(plugin manifest.Manifest) bool {
 	return plugin.Kind.APIVersion() == "builtin" && len(fields) > 0 && lists.All(fields, isInMetadata)
 }
 
-// readReplacements adds a fragment for each field that a kustomization copies a value into.
+// readReplacements records each field that a kustomization's "replacements" copy a value into, as a patch that sets the
+// field to an unknown value. Changes to that field are then left undecided.
 func (r kustomizeReader) readReplacements(m manifest.Manifest) {
 	for _, item := range m.Root.Get("replacements").Open().Members {
 		// A replacement in a file of its own is not followed.
@@ -113,14 +118,16 @@ func (r kustomizeReader) readReplacements(m manifest.Manifest) {
 	}
 }
 
-// readPatchFiles notes the targets of those patches in a kustomization's list that are in files.
-// A patch whose file was not read may set anything in its target.
+// readPatchFiles goes through a kustomization's list of patches for those that name a file. It notes in r.patchTargets
+// the kinds that each file is applied to, so that the file is later read as a patch and not as a whole manifest. A
+// patch whose file was not given may set anything in its target.
 func (r kustomizeReader) readPatchFiles(m manifest.Manifest, list document.Node) {
 	for _, item := range list.Open().Members {
 		entry := item.Open()
 		name := entry.Get("path").Text()
 		if !isInlinePatch(entry.Text()) {
-			name += entry.Text() // An entry of patchesStrategicMerge is only a string.
+			// An entry is either {path: FILE} or, in patchesStrategicMerge, just FILE, so one of the two is empty.
+			name += entry.Text()
 		}
 		if name == "" {
 			continue
@@ -148,10 +155,13 @@ func patternOfSelector(selector document.Node) kindPattern {
 	return patternOfParts(selector.Get("group").Text(), selector.Get("version").Text(), selector.Get("kind").Text())
 }
 
-// isInlinePatch reports whether a string in patchesStrategicMerge is the patch itself, and not the name of its file.
+// isInlinePatch reports whether a string in a kustomization's patchesStrategicMerge is the patch itself, and not the
+// name of its file. A patch in YAML has a colon or a line break, which a name such as "size.yaml" has not.
 func isInlinePatch(entry string) bool { return strings.ContainsAny(entry, ":\n") }
 
-// addInlinePatches adds a fragment for each patch that is written out in a list of patches, as text or as data.
+// addInlinePatches records each patch that is written out in a list of kustomize patches, so that the changes which it
+// could touch are left undecided. The cases are an entry's "patch" as a string or as data, and an entry that is itself
+// the patch, as a string or as data. Without a "target", a patch applies to the kind that it names itself.
 func (u *userFiles) addInlinePatches(m manifest.Manifest, list document.Node) {
 	for _, item := range list.Open().Members {
 		entry := item.Open()
@@ -175,7 +185,9 @@ func (u *userFiles) addInlinePatches(m manifest.Manifest, list document.Node) {
 	}
 }
 
-// addPatchText adds the fragments for a patch that is written as a string. One that cannot be parsed may set anything.
+// addPatchText parses a kustomize patch that is written as a string, and records what it sets in the target's kinds.
+// One that cannot be parsed may set anything there. If that has no target either (ownKind), its text is searched for
+// the kinds that it names.
 func (u *userFiles) addPatchText(site usage.Site, target kindPattern, text string) {
 	documents, problems := manifest.Documents(source.File{Data: []byte(text)})
 	for _, doc := range documents {
@@ -184,6 +196,7 @@ func (u *userFiles) addPatchText(site usage.Site, target kindPattern, text strin
 
 	switch {
 	case len(problems) == 0:
+		// The whole patch has been recorded.
 	case target != ownKind:
 		u.addOpaqueFragment(site, target)
 	default:
@@ -191,14 +204,17 @@ func (u *userFiles) addPatchText(site usage.Site, target kindPattern, text strin
 	}
 }
 
-// addPatches adds the fragments for one patch that is applied to several targets.
+// addPatches records one kustomize patch once for each of the targets that kustomizations apply it to, so that the
+// changes which it could touch in any of them are left undecided.
 func (u *userFiles) addPatches(site usage.Site, targets []kindPattern, patch document.Node) {
 	for _, target := range targets {
 		u.addPatch(site, target, patch)
 	}
 }
 
-// addPatch adds the fragments for a strategic merge patch, for a JSON patch, or for one operation of a JSON patch.
+// addPatch records what a kustomize patch sets in the target's kinds, so that changes to those fields are left
+// undecided. patch is a JSON patch (a list of operations), one such operation, or a strategic merge patch (a part of a
+// manifest). The target ownKind means the kind that the patch names itself.
 func (u *userFiles) addPatch(site usage.Site, target kindPattern, patch document.Node) {
 	if target == ownKind {
 		target = patternOf(patch.Get("apiVersion").Text(), patch.Get("kind").Text())
@@ -212,8 +228,8 @@ func (u *userFiles) addPatch(site usage.Site, target kindPattern, patch document
 	case isPatchOperation(patch):
 		u.addPatchOperation(site, target, patch)
 	default:
-		// A patch may bring in an object that lacks a required field, so what it leaves out counts too.
-		// That would be far too wide where it may apply to any kind.
+		// Only the top level is marked as partial. An object further in may be new to the target, so a required field
+		// that it lacks counts as left out. If the patch may apply to any kind, that would touch far too many changes.
 		value := usage.FromDocument(patch.Value, site.Address, overrideInManifest)
 		value.Partial = true
 		if target.Kind == wildcard {
@@ -223,7 +239,9 @@ func (u *userFiles) addPatch(site usage.Site, target kindPattern, patch document
 	}
 }
 
-// addPatchValue adds the fragment for what a kustomize patch or replacement sets.
+// addPatchValue records the fields (value) that a kustomize patch or replacement sets in the target's kinds. As a
+// fragment, it leaves changes to those fields undecided. As a patch, it makes a hit on a manifest uncertain if it may
+// mend that.
 func (u *userFiles) addPatchValue(site usage.Site, target kindPattern, value *usage.Value) {
 	patch := fragment{Site: site, why: finding.NotRendered, kinds: target, value: value}
 	u.addFragment(patch)
@@ -235,31 +253,38 @@ func isPatchOperation(part document.Node) bool {
 	return part.Get("op").Text() != "" && strings.HasPrefix(part.Get("path").Text(), "/")
 }
 
-// addPatchOperation adds the fragment for one operation of a JSON patch.
+// addPatchOperation records the field that one operation of a JSON patch sets or removes in the target's kinds, such as
+// {op: replace, path: /spec/size, value: 3}, so that changes to that field are left undecided.
 func (u *userFiles) addPatchOperation(site usage.Site, target kindPattern, operation document.Node) {
 	// A patch may turn its target into an object of another version or kind, whose fields are then not known.
-	switch newName := operation.Get("value").Text(); operation.Get("path").Text() {
+	pointer := operation.Get("path").Text()
+	written := operation.Get("value")
+	switch pointer {
 	case "/apiVersion":
-		u.addOpaqueFragment(site, patternOf(newName, target.Kind))
+		u.addOpaqueFragment(site, patternOf(written.Text(), target.Kind))
 	case "/kind":
-		u.addOpaqueFragment(site, patternOfParts(target.Group, target.Version, newName))
+		u.addOpaqueFragment(site, patternOfParts(target.Group, target.Version, written.Text()))
 	}
 
+	// A move or a copy sets an unknown value. A removal has none, which is read as null.
 	value := patchedValue(site)
-	if written := operation.Get("value"); written.Exists() || operation.Get("op").Text() == "remove" {
+	if written.Exists() || operation.Get("op").Text() == "remove" {
 		value = usage.FromDocument(written.Value, site.Address, overrideInManifest)
 	}
-	u.addPatchValue(site, target, patchOfField(site, splitJSONPointer(operation.Get("path").Text()), value))
+	u.addPatchValue(site, target, patchOfField(site, splitJSONPointer(pointer), value))
 }
 
-// patchOfField returns the partial object that sets one field, or removes it if the value is null.
+// patchOfField wraps a value in the objects and lists that lead to its field, so that a patch of one field can be
+// checked as a manifest is. The path spec, ports, 0 and the value v give {spec: {ports: [v]}}. A null value removes the
+// field.
 func patchOfField(site usage.Site, field fieldPath, value *usage.Value) *usage.Value {
 	for i, step := range slices.Backward(field) {
 		holder := &usage.Value{Site: site, Form: usage.Record, Members: map[string]*usage.Value{step: value}}
 		if isItemStep(step) {
 			holder = &usage.Value{Site: site, Form: usage.List, Items: []*usage.Value{value}}
 		}
-		// The target has the rest of each holder. But a removed field must count as left out, which it would not in a partial one.
+		// Each holder is partial, since the patched object has its other fields. The holder of a removed field is not,
+		// so that the field counts as left out.
 		removesMember := i == len(field)-1 && value.Form == usage.Null
 		holder.Partial = !removesMember
 		value = holder

@@ -42,21 +42,28 @@ func (o *kubeObject) kinds() kindPattern {
 	return patternOf(o.manifest.Kind.APIVersion(), o.manifest.Kind.Kind)
 }
 
+// isIncomplete reports whether the manifest has placeholders or is subject to patches, so that it is not yet what the
+// API server gets.
+func (o *kubeObject) isIncomplete() bool { return o.incomplete != 0 }
+
 // mayBeKubernetesFile reports whether a file in a folder is worth reading for Kubernetes objects, going by its name.
 func mayBeKubernetesFile(name string) bool {
 	return tree.IsDocument(name) || isKustomizationFile(name) || isTemplateFile(name)
 }
 
-// readManifests adds an object for each Kubernetes manifest in the files,
-// and a fragment for each other part of them that may become an object or change one.
+// readManifests reads the user's Kubernetes files. It adds an object for each manifest. Patches, templates and embedded
+// manifests are recorded as fragments, which give no hits, but leave undecided the changes that they could touch.
 func (u *userFiles) readManifests(files []source.File) {
 	var documentFiles []source.File
 	for _, file := range files {
+		// A file that the user named is parsed whatever its extension.
 		if !file.IsNamed && isTemplateFile(file.Path) {
 			u.addTemplateFile(file)
 			continue
 		}
-		if bytes.Contains(file.Data, []byte("#@")) && yttAnnotation.Match(file.Data) {
+		// A template for ytt has its code in comments, so it is read both as a template and as YAML.
+		isYttTemplate := bytes.Contains(file.Data, []byte("#@")) && yttAnnotation.Match(file.Data)
+		if isYttTemplate {
 			u.addTemplateFile(file)
 		}
 		u.accountedFor[file.Name] = true
@@ -78,15 +85,19 @@ func (u *userFiles) readManifests(files []source.File) {
 		u.readOtherDocument(other, patchTargets[fileOfManifest(other)])
 	}
 
+	// The report lists the files with documents that are no manifests, but kustomize's files have been understood.
 	isOfKustomize := func(file string) bool { return isKustomizationFile(file) || len(patchTargets[path.Clean(file)]) > 0 }
 	u.NotFollowed = append(u.NotFollowed, contents.PassedOverExcept(isOfKustomize)...)
 }
 
-// readManifest adds all that one manifest holds. patchTargets is empty unless a kustomization applies it as a patch.
-// A Helm template of one of the schema's kinds is a problem, since its values are not known until it is rendered.
+// readManifest adds the object for one Kubernetes manifest, and what else it holds: a CRD's stored versions, a
+// Crossplane Composition's resources, or embedded manifests. patchTargets has the kinds that a kustomization patches
+// with it, if any. A Helm template of a kind that either release has is a problem, since its values are not known until
+// it is rendered.
 func (u *userFiles) readManifest(m manifest.Manifest, patchTargets []kindPattern) {
 	action, isTemplate := findTemplateAction(m.Root)
-	if isTemplate && (u.old.Part(keyOfKind(m.Kind), schema.Body) != nil || serves(u.upgraded, keyOfKind(m.Kind))) {
+	key := keyOfKind(m.Kind)
+	if isTemplate && (u.old.Part(key, schema.Body) != nil || serves(u.upgraded, key)) {
 		u.Problems = append(u.Problems, m.Errorf(action, "%s", manifest.LooksLikeTemplate))
 		return
 	}

@@ -129,8 +129,9 @@ func (m *matcher) match(files *usage.Usage) {
 	}
 }
 
-// underFormerName returns an object of a renamed subject as if it still had the old name, under which the changes to
-// its fields are listed. It returns any other object as it is.
+// underFormerName handles code that already uses the new name of a renamed resource. It returns a copy of the object
+// with the old name, under which the changes to its fields are listed, so that those are still checked. It returns any
+// other object, and any in state, as it is.
 func (m *matcher) underFormerName(object *usage.Object) *usage.Object {
 	former, isRenamed := m.formerKeys[object.Key]
 	if !isRenamed || object.IsInState() {

@@ -59,7 +59,9 @@ func (k *kubeMatcher) judgeKindsOnlyInNewSpec(objects []*kubeObject) {
 	}
 }
 
-// judgeFieldNames records a hit for each member that its type in the new spec does not declare, at any depth of a value.
+// judgeFieldNames records a breaking hit for each field of a manifest that the new OpenAPI spec does not declare, since
+// the API server would drop it. It searches value at every depth. value is the part of the object at path, and newType
+// is its type in that spec.
 func (k *kubeMatcher) judgeFieldNames(object *kubeObject, value *usage.Value, newType *schema.Type, path finding.Path) {
 	body := k.New.Body(newType)
 	for _, item := range value.Items {
@@ -86,8 +88,11 @@ func (k *kubeMatcher) judgeFieldNames(object *kubeObject, value *usage.Value, ne
 	}
 }
 
-// addGapsInValidation names the objects that were not validated in full, and the faults that the upgrade does not cause.
+// addGapsInValidation adds three gaps to the report on a user's Kubernetes files: the objects that only the new release
+// serves and that were not validated in full, the objects in a version that neither release serves, and the fields that
+// both releases refuse or drop. It counts the first two for the report's headline.
 func (k *kubeMatcher) addGapsInValidation(files *userFiles) {
+	// A patch or a template is never validated. One whose kind has a wildcard names no subject, and is not counted.
 	for _, f := range files.kube.fragments {
 		if k.isOnlyNew(keyOfKind(schema.GroupVersionKind(f.kinds))) {
 			k.partlyValidated = append(k.partlyValidated, f.Site)
@@ -115,7 +120,8 @@ func (k *kubeMatcher) addGapsInValidation(files *userFiles) {
 	}
 }
 
-// isServedByNeither reports whether a kind is one of the schemas' own, in a version that neither release serves.
+// isServedByNeither reports whether the schemas have a manifest's kind, but neither release serves it in the manifest's
+// version, so that nothing could validate it. A version that is a placeholder does not count, as it may be any.
 func (m *matcher) isServedByNeither(kind schema.GroupVersionKind) bool {
 	key := keyOfKind(kind)
 	if serves(m.Old, key) || serves(m.New, key) || hasPlaceholder(key.Name) {

@@ -13,10 +13,11 @@ import (
 // doubtOverlay is the doubt about a hit on a base that a patch may mend.
 const doubtOverlay text.Rich = "a patch may change the field"
 
-// doubtAbout says why the API server's objection to an object may not hold once kustomize has run, if there is a reason.
-// Which overlays are deployed is not known, and one of them may lack the patch, so the objection remains a hit.
-// change is the one that explains it, or nil.
+// doubtAbout returns the reason why a hit on a manifest that the API server objects to is uncertain, or noDoubt. It is
+// uncertain if a kustomize patch may mend the field. Which overlays are deployed is not known, and one may lack the
+// patch, so the objection remains a hit. change is the one that explains it, or nil.
 func (k *kubeMatcher) doubtAbout(objection schema.Objection, change *finding.Finding, object *kubeObject) text.Rich {
+	// kustomize patches no other patch, nothing inside a record such as a Helm release (Via), and no cluster's export.
 	isBase := !object.isPatch && object.Via == "" && !object.manifest.IsExported()
 	mayMendObject := func(patch fragment) bool {
 		return patch.kinds.matches(object.manifest.Kind) && k.mayMend(patch.value, objection, change)
@@ -27,7 +28,8 @@ func (k *kubeMatcher) doubtAbout(objection schema.Objection, change *finding.Fin
 	return noDoubt
 }
 
-// mayMend reports whether a patch could do away with an objection, since it sets or removes what that is about.
+// mayMend reports whether a kustomize patch could do away with the API server's objection to a manifest, since it sets
+// or removes the field that is objected to. change is the one that explains the objection, or nil.
 func (k *kubeMatcher) mayMend(patch *usage.Value, objection schema.Objection, change *finding.Finding) bool {
 	part := patchAt(patch, objection.Path)
 	switch {
@@ -37,6 +39,7 @@ func (k *kubeMatcher) mayMend(patch *usage.Value, objection schema.Objection, ch
 		// A field is dropped for its name, so it has to be removed, or the list that holds it has to be edited.
 		return part.Form == usage.Null || part.Form == usage.List
 	case part.Form != usage.Record || change == nil:
+		// The patch replaces the value, or nothing tells which of the object's fields matter.
 		return true
 	}
 

@@ -123,8 +123,9 @@ func (r pulumiReader) readDocument(file source.File, root document.Node) {
 	}
 }
 
-// isToSettings reports whether a change is to the provider's settings, or to a type that those use.
-// A stack may import them from environments, which are not among the files.
+// isToSettings reports whether a change is to a Pulumi provider's settings, or to a type that those use. A stack may
+// import them from environments, which are not among the files, so such a change stays undecided. A change that breaks
+// only some SDKs does not count, since config is written in none of them.
 func (r pulumiReader) isToSettings(change *finding.Finding) bool {
 	isProvider := func(key schema.Key) bool { return key.Kind == schema.KindProvider }
 	return change.AffectsEverySDK() && slices.ContainsFunc(pulumiSubjectsReached(change, r.old), isProvider)

@@ -181,7 +181,9 @@ func (p program) asFunctionCall(part document.Node, site usage.Site) (functionCa
 	return call, strings.Contains(token, ":")
 }
 
-// addUsesOfResource records the function calls and the reads in a resource of a Pulumi YAML program.
+// addUsesOfResource records the function calls, and the expressions such as ${jobs.url}, in one resource of a Pulumi
+// YAML program. Each expression counts as using the whole of the value that it reads, so any field inside that may
+// matter.
 func (p program) addUsesOfResource(name string, resource document.Node) {
 	address := p.addressPrefix + name
 
@@ -192,12 +194,15 @@ func (p program) addUsesOfResource(name string, resource document.Node) {
 		// An option such as "dependsOn: [${jobs}]" only points at a resource, and takes none of its outputs.
 		if strings.EqualFold(member.Name, "options") {
 			for i := readsBefore; i < len(p.Reads); i++ {
-				p.Reads[i].Whole = len(p.Reads[i].Steps) > 0
+				namesField := len(p.Reads[i].Steps) > 0
+				p.Reads[i].Whole = namesField
 			}
 		}
 	}
 
-	for _, field := range keyword(keyword(resource, "get").Open(), "state").Open().Members {
+	// "get: {state: {name: jobs}}" looks up an existing resource by some of its fields.
+	lookup := keyword(resource, "get").Open()
+	for _, field := range keyword(lookup, "state").Open().Members {
 		p.addReadOfLookup(p.symbols[name].Key, field, address)
 	}
 }

@@ -41,7 +41,8 @@ func languageOf(root document.Node) string {
 	return cmp.Or(runtime.Text(), runtime.Get("name").Text())
 }
 
-// projectsIn returns the projects that some documents declare, by the paths of their own files and of their programs.
+// projectsIn returns the Pulumi projects that some documents declare. Each is listed under the path of its Pulumi.yaml
+// and under that of its YAML program, so that either file can be traced to its project.
 func projectsIn(documents []pulumiDocument) map[string]*pulumiProject {
 	pathsGiven := map[string]bool{}
 	for _, doc := range documents {
@@ -66,7 +67,9 @@ func projectsIn(documents []pulumiDocument) map[string]*pulumiProject {
 	return projects
 }
 
-// programFileOf returns the path of the YAML program that a project runs, or "" if it is not among the paths given.
+// programFileOf returns the path of the YAML program that a Pulumi project runs. That is a file such as Main.yaml in
+// the folder that "main" names, or else the project's own file. It returns "" if the project is in another language, or
+// if its program is not among the paths given.
 func programFileOf(project pulumiDocument, pathsGiven map[string]bool) string {
 	if languageOf(project.root) != yamlRuntime {
 		return ""
@@ -88,23 +91,27 @@ func programFileOf(project pulumiDocument, pathsGiven map[string]bool) string {
 	return path.Clean(project.file.Path)
 }
 
-// readProgramFile reads a document as a YAML program, unless it declares a project that runs another file instead.
+// readProgramFile reads a document as a Pulumi YAML program, under the name of the project that it belongs to. It skips
+// a Pulumi.yaml whose project runs another file, such as Main.yaml, since Pulumi would not run its resources.
 func (r pulumiReader) readProgramFile(file source.File, root document.Node) {
 	filePath := path.Clean(file.Path)
 	project := r.projects[filePath]
 
 	switch {
 	case project == nil:
+		// No project among the files runs this program.
 		r.readProgram(root, root.Get("name").Text(), "")
 	case project.file != filePath:
+		// This is a file such as Main.yaml, whose project is declared in another.
 		r.readProgram(root, project.name, "")
 	case project.programFile == "" || project.programFile == filePath:
-		// A stream may hold several projects, so the name is taken from the document itself.
+		// This is the project's own file. A stream may hold several projects, so the document gives the name.
 		r.readProgram(root, root.Get("name").Text(), "")
 	}
 }
 
-// addGapsOfPrograms asks for a stack of each project in another language than YAML, unless one was given.
+// addGapsOfPrograms adds a gap for each Pulumi project in another language than YAML, whose program cannot be read. The
+// gap asks the user for "pulumi stack export", so a project whose stack was given gets none.
 func (r pulumiReader) addGapsOfPrograms(documents []pulumiDocument) {
 	for _, doc := range documents {
 		language := languageOf(doc.root)
@@ -115,8 +122,9 @@ func (r pulumiReader) addGapsOfPrograms(documents []pulumiDocument) {
 	}
 }
 
-// addBlindSpotsOfPrograms accounts for the programs that were not read. One may use anything, unless a stack of its
-// project was given. That shows its resources, but not which functions it calls.
+// addBlindSpotsOfPrograms keeps changes from counting as unrelated where a Pulumi program that was not read could use
+// them. Such a program may use anything, unless a stack of its project was given. A stack shows the resources, and
+// leaves open only what it does not record, such as function calls. One blind spot is enough for all the programs.
 func (r pulumiReader) addBlindSpotsOfPrograms() {
 	hasProgram := map[string]bool{}
 	for _, project := range r.projects {

@@ -31,10 +31,13 @@ type tokenIndex struct {
 	byLowerCase map[schema.Key]schema.Key
 }
 
-// newTokenIndex returns the index of a Pulumi schema.
+// newTokenIndex returns an index that finds a Pulumi schema's resources and functions by the tokens in a YAML program,
+// which may be short, as acme:Queue is, and in any case.
 func newTokenIndex(s *schema.Schema) *tokenIndex { return &tokenIndex{schema: s} }
 
-// resolve returns the subject that the YAML runtime takes a token for. One that it would not find is kept as it is.
+// resolve returns the resource or function that Pulumi YAML takes a token for: acme:Queue may be
+// acme:index/queue:Queue. The token of a provider, of another package, or of nothing in the schema is kept as it is
+// written.
 func (t *tokenIndex) resolve(kind schema.SubjectKind, token string) schema.Key {
 	asWritten := keyOfToken(kind, token)
 	if asWritten.Kind == schema.KindProvider || packageOfToken(token) != t.schema.Package.Name {
@@ -89,9 +92,10 @@ func fullSpellings(token string) []string {
 	return []string{module + ":" + name, module + "/" + lowerCamelName + ":" + name}
 }
 
-// addBlindSpotsOfUnknownTokens looks for tokens of the package that neither schema has, as when the files are for an
-// even earlier release. What such an object sets was not checked, and it may stand for any resource or any function.
-// A stack's token that is an alias stands only for the resource that has the alias.
+// addBlindSpotsOfUnknownTokens looks in the user's files for Pulumi tokens of the package that neither schema has, as
+// when the files are for an even earlier release. It lists them as a gap, and has the changes that they could be
+// concerned by left undecided. Such a token may stand for any resource, or any function. But a token in a stack that is
+// an alias stands only for the resources that have the alias.
 func (m *matcher) addBlindSpotsOfUnknownTokens(files *usage.Usage) {
 	unknown := m.objectsOfUnknownTokens(files.Objects)
 	if len(unknown) == 0 {
@@ -138,7 +142,8 @@ func (m *matcher) objectsOfUnknownTokens(objects []*usage.Object) []*usage.Objec
 	})
 }
 
-// ownersOfAliases returns the old schema's resources by the tokens of their aliases.
+// ownersOfAliases returns the old Pulumi schema's resources by the tokens of their aliases. It tells which resource is
+// meant where a stack still stores one under an earlier token.
 func (m *matcher) ownersOfAliases() map[string][]schema.Key {
 	owners := map[string][]schema.Key{}
 	for key := range m.Old.Entries {
@@ -154,7 +159,8 @@ func (m *matcher) ownersOfAliases() map[string][]schema.Key {
 	return owners
 }
 
-// pulumiSubjectsReached returns a change's subject and, for a shared type, the resources and functions that use it.
+// pulumiSubjectsReached returns the Pulumi subjects whose users a change concerns: its own subject and, for a shared
+// type, the resources and functions that use it. UsedBy has only their tokens, so each is looked up as both.
 func pulumiSubjectsReached(change *finding.Finding, old *schema.Schema) []schema.Key {
 	reached := []schema.Key{change.Subject}
 	for _, token := range change.UsedBy {

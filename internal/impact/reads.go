@@ -63,7 +63,8 @@ func (m *matcher) leaveHandedOn(inside []*finding.Finding, at usage.Site) {
 	}
 }
 
-// concernsReaders reports whether a change to a field can matter to any expression that reads it.
+// concernsReaders reports whether a change to a field can matter to an expression that reads it, as a removal or a new
+// type can. A change that concerns only those who set the field, such as a lower limit, cannot.
 func (m *matcher) concernsReaders(change *finding.Finding) bool {
 	switch change.Audience() {
 	case finding.WhoUsesIt, finding.WhoReadsIt:
@@ -80,7 +81,8 @@ func losesName(change *finding.Finding) bool {
 	return change.Rule.Is(finding.Gone) || change.NewName() != ""
 }
 
-// changesInsideValue lists the changes to the fields that can be read from the value at a place, at any depth.
+// changesInsideValue lists the changes to the fields inside the value at a place, at any depth, that an expression can
+// read. They may concern Terraform code that uses the value as a whole, as in jsonencode(acme_queue.jobs.retry).
 func (m *matcher) changesInsideValue(whole finding.Place) []*finding.Finding {
 	return lists.Filter(m.changesReaching[whole.Subject.Name], func(change *finding.Finding) bool {
 		return isChangeInside(change, whole) && m.isToReadableField(change)

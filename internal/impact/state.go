@@ -45,13 +45,16 @@ func (m *matcher) judgeStoredObject(change *finding.Finding, object *usage.Objec
 	}
 }
 
-// judgeMove checks a stored resource, which a moved block takes to another type, against a change to its old type as a
-// whole. Terraform then needs no schema for the old type, and asks the new one to take the state over.
+// judgeMove checks a resource in Terraform state, which a moved block takes to another type, against a change to its
+// old type as a whole, such as its removal. Terraform then needs no schema for the old type, and asks the provider to
+// convert the state. That is a hit if the provider is known to refuse, and an uncertain one if its answer is not known.
 func (m *matcher) judgeMove(change *finding.Finding, object *usage.Object) {
-	wasAsked := change.Change.Replacement == object.Stored.MovedTo
+	// The finding's remarks tell only of a move to the successor that it names.
+	movesToSuccessor := change.Change.Replacement == object.Stored.MovedTo
 	switch {
-	case wasAsked && change.HasRemark(finding.StateMoves):
-	case wasAsked && change.HasRemark(finding.StateStays):
+	case movesToSuccessor && change.HasRemark(finding.StateMoves):
+		// The provider takes the move, so the user has nothing left to do.
+	case movesToSuccessor && change.HasRemark(finding.StateStays):
 		m.addHit(change, object, object.Site, finding.Stores, noDoubt)
 	default:
 		m.addHit(change, object, object.Site, finding.Stores, doubtMoveNotTried)

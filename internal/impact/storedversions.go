@@ -23,7 +23,9 @@ func isCRD(kind schema.GroupVersionKind) bool {
 	return kind.Group == "apiextensions.k8s.io" && kind.Kind == "CustomResourceDefinition"
 }
 
-// readStoredVersions records the stored versions of an exported CRD. A CRD that was never installed lists none.
+// readStoredVersions records status.storedVersions of a CRD that was exported from a cluster, since the upgrade must
+// not drop a version that is listed there. It skips a CRD that was never installed, and so lists none, and one that the
+// old schema lacks.
 func (u *userFiles) readStoredVersions(m manifest.Manifest) {
 	versions := m.Root.Get("status").Open().Get("storedVersions").Open().Members
 	crd := schema.Key{Kind: schema.KindCRD, Name: m.Root.Get("metadata").Open().Get("name").Text()}
@@ -55,7 +57,9 @@ func (k *kubeMatcher) judgeStoredVersions(exports []storedVersions) {
 	}
 }
 
-// judgeDroppedVersion holds the change that drops a version against one cluster's stored versions.
+// judgeDroppedVersion decides whether the removal of a version from a CRD concerns the cluster that the CRD was
+// exported from. It is a hit if status.storedVersions lists that version, since the API server then refuses the new
+// CRD. Either way, the change is no longer undecided.
 func (k *kubeMatcher) judgeDroppedVersion(change *finding.Finding, version string, export storedVersions) {
 	delete(k.undecided, change)
 

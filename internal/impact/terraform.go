@@ -41,7 +41,7 @@ func (u *userFiles) readTerraform(ctx context.Context, sources *source.Reader, p
 		u.accountedFor[file.Name] = true
 	}
 
-	u.passOver(unsupported)
+	u.addUnsupportedFiles(unsupported)
 	if len(configuration) > 0 {
 		u.hasUsableFile = true
 	}
@@ -55,7 +55,7 @@ func (u *userFiles) readTerraform(ctx context.Context, sources *source.Reader, p
 	u.Objects = append(placeInProjects(u.Objects, u.terraform.Projects), u.terraform.Objects...)
 	u.NotFollowed = append(u.NotFollowed, u.terraform.NotFollowed...)
 	u.BlindSpots = append(u.BlindSpots, u.terraform.BlindSpots...)
-	u.mindOtherFiles()
+	u.addBlindSpotOfPartialModules()
 }
 
 // looksLikeConfiguration reports whether a file is to be read as Terraform code. Its extension usually tells.

@@ -11,8 +11,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// placeInProjects gives the objects of each state file to the root module that the state belongs to, and returns those
-// that Terraform would still hand to the provider.
+// placeInProjects assigns the objects of each Terraform state file to the root module (project) that the state belongs
+// to, so that they can be paired with their code. It returns them without the data sources whose stored values
+// Terraform would never use. The objects of a state whose root module was not given are all kept as they are.
 func placeInProjects(stored []*usage.Object, projects []*tfconfig.Project) []*usage.Object {
 	var kept []*usage.Object
 	for _, ofOneFile := range lists.Groups(stored, func(object *usage.Object) string { return object.File }) {
@@ -25,6 +26,7 @@ func placeInProjects(stored []*usage.Object, projects []*tfconfig.Project) []*us
 		for _, object := range ofOneFile {
 			placeInProject(object, project)
 			// Terraform reads a data source anew from its block, and just drops a stored one that has no block.
+			// So a stored one is kept only to stand for a block that may be in a file which was not read.
 			if object.Key.Kind != schema.KindDataSource || project.Hides(object.Name) {
 				kept = append(kept, object)
 			}
@@ -59,7 +61,8 @@ func projectOfState(objects []*usage.Object, projects []*tfconfig.Project) *tfco
 	return best
 }
 
-// placeInProject pairs a stored object with the block that it has in a project, after any moved blocks.
+// placeInProject gives an object from Terraform state the root module (project) and the address that its code has,
+// after any moved blocks, so that the two can be paired. If a move changes the resource's type, it notes the new type.
 func placeInProject(object *usage.Object, project *tfconfig.Project) {
 	object.Project = project.Dir
 	object.Name = project.Follow(object.Name)
@@ -86,7 +89,8 @@ func (m *matcher) leaveStoredTypesUndecided(projects []*tfconfig.Project, object
 		}
 		for _, move := range project.Retypings() {
 			for _, removal := range m.removalsOfResource(move.From) {
-				if removal.Change.Replacement != move.To || !removal.HasRemark(finding.StateMoves) {
+				isKnownToMove := removal.Change.Replacement == move.To && removal.HasRemark(finding.StateMoves)
+				if !isKnownToMove {
 					m.undecided[removal] = finding.MoveNotTried
 				}
 			}

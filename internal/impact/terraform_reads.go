@@ -15,8 +15,9 @@ import (
 
 // This file lays what HCL's evaluator has found in a configuration to the changes that cause it.
 
-// judgeConfiguration records the hits on a configuration's expressions, and minds its moved blocks.
-// objects are all the user's, in code and in state.
+// judgeConfiguration evaluates a Terraform configuration's expressions under both releases, and records a hit where one
+// reads a field in a way that a change affects. It also marks as undecided the removal of a resource type that a moved,
+// removed or import block names, if no state was given. objects are all the user's, in code and in state.
 func (m *matcher) judgeConfiguration(config *tfconfig.Config, objects []*usage.Object) {
 	m.evaluated = config.Reads(m.typesToCompare)
 	for _, read := range m.evaluated {
@@ -36,12 +37,15 @@ func (m *matcher) typesToCompare(key schema.Key) (oldType, newType *schema.Type)
 	return m.Old.Part(key, schema.Outputs), m.New.Part(successor, schema.Outputs)
 }
 
-// judgeEvaluated records the hits on one thing that an expression does with a resource's field.
+// judgeEvaluated records the hits on one thing that a Terraform expression does with a resource's field (a read), such
+// as naming it, indexing it or putting it into an output. The evaluator has found how that fares under the new release
+// (its outcome), and this finds the changes that are responsible.
 func (m *matcher) judgeEvaluated(read tfconfig.Read) {
 	read.Place = m.byFormerNames(read.Place)
 
 	switch read.Use {
 	case tfeval.NamesMissingField:
+		// The code is partly written for the new release, so only the field's name is checked.
 		m.judgeNamedField(read)
 	case tfeval.NamesField:
 		isGone := m.judgeNamedField(read)
@@ -51,6 +55,7 @@ func (m *matcher) judgeEvaluated(read tfconfig.Read) {
 		}
 		m.blameShape(read, read.Place.Parent())
 	case tfeval.MayNameField:
+		// The name is taken from a function's result, so it may be that of a field at any depth in the argument.
 		for _, change := range lists.Filter(m.changesInsideValue(read.Place.Parent()), m.concernsReaders) {
 			if change.Path.Leaf() == read.Place.Path.Leaf() {
 				m.addReadHit(change, read.Site, doubtThroughFunction)
@@ -63,6 +68,7 @@ func (m *matcher) judgeEvaluated(read tfconfig.Read) {
 	case tfeval.NeedsCollection, tfeval.ComparesWithNull:
 		m.judgeAbsence(read)
 	case tfeval.Exposes, tfeval.ExposesWhole:
+		// The value goes where Terraform takes nothing sensitive, such as a root module's output.
 		for _, change := range m.newlySensitiveIn(read) {
 			m.addReadHit(change, read.Site, noDoubt)
 		}
@@ -73,8 +79,9 @@ func (m *matcher) judgeEvaluated(read tfconfig.Read) {
 	}
 }
 
-// byFormerNames returns a field's place as findings have it, though the code may have followed some renames on the way.
-// The last name stays, since code that has the new one is not concerned by the rename.
+// byFormerNames returns a field's place with the old names of the objects that hold it, since findings are listed under
+// those. If retry was renamed to retries, code that reads retries.count gets the changes at retry.count. The last name
+// stays, since code that has the new one is not concerned by that rename.
 func (m *matcher) byFormerNames(place finding.Place) finding.Place {
 	if !place.Path.IsNested() {
 		return place
@@ -92,8 +99,11 @@ func (m *matcher) byFormerNames(place finding.Place) finding.Place {
 	return former.In(place.Path.Leaf())
 }
 
-// judgeNamedField records the hits on a step that names a field. It reports whether the field is gone under that name.
+// judgeNamedField records the hits on the part of a Terraform expression that names a field, such as ".url" in
+// acme_queue.jobs.url: for the field's removal or rename, and for any change that concerns all its readers. It reports
+// whether the field is gone under that name.
 func (m *matcher) judgeNamedField(read tfconfig.Read) (isGone bool) {
+	// The code has another way for the new release, as try(queue.endpoint, queue.link) does.
 	if read.Outcome == tfeval.NotNeeded {
 		return false
 	}
@@ -114,7 +124,9 @@ func (m *matcher) judgeNamedField(read tfconfig.Read) (isGone bool) {
 	return isGone
 }
 
-// doubtOfOutcome says why a hit with an outcome is uncertain, and is empty if it is certain.
+// doubtOfOutcome returns why a hit on a Terraform expression is uncertain, given how the expression fares under the new
+// release: it fails only in a branch that may not be taken, or goes on with a value of another type. For any other
+// outcome, it returns noDoubt.
 func doubtOfOutcome(outcome tfeval.Outcome) text.Rich {
 	switch outcome {
 	case tfeval.MayFail:
@@ -125,8 +137,10 @@ func doubtOfOutcome(outcome tfeval.Outcome) text.Rich {
 	return noDoubt
 }
 
-// blameShape lays a read that fails, or whose value has another shape, to the change of shape that is nearest to the
-// value that it works on: at the value's own place, or else at one around it, or else inside it.
+// blameShape finds the change of type that makes a Terraform expression fail or give another type, and records the hit.
+// For example, retry[0].count fails once retry is no longer a list. value is the place of the value that the expression
+// works on. The nearest change is blamed: at that place, or else at a field that holds it, or else inside it. One of
+// the first two is also noted for --fix.
 func (m *matcher) blameShape(read tfconfig.Read, value finding.Place) {
 	if read.Outcome == tfeval.Works || read.Outcome == tfeval.NotNeeded {
 		return
@@ -143,6 +157,7 @@ func (m *matcher) blameShape(read tfconfig.Read, value finding.Place) {
 		case read.Outcome == tfeval.NotReached:
 			m.undecided[change] = finding.AfterFailure
 		case read.Outcome == tfeval.Reshaped && change.Rule.Row().Output == finding.Safe:
+			// Nothing fails, and the rule calls the new type safe for those who read it.
 		default:
 			m.addReadHit(change, read.Site, doubtOfOutcome(read.Outcome))
 		}
@@ -174,22 +189,27 @@ func (m *matcher) shapeChangeAt(place finding.Place) *finding.Finding {
 	return nil
 }
 
-// judgeAbsence records an uncertain hit on a read of a collection that has changed between blocks and an attribute.
-// Where a resource does not set it, blocks are empty and an attribute is null.
+// judgeAbsence records an uncertain hit on a Terraform expression that relies on what a collection is when it is not
+// set. Blocks are then empty, and an attribute is null. So length(queue.rule) may fail once the blocks have become an
+// attribute, and queue.rule == null is never true after the reverse change.
 func (m *matcher) judgeAbsence(read tfconfig.Read) {
 	for _, change := range m.changesAt[read.Place] {
-		if criterionOf(change) != finding.BySyntax && change.NewName() == "" {
+		// A renamed field may have changed its syntax too.
+		mayChangeSyntax := criterionOf(change) == finding.BySyntax || change.NewName() != ""
+		if !mayChangeSyntax {
 			continue
 		}
 		oldField, newField := m.Fields(read.Place, schema.Outputs)
-		if oldField == nil || newField == nil || newField.Type.Elem == nil || newField.Required.IsInput() {
+		isOptionalCollection := newField != nil && newField.Type.Elem != nil && !newField.Required.IsInput()
+		if oldField == nil || !isOptionalCollection {
 			continue
 		}
 
 		wereBlocks := oldField.Terraform.Syntax == schema.Block
 		areBlocks := newField.Terraform.Syntax == schema.Block
 		// Terraform keeps an attribute that still takes blocks empty too.
-		isNullNow := !newField.TakesBlocksIn(m.New.Part(m.Successor(read.Place).Subject, schema.Outputs))
+		newResource := m.New.Part(m.Successor(read.Place).Subject, schema.Outputs)
+		isNullNow := !newField.TakesBlocksIn(newResource)
 		switch {
 		case read.Use == tfeval.NeedsCollection && wereBlocks && isNullNow:
 			m.addReadHit(change, read.Site, doubtNullNow)
@@ -200,7 +220,9 @@ func (m *matcher) judgeAbsence(read tfconfig.Read) {
 	}
 }
 
-// newlySensitiveIn lists the changes that make the value of a read sensitive.
+// newlySensitiveIn lists the changes that make the value which a Terraform expression reads sensitive: those that mark
+// the field itself, or one that holds it. A field inside the value counts too, unless the use is Exposes, which passes
+// on nothing of what is inside.
 func (m *matcher) newlySensitiveIn(read tfconfig.Read) []*finding.Finding {
 	return lists.Filter(m.changesReaching[read.Place.Subject.Name], func(change *finding.Finding) bool {
 		isAround := read.Place.Path.IsWithin(change.Path)

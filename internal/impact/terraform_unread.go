@@ -29,8 +29,9 @@ func isUnsupported(file source.File) bool {
 	return isIncluded || unsupportedFile.MatchString(filepath.ToSlash(file.Path))
 }
 
-// passOver names test, query and Terragrunt files as not read.
-func (u *userFiles) passOver(files []source.File) {
+// addUnsupportedFiles accounts for Terraform's test and query files and for Terragrunt's, which are not parsed. It
+// lists them as a gap, and adds a blind spot so that a change which they mention by name stays undecided.
+func (u *userFiles) addUnsupportedFiles(files []source.File) {
 	if len(files) == 0 {
 		return
 	}
@@ -41,14 +42,15 @@ func (u *userFiles) passOver(files []source.File) {
 	words := wordsIn(files)
 	isUsed := sync.OnceValue(u.usedSubjects)
 	couldTouch := func(change *finding.Finding) bool {
-		return words.name(change) && (words[change.Subject.Name] || isUsed()[change.Subject])
+		return words.mentions(change) && (words[change.Subject.Name] || isUsed()[change.Subject])
 	}
 	u.BlindSpots = append(u.BlindSpots, usage.BlindSpot{Why: finding.InUnreadFile, CouldTouch: couldTouch})
 }
 
-// mindOtherFiles adds a blind spot for the files that the user picked from their modules. Their references may lead
-// through the modules' other files to any resource.
-func (u *userFiles) mindOtherFiles() {
+// addBlindSpotOfPartialModules handles a user who named only some files of a Terraform module. A reference in those may
+// lead through the module's other files to any resource, so a change whose field or subject they mention by name stays
+// undecided.
+func (u *userFiles) addBlindSpotOfPartialModules() {
 	var picked []source.File
 	for _, folder := range u.terraform.Given {
 		if folder.IsPartial {
@@ -56,14 +58,15 @@ func (u *userFiles) mindOtherFiles() {
 		}
 	}
 	if len(picked) > 0 {
-		u.BlindSpots = append(u.BlindSpots, usage.BlindSpot{Why: finding.InPartOfModule, CouldTouch: wordsIn(picked).name})
+		u.BlindSpots = append(u.BlindSpots, usage.BlindSpot{Why: finding.InPartOfModule, CouldTouch: wordsIn(picked).mentions})
 	}
 }
 
 // wordSet has the names that stand in some files.
 type wordSet map[string]bool
 
-// wordsIn returns the names in some files of HCL.
+// wordsIn returns the set of all identifiers in some HCL files, without parsing them. It serves to tell whether files
+// that cannot be followed mention a changed field or resource type at all.
 func wordsIn(files []source.File) wordSet {
 	words := wordSet{}
 	for _, file := range files {
@@ -74,9 +77,10 @@ func wordsIn(files []source.File) wordSet {
 	return words
 }
 
-// name reports whether the files name what a change is to, without which they cannot touch it.
-func (w wordSet) name(change *finding.Finding) bool {
-	// To leave a field out, they have to declare its subject.
+// mentions reports whether some files' words include the name of the field or subject that a change is to. Files that
+// never write that name cannot be concerned by the change.
+func (w wordSet) mentions(change *finding.Finding) bool {
+	// A newly required field concerns files that do not name it, but those have to name its subject.
 	if change.Path.IsEmpty() || change.Audience() == finding.WhoLeavesItOut {
 		return w[change.Subject.Name]
 	}

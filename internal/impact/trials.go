@@ -24,7 +24,8 @@ type trial struct {
 // fewestTrialsPerCore keeps a small run on one core. Each further core has to compile the CRDs' rules for itself.
 const fewestTrialsPerCore = 50
 
-// runTrials fills in the API server's answers to some trials, on all cores.
+// runTrials has the API server's code validate some manifests under the old and the new CRD, and stores the answers in
+// each trial. It uses all cores, but keeps a small run on one, since each core has to compile the CRDs' rules anew.
 func runTrials(trials []*trial) {
 	batchSize := max(len(trials)/runtime.GOMAXPROCS(0)+1, fewestTrialsPerCore)
 
@@ -40,14 +41,15 @@ func runTrials(trials []*trial) {
 	running.Wait()
 }
 
-// run asks the API server about the object under the new version and, if that objects, under the old one.
+// run validates the trial's manifest under the new version of its CRD. If that objects to anything, it also validates
+// it under the old version, if there is one, to tell which objections the upgrade causes. It stores the answers in t.
 func (t *trial) run(s servers) {
 	t.underNew, t.err = s.objectionsTo(t.object, t.newVersion, schema.Request{})
 	if t.err != nil || len(t.underNew) == 0 || t.oldVersion == nil {
 		return
 	}
 
-	// An old objection matters only where it cancels a new one of its own kind.
+	// CEL rules are slow, and the old ones' objections matter only if they can cancel an objection of a new rule.
 	breaksRule := func(objection schema.Objection) bool { return objection.Kind == schema.BreaksRule }
 	needsRules := slices.ContainsFunc(t.underNew, breaksRule)
 	t.underOld, t.err = s.objectionsTo(t.object, t.oldVersion, schema.Request{SkipsRules: !needsRules})
@@ -61,7 +63,7 @@ type servers map[*schema.Version]schema.Server
 // request has the settings for both, and no object yet.
 func (s servers) objectionsTo(object *kubeObject, version *schema.Version, request schema.Request) ([]schema.Objection, error) {
 	request.Object = object.manifest.Root.Raw
-	if object.incomplete != 0 {
+	if object.isIncomplete() {
 		var err error
 		request.Object, err = json.Marshal(withStandIns(object.Arguments(), version.Type))
 		if err != nil {

@@ -61,8 +61,8 @@ func (m *matcher) causesWithoutHits(hits []finding.Finding) (undecided []finding
 	return undecided, unrelated
 }
 
-// countFixed counts the undecided changes that had hits until --fix mended them. A run before it did not count them as
-// undecided, since it listed their hits.
+// countFixed counts the undecided changes that also had hits which --fix has mended. The report's headline gives this
+// number to explain why more changes are undecided than in a run without --fix, which listed these under their hits.
 func countFixed(undecided []finding.Undecided, hits []finding.Finding) int {
 	fixed, _ := finding.SplitFixed(hits)
 	return lists.Count(undecided, func(gap finding.Undecided) bool {
@@ -84,7 +84,8 @@ func (m *matcher) leaveUndecidedAt(change *finding.Finding, why finding.Indecisi
 	}
 }
 
-// gapOf returns the gap that names an undecided change.
+// gapOf returns the report's gap for a change that is undecided for the reason why. It has the first place in the
+// user's code that gave that reason, or no place if none was recorded.
 func (m *matcher) gapOf(change *finding.Finding, why finding.Indecision) finding.Undecided {
 	at := m.undecidedAt[reasonForChange{change, why}]
 	return finding.Undecided{Why: why, Change: change, File: at.File, Line: at.Line}

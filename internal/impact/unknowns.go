@@ -20,15 +20,18 @@ type unknownField struct {
 	path finding.Path
 }
 
-// unknownFieldsOf lists the unknown fields of an object, in order.
+// unknownFieldsOf lists the fields of a manifest whose values a placeholder or a patch gives, in a fixed order. A
+// change that depends on one of those cannot be decided.
 func (k *kubeMatcher) unknownFieldsOf(object *kubeObject) []unknownField {
-	if object.incomplete == 0 {
+	if !object.isIncomplete() {
 		return nil
 	}
 	return k.unknownFieldsIn(object.Arguments(), k.Old.Part(object.Key, schema.Body), finding.Path{})
 }
 
-// unknownFieldsIn lists the unknown fields in a value at a path. Its old type tells a map's keys, which are no part of a path.
+// unknownFieldsIn lists the fields at any depth of a value in a manifest that a placeholder or a patch fills in. path
+// leads to the value. Paths are written as findings have them, without the positions in lists or the keys of maps, and
+// oldType tells which members are such keys.
 func (k *kubeMatcher) unknownFieldsIn(value *usage.Value, oldType *schema.Type, path finding.Path) []unknownField {
 	if value.Form == usage.Unknown {
 		return []unknownField{{Site: value.Site, path: path}}
@@ -63,13 +66,14 @@ type namedAt struct {
 	name string
 }
 
-// withdrawHitsOnUnknowns leaves a change undecided, in place of an uncertain hit, where it turns on what a placeholder or
-// a patch gives. Such manifests are too common to fail a run for. A removed field that a patch names stays a hit.
+// withdrawHitsOnUnknowns takes back the uncertain hits on manifests that depend on what a placeholder or a patch gives,
+// and marks their changes as undecided instead. Such manifests are too common to fail a run for. A hit stays if a patch
+// names a field that was removed or renamed, since that is wrong whatever the value.
 func (k *kubeMatcher) withdrawHitsOnUnknowns(objects []*kubeObject) {
 	incomplete := map[*usage.Object]*kubeObject{}
 	isNamed := map[namedAt]bool{}
 	for _, object := range objects {
-		if object.incomplete == 0 || len(k.changesReaching[object.Key.Name]) == 0 {
+		if !object.isIncomplete() || len(k.changesReaching[object.Key.Name]) == 0 {
 			continue
 		}
 		incomplete[object.Object] = object
@@ -81,10 +85,13 @@ func (k *kubeMatcher) withdrawHitsOnUnknowns(objects []*kubeObject) {
 	var kept []hit
 	for _, h := range k.hits {
 		object := incomplete[h.object]
-		turnsOnUnknown := object != nil && !h.isCertain() && !h.isUnchecked && h.change.Severity != finding.Safe
+		// An unchecked hit is uncertain for another reason: the schemas do not tell which values are taken.
+		// The hit of a safe change, which is a deprecation, fails no run, and so can stay.
+		isInDoubt := !h.isCertain() && !h.isUnchecked
+		turnsOnUnknown := object != nil && isInDoubt && h.change.Severity != finding.Safe
 		namesRemovedField := losesName(h.change) && isNamed[namedAt{h.Site, h.change.Path.Leaf()}]
 		if turnsOnUnknown && !namesRemovedField {
-			k.leaveOpen(h.change, object.incomplete, h.Site)
+			k.leaveUndecidedDueTo(h.change, object.incomplete, h.Site)
 		} else {
 			kept = append(kept, h)
 		}
@@ -92,8 +99,9 @@ func (k *kubeMatcher) withdrawHitsOnUnknowns(objects []*kubeObject) {
 	k.hits = kept
 }
 
-// decidingField returns an unknown field on which it depends whether a change to a CRD refuses an object, if there is
-// one: the changed field itself, or one that a changed CEL rule or a branch of an anyOf reads.
+// decidingField looks among a manifest's unknown fields, which a placeholder or a patch fills in, for one that decides
+// whether a change to the CRD refuses the manifest. That is the changed field itself, or one that a changed CEL rule or
+// a branch of an anyOf may read. It reports whether there is one.
 func (k *kubeMatcher) decidingField(change *finding.Finding, unknowns []unknownField) (unknownField, bool) {
 	if len(unknowns) == 0 {
 		return unknownField{}, false
@@ -102,19 +110,24 @@ func (k *kubeMatcher) decidingField(change *finding.Finding, unknowns []unknownF
 	owner, condition := k.conditionOf(change)
 	depth := len(owner.Names())
 	for _, field := range unknowns {
+		// A field that is now required only has to be there, whatever its value.
 		isChanged := field.path == change.Path && change.Audience() != finding.WhoLeavesItOut
-		if isChanged || field.path.IsWithin(owner) && mayRead(condition, field.path.Names()[depth:]) {
+		isRead := field.path.IsWithin(owner) && mayRead(condition, field.path.Names()[depth:])
+		if isChanged || isRead {
 			return field, true
 		}
 	}
 	return unknownField{}, false
 }
 
-// conditionOf returns the text of the CEL rule or the branches that a change is to, and the path of the object that has
-// them. For a field that a CEL rule requires, that is the conditions under which it may be left out. It may be "".
+// conditionOf returns the text in which to look for the fields that a changed validation of a CRD reads, and the path
+// of the object (owner) that the text calls self. For an edited CEL rule or anyOf, that is its old and new text
+// together. For a field that a CEL rule requires, it is the conditions under which the field may be left out. A change
+// without such a text gives "".
 func (k *kubeMatcher) conditionOf(change *finding.Finding) (owner finding.Path, condition string) {
 	if demand := k.demandOf(change); demand != nil {
 		owner = change.Path
+		// The rule belongs to an object that is Depth levels above the field.
 		for range demand.Depth {
 			owner = owner.Parent()
 		}
@@ -126,7 +139,8 @@ func (k *kubeMatcher) conditionOf(change *finding.Finding) (owner finding.Path, 
 	return change.Path, ""
 }
 
-// demandOf returns the CEL rule that requires a field, if a change is to when that field is required, and otherwise nil.
+// demandOf returns the new CRD's CEL rule that requires a changed field, such as "has(self.name) || self.anonymous". It
+// returns nil if there is none, or if the change is neither to whether the field is required nor to the exceptions.
 func (m *matcher) demandOf(change *finding.Finding) *schema.Demand {
 	if change.Audience() != finding.WhoLeavesItOut && change.Change.Form != finding.ExceptionsChanged {
 		return nil
@@ -145,30 +159,34 @@ var (
 	plainName = lazyregexp.New(`^[A-Za-z0-9]+$`)
 )
 
-// mayRead reports whether a condition on an object may read the field that some names lead to from there. It may if it
-// names that field, or takes a value on the way as a whole, as self.a == self.b takes both. It errs towards yes.
+// mayRead reports whether a CEL condition on an object may read the field that some names lead to from there, such as
+// tls and key. It may if it names that field, as self.tls.key does, or takes a value on the way as a whole, as self.tls
+// == oldSelf.tls does. It only searches the text, and errs towards yes.
 func mayRead(condition string, names []string) bool {
 	onTheWay := append([]string{"self"}, names...)
 	field := onTheWay[len(onTheWay)-1]
+	// CEL escapes a name such as "max-size", so the search could miss it.
+	hasEscapedName := !lists.All(names, plainName.MatchString)
 
 	for _, chain := range selection.FindAllString(condition, -1) {
 		selected := strings.FieldsFunc(chain, func(r rune) bool { return r == '.' || r == '?' })
 		if strings.HasSuffix(chain, "(") {
-			selected = selected[:len(selected)-1]
+			selected = selected[:len(selected)-1] // The last name is a function's, as in self.tls.size().
 		}
 		// CEL writes a field that is one of its own keywords as __namespace__.
 		selected = lists.Map(selected, func(name string) string { return strings.Trim(name, "_") })
 
 		takesWhole := len(selected) > 0 && slices.Contains(onTheWay, selected[len(selected)-1])
-		if takesWhole || slices.Contains(selected, field) || !lists.All(names, plainName.MatchString) {
+		if takesWhole || slices.Contains(selected, field) || hasEscapedName {
 			return true
 		}
 	}
 	return false
 }
 
-// withStandIns returns a value in a form that encodes as JSON, with a stand-in of the right type for each unknown part.
-// The API server runs no CEL rule on an object with a value of the wrong type, which a placeholder may be.
+// withStandIns returns a manifest's value of type t in a form that encodes as JSON, so that the API server's code can
+// validate it. Each part that a placeholder or a patch gives is replaced by a made-up value of the right type, since
+// the server runs no CEL rule on an object with a value of the wrong type.
 func withStandIns(value *usage.Value, t *schema.Type) any {
 	switch value.Form {
 	case usage.Unknown:
@@ -194,7 +212,8 @@ func withStandIns(value *usage.Value, t *schema.Type) any {
 	return nil
 }
 
-// standInFor returns some value of a CRD's type. An object gets only the fields that it requires.
+// standInFor makes up a value of a CRD's type, to take the place of a placeholder when a manifest is validated. It need
+// only have the right type, and may break other limits. An object gets only the fields that it requires.
 func standInFor(t *schema.Type) any {
 	switch {
 	case len(t.Enum) > 0:
