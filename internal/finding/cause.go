@@ -21,7 +21,8 @@ func (c Cause) Lead() *Finding { return c.Findings[0] }
 // CauseIDs lists every ID by which a waiver may name the finding's cause, with the one that reports show first.
 func (f *Finding) CauseIDs() []string { return append([]string{f.Cause}, f.OtherCauses...) }
 
-// HasCause reports whether an ID is that of the finding's cause, or one of its other causes.
+// HasCause reports whether a waiver that holds the given cause ID names this finding. The ID may be the one that
+// reports show, or a further one, such as the ID that the finding had before its cause was merged with others.
 func (f *Finding) HasCause(id string) bool {
 	return f.Cause == id || slices.Contains(f.OtherCauses, id)
 }

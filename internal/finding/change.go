@@ -155,7 +155,8 @@ func quotedIn(fact Fact) []string {
 	return nil
 }
 
-// HasRemark reports whether the finding has a remark of a certain form.
+// HasRemark reports whether the finding has a remark of a certain form. A remark is a further statement about the
+// change, such as StateMoves, which says that the provider moves a removed resource's state to its successor.
 func (f *Finding) HasRemark(form Form) bool {
 	return slices.ContainsFunc(f.Change.Remarks, func(remark Statement) bool { return remark.Form == form })
 }
@@ -163,14 +164,15 @@ func (f *Finding) HasRemark(form Form) bool {
 // IsUpstream reports whether Kubernetes itself made the change, to a type that a CRD embeds.
 func (f *Finding) IsUpstream() bool { return f.Upstream != "" }
 
-// IsToldAsCommon reports whether the statement that the finding's cause has in common takes the place of its own, and so
-// takes its remarks too: "the module moved, with an alias". "Follows Kubernetes 1.31" does not say what changed, so it
-// only heads the findings' own sentences.
+// IsToldAsCommon reports whether a report describes the finding's cause with one sentence that all its findings share,
+// such as "the module moved, with an alias", in place of each finding's own sentence and remarks. An upstream change
+// never is: its shared "follows Kubernetes 1.31" does not say what changed, and only heads the findings' own sentences.
 func (f *Finding) IsToldAsCommon() bool {
 	switch {
 	case f.IsUpstream():
 		return false
 	case f.Saved != nil:
+		// A finding from a saved report has only its words, and no statements.
 		return f.Saved.Common.String() != ""
 	}
 	return f.Change.Common != nil
@@ -246,6 +248,7 @@ type (
 	}
 )
 
+// These empty methods mark the types that are a Fact, so that no other value can be put into a statement.
 func (Name) isFact()      {}
 func (Reworded) isFact()  {}
 func (Term) isFact()      {}

@@ -50,12 +50,14 @@ type Twin struct {
 	Path Path
 }
 
-// HasRule reports whether a waiver may name the finding by a rule.
+// HasRule reports whether a waiver may name the finding by a rule. Where two findings on the same fact were merged into
+// this one, the rule of the other, its Twin, counts too.
 func (f *Finding) HasRule(rule RuleID) bool {
 	return f.Rule == rule || f.Twin != nil && f.Twin.Rule == rule
 }
 
-// Paths lists the paths by which a waiver may name the finding.
+// Paths lists the field paths by which a waiver may name the finding: its own and, where a second finding on the same
+// fact (its Twin) was merged into it, that one's.
 func (f *Finding) Paths() []Path {
 	if f.Twin == nil {
 		return []Path{f.Path}

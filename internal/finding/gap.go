@@ -283,6 +283,7 @@ const (
 // SavedGap is a gap as a saved report has it, which is only its sentence.
 type SavedGap string
 
+// These empty methods mark the types that are a Gap, so that no other value can be listed as not checked.
 func (OtherDocuments) isGap()       {}
 func (NotProbed) isGap()            {}
 func (SectionUnshown) isGap()       {}

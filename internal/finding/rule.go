@@ -211,7 +211,8 @@ func (r Rule) Severity(direction schema.Direction) Severity {
 // IsBreakingByRule reports whether the finding's rule calls it breaking, whatever a proof or the config has made of it.
 func (f *Finding) IsBreakingByRule() bool { return f.Rule.Row().Severity(f.Direction) == Breaking }
 
-// IsBreakingByProof reports whether a refused object shows the finding to be a break, where its rule alone does not.
+// IsBreakingByProof reports whether a change to a CRD is known to be breaking only because an object was found that it
+// newly refuses. An edited CEL rule is an example, since the rule table alone does not call that breaking.
 func (f *Finding) IsBreakingByProof() bool {
 	return f.Proof.Result == ProvedBreaking && !f.IsBreakingByRule()
 }

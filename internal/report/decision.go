@@ -8,8 +8,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
-// headlineUnderDecision returns the headline for a report that opens with the gate's decision. If there are defects, that
-// has already said that no version may ship with them.
+// headlineUnderDecision returns the headline that stands under the gate's decision in a report. If there are defects,
+// it only counts the changes, since the decision has already said that no version may ship with them.
 func headlineUnderDecision(verdict policy.Verdict) string {
 	if len(verdict.OpenDefects()) > 0 {
 		return tally(verdict) + "."

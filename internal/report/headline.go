@@ -74,7 +74,9 @@ func tallyOfHits(verdict policy.Verdict) string {
 	return "No change hits these files"
 }
 
-// tallyOfUnchecked counts what the files left open, as in "; 3 changes not checked". It is empty if they left nothing.
+// tallyOfUnchecked returns the end of an impact report's headline, which counts the changes that the user's files left
+// undecided and the objects that were not validated in full, as in "; 3 changes not checked". It is "" if there are
+// none.
 func tallyOfUnchecked(rest policy.Impact) string {
 	var counts string
 	if rest.Undecided > 0 {

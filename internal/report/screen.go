@@ -145,8 +145,8 @@ func (it *item) onOneLine(worded phrase.Item) (line string, isWhole bool) {
 	return lines[0], false
 }
 
-// foldedUnderLine returns a cause's refused object in a fold, indented to stand under the cause's line on the screen.
-// It returns "" if there is none.
+// foldedUnderLine returns a cause's refused object as a collapsed section of Markdown, indented to stand under the
+// cause's line at the top of a pull request's comment. It returns "" if there is none.
 func foldedUnderLine(counterexample phrase.Counterexample) string {
 	const indent = "    "
 	if len(counterexample) == 0 {

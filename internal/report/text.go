@@ -58,7 +58,8 @@ func plainText(verdict policy.Verdict, options Options) string {
 	return w.String()
 }
 
-// count is the line that stands for a group of safe changes which are not listed.
+// count returns the line that the text report prints in place of one rule's safe changes: the rule's title and the
+// number of its causes. If all of them were proved safe, the line says so.
 func (g *group) count() string {
 	line := fmt.Sprintf("%s: %d", g.Title, len(g.items))
 	if lists.All(g.items, func(it *item) bool { return it.Lead().Proof.Result == finding.ProvedSafe }) {

@@ -155,7 +155,9 @@ func moduleUnread(gap finding.ModuleUnread) text.Rich {
 		gap.Source, roots, text.Some(calls, 3), where)
 }
 
-// partlyValidated says what was not tried of the objects that only the new release serves.
+// partlyValidated returns the gap's sentence for a user's manifests whose apiVersion only the new release serves, and
+// that could not be validated in full. Under a CRD that is because they are not yet rendered. Under an OpenAPI spec,
+// only the names of their fields are ever checked.
 func partlyValidated(gap finding.PartlyValidated) text.Rich {
 	places := text.SomeAsCode(gap.Places, 5)
 	if gap.Format == schema.CRD {

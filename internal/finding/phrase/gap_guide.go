@@ -71,7 +71,9 @@ var topicsInGuide = [finding.ProbeTopics]string{
 	finding.OfValues:      "values that are now refused",
 }
 
-// partlyProbed names the topics that a probe left open for some resources, and is empty if there are none.
+// partlyProbed returns an upgrade guide's warning of what may have changed unseen, because the probe got no answer for
+// some resources or attributes: "For some resources: new defaults. Read the plan before you apply." It is empty if
+// every question was answered.
 func partlyProbed(coverage finding.ProbeCoverage) text.Rich {
 	var open []string
 	for topic := range finding.ProbeTopics {

@@ -11,7 +11,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
-// gapInSource words a gap in what a Terraform provider's source declares, and is empty for any other.
+// gapInSource returns the sentence for a gap in what a Terraform provider's Go source declares, such as its defaults.
+// It returns "" for any other sort of gap, so that Gap tries the next function.
 func gapInSource(gap finding.Gap) text.Rich {
 	switch gap := gap.(type) {
 	case finding.SourceCoverage:
@@ -33,7 +34,8 @@ func gapInSource(gap finding.Gap) text.Rich {
 	return ""
 }
 
-// gapInProbe words what a probe could not determine, and is empty for any other gap.
+// gapInProbe returns the sentence for something that the probe of a Terraform provider could not determine. It returns
+// "" for any other sort of gap, which another of the functions that Gap tries puts into words.
 func gapInProbe(gap finding.Gap) text.Rich {
 	switch gap := gap.(type) {
 	case finding.ProbeCoverage:
@@ -78,6 +80,8 @@ var topicsBeyondSource = map[finding.ProbeTopic]string{
 // determined the state upgrade for 9 of 10 resources, replacement by the upgrade for 8 of 10, …". The first two questions
 // count resources and the rest count attributes, and only the first of each sort spells the noun out.
 func probeCoverage(coverage finding.ProbeCoverage) text.Rich {
+	// IsBeyondSource says that the probe skipped what the provider's source had settled, so it may have asked nothing
+	// on a topic, or only a narrower question.
 	var parts []string
 	for topic := range finding.ProbeTopics {
 		if coverage.IsBeyondSource && coverage.Asked[topic] == 0 {

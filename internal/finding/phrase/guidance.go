@@ -72,8 +72,9 @@ func remedy(f *finding.Finding) text.Rich {
 	return text.Marked(guidanceByFacts(f).Remedy)
 }
 
-// remedyOfHits is what a user has to do about some hits of one rule. Where they stand may call for more than the rule's
-// remedy, or for something else.
+// remedyOfHits returns what a user has to do about some hits of one rule. That is usually the rule's own remedy. But a
+// downloaded Terraform module has to be upgraded and not edited, and a manifest whose apiVersion is no longer served
+// needs another one.
 func remedyOfHits(hits []*finding.Finding) text.Rich {
 	const (
 		upgradeModule = "What is under `.terraform/modules` is someone else's module, which `--fix` does not edit. " +
@@ -82,15 +83,18 @@ func remedyOfHits(hits []*finding.Finding) text.Rich {
 	)
 	usual := remedy(hits[0])
 	namesLostVersion := slices.ContainsFunc(hits, isOnLostVersion)
+	isVersionDropped := hits[0].Rule.Row().Admission.Outcome == finding.VersionDropped
+	hasOtherVersion := func(hit *finding.Finding) bool { return hit.Change.Replacement != "" }
 
 	switch {
 	case lists.All(hits, (*finding.Finding).IsInInstalledModule):
 		return text.Marked(upgradeModule)
 	case slices.ContainsFunc(hits, (*finding.Finding).IsInInstalledModule):
 		return usual + " " + text.Marked(upgradeModule)
-	case namesLostVersion && hits[0].Rule.Row().Admission.Outcome == finding.VersionDropped:
+	case namesLostVersion && isVersionDropped:
+		// The CRD no longer has the version at all, so the objects that a cluster stores in it need the remedy too.
 		return text.Marked(changeAPIVersion) + " " + usual
-	case namesLostVersion && lists.All(hits, func(hit *finding.Finding) bool { return hit.Change.Replacement != "" }):
+	case namesLostVersion && lists.All(hits, hasOtherVersion):
 		return text.Marked(changeAPIVersion)
 	}
 	return usual

@@ -11,7 +11,9 @@ import (
 // A rule's row speaks of what the rule usually finds. This file has the texts that take its place where a finding is
 // known to be otherwise: where a proof has decided it, or where Kubernetes itself made the change.
 
-// guidanceByFacts is the rule's guidance for some findings, with those texts replaced that all of them would contradict.
+// guidanceByFacts returns the title, effect, advice and remedy that a report gives for some findings of one rule. Those
+// are the rule's own texts, unless they would be wrong for all of the findings. For example, a rule may say that
+// objects may now be refused, where a proof has shown that none is.
 func guidanceByFacts(findings ...*finding.Finding) finding.Guidance {
 	usual := guidanceOn(findings...)
 	areUpstream := lists.All(findings, (*finding.Finding).IsUpstream)
@@ -54,7 +56,9 @@ func isUnexplainedObjection(f *finding.Finding) bool {
 
 const upstreamTitle = "Changes that follow Kubernetes"
 
-// guidanceOnRefusal is the guidance for findings whose rule says that objects may be refused, and whose proofs show that some are.
+// guidanceOnRefusal returns the guidance for changes to a CRD that were proved breaking. The usual guidance of their
+// rule says only that objects may be refused, and this says that some are. Any texts that the rule has for that case
+// (OnceProved) take the place of the general ones.
 func guidanceOnRefusal(findings []*finding.Finding, usual finding.Guidance) finding.Guidance {
 	general := finding.Guidance{
 		Effect: "Some objects that were valid are now refused.",

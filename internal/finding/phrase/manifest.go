@@ -31,7 +31,8 @@ func manifestYAML(object string, maxBytes int) (manifest string, isWhole bool) {
 	return firstLines(encodeNode(root), maxBytes), false
 }
 
-// readNode converts the next JSON value. It keeps the order of keys, and the digits of numbers.
+// readNode reads the next JSON value as a YAML node, so that a refused object can be shown as a manifest. Unlike
+// decoding into a map, that keeps the order of keys and the digits of numbers.
 func readNode(decoder *jsontext.Decoder) (*yaml.Node, error) {
 	token, err := decoder.ReadToken()
 	if err != nil {
@@ -49,7 +50,9 @@ func readNode(decoder *jsontext.Decoder) (*yaml.Node, error) {
 	return &yaml.Node{Kind: yaml.ScalarNode, Value: token.String()}, nil
 }
 
-// readMembers converts the rest of a JSON object or array. A YAML mapping holds its keys and values by turns, as JSON has them.
+// readMembers reads the rest of a JSON object or array into a YAML node of the given kind, up to and including end, its
+// closing bracket. Keys need no special care, since a YAML mapping holds its keys and values by turns, as JSON has
+// them.
 func readMembers(decoder *jsontext.Decoder, kind yaml.Kind, end jsontext.Kind) (*yaml.Node, error) {
 	node := &yaml.Node{Kind: kind}
 	for decoder.PeekKind() != end {
@@ -79,7 +82,8 @@ func stringNode(value string) *yaml.Node {
 	return node
 }
 
-// putHeadFirst moves the keys that every manifest opens with to the front of the object.
+// putHeadFirst moves apiVersion, kind and metadata to the front of a manifest, where readers expect them. The other
+// keys keep their order.
 func putHeadFirst(root *yaml.Node) {
 	if root.Kind != yaml.MappingNode {
 		return
@@ -92,7 +96,9 @@ func putHeadFirst(root *yaml.Node) {
 		}
 		return len(head)
 	}
-	pairs := slices.SortedStableFunc(slices.Chunk(root.Content, 2), func(a, b []*yaml.Node) int { return rank(a) - rank(b) })
+	// A mapping holds its keys and values by turns.
+	pairs := slices.Collect(slices.Chunk(root.Content, 2))
+	slices.SortStableFunc(pairs, func(a, b []*yaml.Node) int { return rank(a) - rank(b) })
 	root.Content = slices.Concat(pairs...)
 }
 
@@ -105,20 +111,24 @@ func encodeNode(root *yaml.Node) string {
 	return strings.ReplaceAll(encoded, "##[", `##\x5B`)
 }
 
-// shortenValues cuts the long strings, lists and maps in a node and below it, and notes their real sizes in comments.
+// shortenValues cuts the long strings, lists and maps in a YAML node and below it, so that a refused object fits in a
+// report. It notes their real sizes in comments. A value is cut only if that saves more than half of it.
 func shortenValues(node *yaml.Node) {
 	const charactersKept, itemsKept, keysKept = 40, 2, 12
+	const nodesPerKey = 2 // A mapping holds a node for each key, and one for its value.
 
-	switch length := utf8.RuneCountInString(node.Value); {
+	length := utf8.RuneCountInString(node.Value)
+	keys := len(node.Content) / nodesPerKey
+	switch {
 	case length > 2*charactersKept:
 		node.Value = text.Brief(node.Value, charactersKept)
 		node.LineComment = fmt.Sprintf("%d characters in all", length)
 	case node.Kind == yaml.SequenceNode && len(node.Content) > 2*itemsKept:
 		node.Content[0].HeadComment = fmt.Sprintf("The first %d of %d items:", itemsKept, len(node.Content))
 		node.Content = node.Content[:itemsKept]
-	case node.Kind == yaml.MappingNode && len(node.Content)/2 > 2*keysKept:
-		node.Content[0].HeadComment = fmt.Sprintf("The first %d of %d keys:", keysKept, len(node.Content)/2)
-		node.Content = node.Content[:2*keysKept]
+	case node.Kind == yaml.MappingNode && keys > 2*keysKept:
+		node.Content[0].HeadComment = fmt.Sprintf("The first %d of %d keys:", keysKept, keys)
+		node.Content = node.Content[:nodesPerKey*keysKept]
 	}
 
 	for _, member := range node.Content {

@@ -19,7 +19,8 @@ func MigrationItems(m *finding.Migration) []string {
 	})
 }
 
-// migrationSteps groups the differences that one sentence can tell of.
+// migrationSteps turns the differences between two versions of a CRD into items of an upgrade guide. Fields share an
+// item if they have the same change, and the same old and new text of any edited pattern or CEL rule.
 func migrationSteps(m *finding.Migration) []Step {
 	type wording struct {
 		change        Key

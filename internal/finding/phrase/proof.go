@@ -26,10 +26,13 @@ const (
 	longestManifest = 20_000
 )
 
-// CounterexampleOf returns the refused object of the first of the findings that has one. Unless all is set, a long object
-// is shortened, and none is shown where the finding's sentence already says what is refused.
+// CounterexampleOf returns what a report shows of an object that a changed CRD newly refuses: its manifest, the stored
+// object if the request is an update, and the server's answer. It takes the first finding that has such an object.
+// Unless all is set, a long object is shortened, and none is shown where the finding's sentence already says what is
+// refused.
 func CounterexampleOf(findings []*finding.Finding, all bool) Counterexample {
-	at := slices.IndexFunc(findings, func(f *finding.Finding) bool { return hasCounterexample(f) && (all || !isSelfEvident(f)) })
+	hasObjectToShow := func(f *finding.Finding) bool { return hasCounterexample(f) && (all || !isSelfEvident(f)) }
+	at := slices.IndexFunc(findings, hasObjectToShow)
 	if at < 0 {
 		return nil
 	}
@@ -55,10 +58,12 @@ func CounterexampleOf(findings []*finding.Finding, all bool) Counterexample {
 
 	// The server quotes the value that it refuses, however long that is.
 	const endsKept = 150
-	return append(shown, Exhibit{Line: "The server answers: " + text.AsCode(withoutMiddle(text.SingleSpaced(evidence.Answer), endsKept))})
+	answer := withoutMiddle(text.SingleSpaced(evidence.Answer), endsKept)
+	return append(shown, Exhibit{Line: "The server answers: " + text.AsCode(answer)})
 }
 
-// hasCounterexample reports whether a finding's evidence is a whole manifest. A hit's evidence is about the user's own object.
+// hasCounterexample reports whether a finding has a manifest to show that the old CRD accepts and the new one refuses.
+// Only such evidence names a request, such as a create. A hit has none, as its evidence is about the user's own object.
 func hasCounterexample(f *finding.Finding) bool { return f.Evidence.Request != "" && !f.IsHit() }
 
 // isSelfEvident reports whether a finding's sentence says all there is to know of what is refused, as "is now required" and
@@ -68,7 +73,8 @@ func isSelfEvident(f *finding.Finding) bool {
 	return f.IsBreakingByRule() && change.Before == "" && change.After == "" && change.RuleMessage == ""
 }
 
-// whatIsRefused opens the line above the manifest that a request sends.
+// whatIsRefused returns the subject of the sentence "… was accepted, and is now refused", which stands above a refused
+// manifest in a report. It depends on whether the request creates the object, updates it, or updates its status.
 func whatIsRefused(request finding.Request) text.Rich {
 	switch request {
 	case finding.UpdateRequest:
@@ -79,7 +85,8 @@ func whatIsRefused(request finding.Request) text.Rich {
 	return "This object"
 }
 
-// OnlyAnswer is the counterexample without its objects, for the further places of a cause that has shown them.
+// OnlyAnswer returns the counterexample without its manifests, which leaves the server's answer. SARIF has a result for
+// each finding of a cause, and shows the manifests only in the first.
 func (c Counterexample) OnlyAnswer() Counterexample {
 	return lists.Filter(c, func(exhibit Exhibit) bool { return exhibit.Manifest == "" })
 }

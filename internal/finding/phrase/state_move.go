@@ -11,15 +11,18 @@ type StateMove struct {
 	Only []string
 }
 
-// ByMovedBlock is the advice where the provider takes a moved block.
+// ByMovedBlock returns a guide's advice on keeping a Terraform resource whose type is replaced by another, where the
+// provider is known to accept a moved block between the two.
 func (m StateMove) ByMovedBlock() string { return m.paragraph(m.movedBlock()) }
 
-// PerhapsByMovedBlock is the advice where it is not known whether the provider takes a moved block.
+// PerhapsByMovedBlock returns a guide's advice on keeping a Terraform resource whose type is replaced by another, where
+// the provider may or may not accept a moved block: try one, and otherwise import the resource again.
 func (m StateMove) PerhapsByMovedBlock() string {
 	return m.paragraph(m.movedBlock() + " If the plan says that the move is not supported, delete the block, and " + m.reimport())
 }
 
-// ByImport is the advice where the provider refuses a moved block.
+// ByImport returns a guide's advice on keeping a Terraform resource whose type is replaced by another, where the
+// provider refuses a moved block: import the resource again.
 func (m StateMove) ByImport() string { return m.paragraph(m.reimport()) }
 
 // ByAlias is the advice for a Pulumi resource that its package gives no alias.
@@ -28,7 +31,8 @@ func (m StateMove) ByAlias() string {
 		"Check in the preview that it is not replaced."))
 }
 
-// paragraph puts the purpose in front of some steps.
+// paragraph returns a guide's advice in Markdown: "To keep an existing resource, " followed by the steps. If the advice
+// is only for some resource types, it names those in place of "resource".
 func (m StateMove) paragraph(steps text.Rich) string {
 	resource := text.Rich("resource")
 	if len(m.Only) > 0 {
@@ -37,7 +41,8 @@ func (m StateMove) paragraph(steps text.Rich) string {
 	return text.Richf("To keep an existing %s, %s", resource, steps).Markdown()
 }
 
-// movedBlock tells users to have the provider move the state.
+// movedBlock returns the steps by which users move a resource's state to its new type with a moved block. They begin in
+// lower case, since they continue the sentence "To keep an existing resource, …".
 func (m StateMove) movedBlock() text.Rich {
 	return text.Richf("add a `moved` block from its old address to its new one, as from `%s` to `%s`. "+
 		"That needs Terraform 1.8 or OpenTofu 1.10, or later.", m.From, m.To)

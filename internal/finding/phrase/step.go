@@ -22,8 +22,9 @@ type Step struct {
 	Remedy string
 }
 
-// Markdown is the step as an item of a list. It quotes the message of a CEL rule, and has the edited text and the refused
-// object under it.
+// Markdown returns one item of an upgrade guide's list. Its line says what changed and what to do, and quotes the
+// message of a CEL rule. Under it stand the old and the new text of an edited pattern or rule, and an object that is
+// now refused, where there are any.
 func (s Step) Markdown() string {
 	item := s.firstLine(s.sentence(), ruleSays(s.Findings[0]))
 	counterexample := CounterexampleOf(s.Findings, false)
@@ -31,15 +32,16 @@ func (s Step) Markdown() string {
 		return item + s.editedTexts()
 	}
 
-	// The server's answer has the rule's own words, or else its source.
+	// A CEL rule's text is left out, since the server's answer below quotes its message or else its source.
 	if !isAboutCELRule(s.Findings[0]) {
 		item += s.editedTexts()
 	}
 	return item + "\n" + strings.TrimSuffix(counterexample.Markdown(len("- ")), "\n")
 }
 
-// FormerMarkdown is the item as earlier releases of relbot wrote it: with the values that a probe invented, and without
-// rules' messages and refused objects. Stored guides still hold those words.
+// FormerMarkdown returns a guide's item as earlier releases of relbot wrote it: with the values that a probe invented,
+// and without rules' messages and refused objects. Stored guides still hold those words, and an update of a guide needs
+// them to recognise the item.
 func (s Step) FormerMarkdown() string {
 	sentence := s.sentenceOf(s.Findings.words(InGuide))
 	return s.firstLine(sentence, "") + bothSides(s.Findings[0].Change)
@@ -59,7 +61,8 @@ func (s Step) firstLine(sentence, quotation string) string {
 	return JoinSentences(sentences...)
 }
 
-// editedTexts is both sides of the step's edited text, unless that is a CEL rule whose message tells users more.
+// editedTexts returns the nested items "Was: …" and "Now: …" of a guide's item on an edited pattern or CEL rule. It
+// returns "" if no text was edited, or if the rule has a message, which tells users more than its source would.
 func (s Step) editedTexts() string {
 	change := s.Findings[0].Change
 	if change.RuleMessage != "" {

@@ -11,8 +11,9 @@ import (
 // This file words the changes that Kubernetes itself made to the types which a CRD embeds, such as a PodSpec.
 // They reach the CRD with an update of a library, and are told as that one event.
 
-// followsKubernetes is what all the findings of such an update have in common: "follows Kubernetes 1.31". That names
-// the newest release of the update, where a finding's own may be an earlier one.
+// followsKubernetes returns the words "follows Kubernetes 1.31" for the findings of one update of the Kubernetes types
+// that a CRD embeds. It prefers the statement that their cause has in common, which names the newest release of the
+// update, since a single finding may come from an earlier release.
 func followsKubernetes(findings []*finding.Finding) text.Rich {
 	for _, f := range findings {
 		if f.CommonKey() != "" {
@@ -23,7 +24,8 @@ func followsKubernetes(findings []*finding.Finding) text.Rich {
 	return text.Richf("follows Kubernetes %s", findings[0].Upstream)
 }
 
-// upstreamSummary is a report's sentence for an update of embedded types. It names the kinds that embed them.
+// upstreamSummary returns a report's sentence for a cause that Kubernetes itself made, by changing types that CRDs
+// embed. It names the kinds that embed them, as in "`acme.io/v1/Queue` follows Kubernetes 1.31".
 func upstreamSummary(cause finding.Cause) text.Rich {
 	kinds := lists.Distinct(cause.Findings, SubjectAddress)
 	if len(kinds) == 1 {
@@ -97,7 +99,8 @@ func (e Entry) AsUpstream() string {
 	return sentences
 }
 
-// withFieldNames is the sentence for a group's change, which calls its fields by their own names without their paths.
+// withFieldNames returns a changelog's sentence for some findings that have the same change. It calls each field by its
+// last name alone, as in "each of `a` and `b` was removed", since the paths in embedded Kubernetes types are long.
 func (g Group) withFieldNames() text.Rich {
 	words := g.words(InChangelog)
 	names := lists.Distinct(g, func(f *finding.Finding) string { return cmp.Or(f.Path.Leaf(), f.Subject.Name) })

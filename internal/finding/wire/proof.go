@@ -25,6 +25,7 @@ var obstacleNames = map[finding.ObstacleKind]string{
 	finding.SchemaUnreadable: "schema-unreadable",
 }
 
+// encodeProof converts a finding's proof into the form that a JSON report holds, with names in place of its constants.
 func encodeProof(proof finding.Proof) Proof {
 	return Proof{
 		Result:     resultNames[proof.Result],
@@ -33,6 +34,8 @@ func encodeProof(proof finding.Proof) Proof {
 	}
 }
 
+// decode converts a proof from a saved JSON report back into a finding's. A name that is unknown here gives a zero
+// value.
 func (p Proof) decode() finding.Proof {
 	return finding.Proof{
 		Result:   valueNamed(resultNames, p.Result),

@@ -105,6 +105,7 @@ type Evidence struct {
 	Stored  string          `json:"stored,omitempty"`
 }
 
+// encodeEvidence converts what an engine was given, and its answer, into the form that a JSON report holds.
 func encodeEvidence(evidence finding.Evidence) Evidence {
 	return Evidence{Input: evidence.Input, Answer: evidence.Answer, Request: evidence.Request, Stored: evidence.Stored}
 }

@@ -12,7 +12,8 @@ import (
 //go:embed frame.html page.html support.html
 var templates embed.FS
 
-// writePage fills in one of the pages, whose head and script are in frame.html.
+// writePage writes a table of Kubernetes versions as a web page, by filling the embedded template of the given name
+// with content. The head and the script that all such pages share are in frame.html.
 func writePage(w io.Writer, name string, content any) error {
 	functions := template.FuncMap{"mark": markOf, "visible": text.Visible}
 	parsed, err := template.New(name).Funcs(functions).ParseFS(templates, "frame.html", name)

@@ -29,7 +29,7 @@ func (m Matrix) Markdown() string {
 	return strings.Join(paragraphs, "\n")
 }
 
-// markdownLegend explains some marks in one line.
+// markdownLegend returns the line under a Markdown table that gives the meaning of each emoji in its cells.
 func markdownLegend(marks []mark) string {
 	return strings.Join(lists.Map(marks, func(m mark) string { return m.emoji + " " + m.Meaning }), " · ") + "\n"
 }

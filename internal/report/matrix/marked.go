@@ -25,7 +25,8 @@ const (
 	SupportBlock Block = "schemadiff:k8s-support"
 )
 
-// Block returns the part of a document in which the matrix belongs.
+// Block returns the name of the marker comments between which a Markdown document keeps this matrix. The plain list of
+// supported versions (ListOnly) has other markers than the table of kinds, so a document can hold both.
 func (m Matrix) Block() Block {
 	if m.ListOnly {
 		return supportedBlock

@@ -20,9 +20,10 @@ type Support struct {
 
 const supportTitle = "Kubernetes versions by release"
 
-// columns returns the Kubernetes releases of the grid. Unless the layout names them, they are the newest few, and as many
-// more as it takes to show where a range starts, or that one ends.
-func (s Support) columns() []kuberelease.Release {
+// gridReleases returns the Kubernetes releases that get a column each in the grid form of the table. Unless the layout
+// names them, they are the newest six. Older ones are added, up to twelve in all, to show where a row's range starts or
+// ends, or where its declared support starts.
+func (s Support) gridReleases() []kuberelease.Release {
 	const fewest, most = 6, 12
 	if !s.Layout.Versions.IsEmpty() {
 		return s.Layout.Versions.List()
@@ -32,7 +33,9 @@ func (s Support) columns() []kuberelease.Release {
 	oldestShown := newest - most + 1
 	first := newest - fewest + 1
 	for _, row := range s.Rows {
-		for _, edge := range []kuberelease.Release{row.From - 1, row.To, row.Declared.Releases.First()} {
+		// The start of a range shows only beside the release before it. An end that a row lacks is 0, and is skipped.
+		beforeStart := row.From - 1
+		for _, edge := range []kuberelease.Release{beforeStart, row.To, row.Declared.Releases.First()} {
 			if edge >= oldestShown {
 				first = min(first, edge)
 			}
@@ -51,7 +54,9 @@ var (
 	unknownMark    = markOf(k8sversions.Unknown)
 )
 
-// markIn returns the mark of a row's release on one Kubernetes release.
+// markIn returns the grid's symbol for one of the project's releases (row) on one Kubernetes release. It tells whether
+// the release installs there, and whether the repository declares that as supported. It is "unknown" if the row could
+// not be checked, or if the built-in table has no spec of that Kubernetes release.
 func markIn(row support.Row, release kuberelease.Release) mark {
 	isDeclared := row.Declared.Releases.Has(release)
 	switch {
@@ -74,7 +79,7 @@ func marksOf(row support.Row, releases []kuberelease.Release) []mark {
 
 // legend lists the marks that appear in the grid.
 func (s Support) legend() []mark {
-	releases := s.columns()
+	releases := s.gridReleases()
 	var used []mark
 	for _, row := range s.Rows {
 		used = append(used, marksOf(row, releases)...)
@@ -91,7 +96,8 @@ type rangeColumn struct {
 	cell func(support.Row) string
 }
 
-// rangeColumns returns the columns of the table of ranges, without those in which no release says anything.
+// rangeColumns returns the columns for the usual form of the table, whose cells are ranges of Kubernetes versions such
+// as "1.31 and later". A column that would be empty for all of the project's releases is left out.
 func (s Support) rangeColumns() []rangeColumn {
 	installs := "Installs on"
 	if s.isOfProvider() {
@@ -113,7 +119,8 @@ func rangeHeadings(columns []rangeColumn) []string {
 	return lists.Map(columns, func(column rangeColumn) string { return column.heading })
 }
 
-// rangeCells returns a row's cells in some columns.
+// rangeCells returns the ranges of Kubernetes versions that the given columns show for one of the project's releases,
+// with a dash where the repository says nothing.
 func rangeCells(row support.Row, columns []rangeColumn) []string {
 	return lists.Map(columns, func(column rangeColumn) string { return cmp.Or(column.cell(row), "–") })
 }
@@ -136,14 +143,15 @@ func (s Support) isOfProvider() bool {
 }
 
 // Warnings returns a sentence about the releases that declare more than they install on, or that need an API turned on.
-func (s Support) Warnings() []text.Rich { return s.inRuns(warningsOf) }
+func (s Support) Warnings() []text.Rich { return s.perRelease(warningsOf) }
 
 // Unchecked returns a sentence about the releases that have no range because something could not be read.
 func (s Support) Unchecked() []text.Rich {
-	return s.inRuns(func(row support.Row) []text.Rich { return row.NotChecked })
+	return s.perRelease(func(row support.Row) []text.Rich { return row.NotChecked })
 }
 
-// warningsOf returns the warnings about one release, which follow its name.
+// warningsOf returns the warnings about one of the project's releases: that it declares support for Kubernetes versions
+// on which it does not install, and that it needs APIs which are off by default. The caller adds the release's name.
 func warningsOf(row support.Row) []text.Rich {
 	var warnings []text.Rich
 	if overstated := row.Overstated(); !overstated.IsEmpty() {
@@ -162,7 +170,8 @@ func warningsOf(row support.Row) []text.Rich {
 	return warnings
 }
 
-// notes returns the sentences that belong under the table. They keep a reader from taking one column for another.
+// notes returns the text under the table, which says what its ranges mean and up to which Kubernetes they were checked.
+// It keeps a reader from taking "installs on" for a promise of support.
 func (s Support) notes() []text.Rich {
 	meaning := text.Rich("A release installs where the API server accepts all that it ships. That is no promise of support.")
 	if s.isOfProvider() {
@@ -171,8 +180,9 @@ func (s Support) notes() []text.Rich {
 	return []text.Rich{text.Richf("%s The newest Kubernetes that was checked is %s.", meaning, k8sversions.Embedded().Newest())}
 }
 
-// explanationsOf returns a sentence for each end of a row's range, or for each thing that kept it from being checked.
-// withLines adds the line to the name of each file.
+// explanationsOf says why one of the project's releases installs on just its range of Kubernetes versions: which
+// manifest sets each end, and where some of its fields are off by default. For a release without a known range, it says
+// what could not be read. withLines adds the line to the name of each file.
 func explanationsOf(row support.Row, withLines bool) []text.Rich {
 	if !row.IsKnown() {
 		return row.NotChecked
@@ -189,7 +199,8 @@ func explanationsOf(row support.Row, withLines bool) []text.Rich {
 	return sentences
 }
 
-// sentenceOf returns a reason as a sentence that ends in its file, and in the line too if withLines is set.
+// sentenceOf returns the sentence for a manifest that limits a release's range of Kubernetes versions, such as "Kind X
+// needs Kubernetes 1.25 or later, in `crd.yaml`." withLines adds the line to the file's name.
 func sentenceOf(reason support.Reason, withLines bool) text.Rich {
 	sentence := reason.Message.Capitalised()
 	switch {
@@ -201,14 +212,15 @@ func sentenceOf(reason support.Reason, withLines bool) text.Rich {
 	return text.Richf("%s, in `%s`.", sentence, reason.File)
 }
 
-// explanations returns the sentences that say what sets the range of each release.
+// explanations returns the list "What sets each range" under the table, which says for each release what limits its
+// Kubernetes versions. withLines adds the line to the name of each file.
 func (s Support) explanations(withLines bool) []text.Rich {
-	return s.inRuns(func(row support.Row) []text.Rich { return explanationsOf(row, withLines) })
+	return s.perRelease(func(row support.Row) []text.Rich { return explanationsOf(row, withLines) })
 }
 
-// inRuns returns what sentencesOf says of each row, after the row's name. Releases that follow one another are named
-// together where it says the same of them.
-func (s Support) inRuns(sentencesOf func(support.Row) []text.Rich) []text.Rich {
+// perRelease returns a line for each of the project's releases of which sentencesOf says anything, with the release's
+// name in front. Consecutive releases with the same sentences share a line, as in "`v1.2.0` to `v1.4.0`: …".
+func (s Support) perRelease(sentencesOf func(support.Row) []text.Rich) []text.Rich {
 	ofRows := lists.Map(s.Rows, func(row support.Row) text.Rich { return text.JoinRich(sentencesOf(row), " ") })
 
 	var runs []text.Rich
@@ -220,6 +232,7 @@ func (s Support) inRuns(sentencesOf func(support.Row) []text.Rich) []text.Rich {
 
 		names := text.AsCode(s.Rows[first].Name)
 		if last > first {
+			// The rows have the newest release first.
 			names = text.AsCode(s.Rows[last].Name) + " to " + names
 		}
 		if ofRows[first] != "" {

@@ -33,7 +33,9 @@ var (
 	rowName = lazyregexp.New("(?m)^\\| *`([^`]+)` *\\|")
 )
 
-// BuildSupport makes the table of a project's releases. earlier is the block of a document that it is to replace, or "".
+// BuildSupport makes the table of the Kubernetes versions that each of a project's releases installs on. earlier is the
+// table in a document that this one is to replace, or "". The names of its rows are passed on, since one of them may be
+// a version that has been prepared and is not yet tagged.
 func BuildSupport(ctx context.Context, request support.Request, layout SupportLayout, earlier string) (Support, error) {
 	if layout.Tags != "" {
 		tags, err := history.ParseRange(layout.Tags)
@@ -78,8 +80,9 @@ func (s Support) BlockMarkdown() string {
 	return fmt.Sprintf("<!-- layout: %s -->\n\n%s", layout, table)
 }
 
-// forReaders returns a row as a document's readers should see it. They have no working tree, and an error's text is of no
-// use to them, and may differ from one machine to the next.
+// forReaders returns a row of the table as it is kept in a document such as a README. Its readers have no working tree,
+// so that row is called "unreleased". An error's text gives way to a fixed sentence, since it is of no use to them and
+// may differ from one machine to the next.
 func forReaders(row support.Row) support.Row {
 	if row.Name == support.HeadName {
 		row.Name = "unreleased"

@@ -65,11 +65,14 @@ func (s Support) asJSON() supportJSON {
 	}
 }
 
-// releaseAsJSON converts one row. A declared range that has no end is listed as far as the built-in table goes.
+// releaseAsJSON converts the row of one of the project's releases into its form in the JSON output. That lists versions
+// one by one, so a declared range without an end, such as "1.30 and later", stops at the newest known Kubernetes.
 func releaseAsJSON(row support.Row) releaseJSON {
 	declared := row.Declared.Releases
 	if declared.IsOpen() {
-		declared = declared.And(kuberelease.Between(1, max(declared.First(), k8sversions.Embedded().Newest())))
+		// A range that starts after the newest known release keeps its first one.
+		last := max(declared.First(), k8sversions.Embedded().Newest())
+		declared = declared.And(kuberelease.Between(1, last))
 	}
 
 	release := releaseJSON{
@@ -94,7 +97,9 @@ func releaseAsJSON(row support.Row) releaseJSON {
 	return release
 }
 
-// addSources lists the lines of those claims that say anything.
+// addSources adds to a release's JSON the file and line of each claim, so that a program can tell where the repository
+// names those Kubernetes versions. of is the JSON field that the claims fill, such as "tested". A claim without
+// versions is skipped.
 func (r *releaseJSON) addSources(of string, claims ...support.Claim) {
 	for _, claim := range claims {
 		if !claim.Releases.IsEmpty() {

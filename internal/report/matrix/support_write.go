@@ -34,14 +34,15 @@ func (s Support) Write(w io.Writer, format Format, color bool) error {
 	return err
 }
 
-// cells lays the table out under a line of headings, as the ranges or as the grid. showName and showMark give the cells
-// in the format's own way.
+// cells returns the table of a project's releases as lines of cells, with the headings first. The columns are ranges of
+// Kubernetes versions or, if the layout asks for a grid, single versions. showName formats a release's name, and
+// showMark a symbol of the grid, for the output format.
 func (s Support) cells(showName func(string) string, showMark func(mark) string) [][]string {
 	columns := s.rangeColumns()
 	headings := rangeHeadings(columns)
 	cellsOf := func(row support.Row) []string { return rangeCells(row, columns) }
 	if s.Layout.Grid {
-		releases := s.columns()
+		releases := s.gridReleases()
 		headings = lists.Map(releases, kuberelease.Release.String)
 		cellsOf = func(row support.Row) []string { return lists.Map(marksOf(row, releases), showMark) }
 	}
@@ -53,8 +54,10 @@ func (s Support) cells(showName func(string) string, showMark func(mark) string)
 	return lines
 }
 
-// terminalText is the table as plain text, with its reasons and its warnings below.
+// terminalText returns the table of a project's releases for a terminal. Under it stand the grid's legend, what sets
+// each range, and the warnings. color turns on ANSI colours in the grid.
 func (s Support) terminalText(color bool) string {
+	// The columns are aligned by the plain cells, since colour codes take no room on the screen.
 	plain := s.cells(text.Line, func(m mark) string { return m.Word })
 	shown := plain
 	if color {
@@ -63,7 +66,8 @@ func (s Support) terminalText(color bool) string {
 	paragraphs := []string{supportTitle + "\n", aligned(plain, shown)}
 
 	if s.Layout.Grid {
-		paragraphs = append(paragraphs, strings.Join(lists.Map(s.legend(), func(m mark) string { return m.Word + " = " + m.Meaning + "\n" }), ""))
+		legend := lists.Map(s.legend(), func(m mark) string { return m.Word + " = " + m.Meaning + "\n" })
+		paragraphs = append(paragraphs, strings.Join(legend, ""))
 	}
 	const withLines = true
 	if explanations := s.explanations(withLines); len(explanations) > 0 {
@@ -78,7 +82,9 @@ func textLines(prefix string, sentences []text.Rich) string {
 	return strings.Join(lists.Map(sentences, func(sentence text.Rich) string { return prefix + text.Line(sentence.String()) + "\n" }), "")
 }
 
-// markdown is the table without a heading, so that it fits under one of the reader's own.
+// markdown returns the table of a project's releases in Markdown, followed by its warnings and by a collapsed list of
+// what sets each range. It has no heading, so that it fits under one of the reader's own. withLines adds the line to
+// each file that the list names.
 func (s Support) markdown(withLines bool) string {
 	cells := s.cells(text.CodeCell, func(m mark) string { return m.emoji })
 	alignment := "---"
@@ -109,7 +115,7 @@ func (s Support) csvRecords() [][]string {
 	}
 
 	headings := []string{"name", "installsFrom", "installsTo", "declared", "tested", "builtWith", "reasons"}
-	releases := s.columns()
+	releases := s.gridReleases()
 	records := [][]string{append(headings, lists.Map(releases, kuberelease.Release.String)...)}
 	for _, row := range s.Rows {
 		const withLines = true
@@ -145,7 +151,7 @@ type supportPageRow struct {
 // page returns the data for support.html.
 func (s Support) page() supportPage {
 	columns := s.rangeColumns()
-	releases := s.columns()
+	releases := s.gridReleases()
 	rows := lists.Map(s.Rows, func(row support.Row) supportPageRow {
 		const withLines = true
 		return supportPageRow{Name: row.Name, Marks: marksOf(row, releases), Ranges: rangeCells(row, columns), Reasons: explanationsOf(row, withLines)}
