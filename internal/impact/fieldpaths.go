@@ -59,18 +59,13 @@ func (k *kubeMatcher) judgeFieldUse(use fieldUse) {
 		return
 	}
 
-	// The current value has one place under the kind, and one more under each named type on the way to it.
-	places := []finding.Place{{Subject: key}}
-	oldType := k.Old.Part(key, schema.Body)
+	walk := k.startWalk(key, schema.Body)
 	for i, step := range use.path {
-		if oldType != nil && oldType.Shape == schema.Named {
-			places = append(places, finding.Place{Subject: schema.TypeKey(oldType.Ref.Name)})
-		}
-		body := k.Old.Body(oldType)
+		body := walk.open()
 		// An item of a list and a key of a map add nothing to a finding's path.
 		isIntoElement := body.Elem != nil && (isItemStep(step) || !body.IsSequence())
 		if isIntoElement {
-			oldType = body.Elem
+			walk.oldType = body.Elem
 			continue
 		}
 
@@ -79,21 +74,13 @@ func (k *kubeMatcher) judgeFieldUse(use fieldUse) {
 		if field == nil {
 			return
 		}
-		for j, place := range places {
-			places[j] = place.In(step)
-			for _, change := range k.changesAt[places[j]] {
-				k.judgeStepOfPath(change, use, use.path[i+1:])
-			}
+		for _, change := range walk.enterField(step, field) {
+			k.judgeStepOfPath(change, use, use.path[i+1:])
 		}
-		oldType = field.Type
 	}
 
 	// The path may take a whole object or an item of a list, and the files do not show what becomes of that.
-	touched := k.changesWithin(places, oldType)
-	for _, place := range places {
-		touched = append(touched, k.changesAt[place]...)
-	}
-	for _, change := range touched {
+	for _, change := range slices.Concat(walk.changesInside(), walk.changesHere()) {
 		if concernsUse(change, use.use) {
 			k.leaveUndecidedDueTo(change, finding.HandedOnWhole, use.Site)
 		}

@@ -15,38 +15,28 @@ func (m *matcher) judgeRead(read usage.Read) {
 		return
 	}
 
-	// The current value has one place under the subject, and one more under each named type on the way to it.
-	places := []finding.Place{{Subject: read.Key}}
-	oldType := m.Old.Part(read.Key, schema.Outputs)
+	walk := m.startWalk(read.Key, schema.Outputs)
 	for i, step := range read.Steps {
-		if oldType == nil {
+		if walk.oldType == nil {
 			break
 		}
-		if oldType.Shape == schema.Named {
-			places = append(places, finding.Place{Subject: schema.TypeKey(oldType.Ref.Name)})
-		}
-
-		body := m.Old.Body(oldType)
+		body := walk.open()
 		if picksElement(step, body) {
-			oldType = body.Element()
+			walk.oldType = body.Element()
 			continue
 		}
+
 		field := m.Old.Member(body, step.Name)
 		if field == nil {
 			return
 		}
-
-		for j, place := range places {
-			places[j] = place.In(step.Name)
-			for _, change := range m.changesAt[places[j]] {
-				m.judgeReadOfField(change, read, i)
-			}
+		for _, change := range walk.enterField(step.Name, field) {
+			m.judgeReadOfField(change, read, i)
 		}
-		oldType = field.Type
 	}
 
 	if read.Whole {
-		m.leaveHandedOn(lists.Filter(m.changesWithin(places, oldType), m.isToReadableField), read.Site)
+		m.leaveHandedOn(lists.Filter(walk.changesInside(), m.isToReadableField), read.Site)
 	}
 }
 

@@ -60,7 +60,7 @@ func GapInGuide(gap finding.Gap) text.Rich {
 }
 
 // allAsCode lists every name, since readers search a guide for the resources that they use.
-func allAsCode(names []string) text.Rich { return text.List(text.EachAsCode(names), "and") }
+func allAsCode(names []string) text.Rich { return wholeList(names, false) }
 
 // topicsInGuide has, for each topic of a probe, what users may meet where it was not determined.
 var topicsInGuide = [finding.ProbeTopics]string{
