@@ -14,9 +14,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
 
-// proposeComponents returns an entry for each Pulumi component that has no schema file, with the command that has Pulumi
-// infer the schema from the source. schemaFiles are the paths of the repository's Pulumi schemas, and taken the entries
-// whose names are in use.
+// proposeComponents returns an entry for a first config for each Pulumi component that has a PulumiPlugin.yaml but no
+// schema file. The entry's command has Pulumi infer the schema from the source. schemaFiles are the paths of the
+// repository's Pulumi schemas. taken are the entries so far, and a component whose name is in use is named by its file.
 func (f *Finder) proposeComponents(
 	ctx context.Context, in *tree.Tree, schemaFiles []string, taken []Proposal,
 ) ([]Proposal, error) {
@@ -26,7 +26,8 @@ func (f *Finder) proposeComponents(
 	}
 	plugins := lists.Filter(entries, f.isOwnPluginFile)
 
-	// A schema outside all the plugins' folders is most likely that of a provider, which then is the plugin.
+	// A schema outside all the plugins' folders most likely means that the plugin is a provider, which keeps its schema
+	// elsewhere. Nothing then has to be inferred.
 	for _, file := range schemaFiles {
 		holdsFile := func(plugin git.Entry) bool { return tree.Within(path.Dir(plugin.Path), file) }
 		if !slices.ContainsFunc(plugins, holdsFile) {
@@ -37,12 +38,14 @@ func (f *Finder) proposeComponents(
 	var proposals []Proposal
 	for _, plugin := range plugins {
 		folder := path.Dir(plugin.Path)
-		if slices.ContainsFunc(schemaFiles, func(file string) bool { return tree.Within(folder, file) }) {
+		hasSchemaFile := slices.ContainsFunc(schemaFiles, func(file string) bool { return tree.Within(folder, file) })
+		if hasSchemaFile {
 			continue
 		}
 
 		name := componentName(ctx, in, plugin.Path)
-		if slices.ContainsFunc(slices.Concat(taken, proposals), func(other Proposal) bool { return other.Name == name }) {
+		hasSameName := func(other Proposal) bool { return other.Name == name }
+		if slices.ContainsFunc(taken, hasSameName) || slices.ContainsFunc(proposals, hasSameName) {
 			name = plugin.Path
 		}
 		proposals = append(proposals, Proposal{Proposal: config.Proposal{
@@ -61,7 +64,8 @@ func (f *Finder) isOwnPluginFile(entry git.Entry) bool {
 	return isPluginFile && !entry.Untracked && !tree.IsHidden(entry.Path) && f.tierOf(entry.Path) == tierOwn
 }
 
-// componentName returns the name that a PulumiPlugin.yaml gives, or else that of its folder.
+// componentName returns a name for a Pulumi component, given the path of its PulumiPlugin.yaml. That is the name in the
+// file, or else the name of its folder, or "component" at the repository's root.
 func componentName(ctx context.Context, in *tree.Tree, file string) string {
 	var plugin struct {
 		Name string `yaml:"name"`
@@ -75,7 +79,8 @@ func componentName(ctx context.Context, in *tree.Tree, file string) string {
 	return cmp.Or(plugin.Name, "component")
 }
 
-// localPluginPath writes a folder for a shell, and with the "./" that keeps Pulumi from looking it up in a registry.
+// localPluginPath writes a plugin's folder as the argument of "pulumi package get-schema" in a shell command: "vpc"
+// becomes "./vpc". The "./" keeps Pulumi from looking the name up in a registry.
 func localPluginPath(folder string) string {
 	if folder == "." {
 		return "./"

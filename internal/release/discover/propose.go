@@ -72,10 +72,13 @@ func (f *Finder) Propose(ctx context.Context, in *tree.Tree) ([]Proposal, []Pass
 	return append(proposals, components...), passed, err
 }
 
-// plainCopiesOf returns the paths of the best candidates that have some of a chart's CRDs, and need no rendering.
+// plainCopiesOf returns the paths of plain files or folders that hold some of the same CRDs as a Helm chart, which is
+// the source called rendered. Of several copies among the candidates, it takes the best. "schemadiff init" reads those
+// in the chart's place when it reviews past releases, since it runs no command there.
 func (f *Finder) plainCopiesOf(ctx context.Context, in *tree.Tree, rendered Source, candidates []Source) []string {
 	copies := lists.Filter(candidates, func(s Source) bool {
-		return s.chart == nil && slices.ContainsFunc(rendered.Members, s.Has)
+		isPlain := s.chart == nil
+		return isPlain && slices.ContainsFunc(rendered.Members, s.Has)
 	})
 	best, _ := f.choose(ctx, in, copies, nil)
 	return lists.Map(best, func(s Source) string { return s.Path })

@@ -48,7 +48,9 @@ func (c *Chart) addTemplate(file Source, held content) {
 // chartDependencies matches a "dependencies:" list in a Chart.yaml that has at least one item.
 var chartDependencies = lazyregexp.New(`(?m)^dependencies:\s*\n\s*- `)
 
-// asSource returns the chart as one source, with the helm command that prints its CRDs.
+// asSource returns all of a Helm chart's CRD templates as one candidate schema, with the helm command that prints them.
+// For that command, it first notes on the chart whether its dependencies are missing from its charts/ folder, and which
+// flags turn the CRDs on. A file that cannot be read counts as empty.
 func (c *Chart) asSource(ctx context.Context, in *tree.Tree) Source {
 	chartFile, _ := in.ReadFile(ctx, path.Join(c.folder, "Chart.yaml"))
 	c.lacksDependencies = chartDependencies.Match(chartFile) && !in.Has(ctx, path.Join(c.folder, "charts"))

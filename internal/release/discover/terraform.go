@@ -52,8 +52,9 @@ var (
 	serveCall = lazyregexp.New(`(?:plugin|server)\.Serve\(`)
 )
 
-// mainPackageOf returns the package that builds a provider, as "go build" takes it: "." or one under "./cmd".
-// A repository may have other programs beside it, such as a generator of documents.
+// mainPackageOf returns the package that builds a Terraform provider, as "go build" takes it: "." or one under "./cmd".
+// provider is its short name, such as "acme". A repository may have other programs too, such as a generator of
+// documents. So it prefers one that calls Serve, then the one at the root, and then one that is named like a provider.
 func mainPackageOf(ctx context.Context, in *tree.Tree, provider string) (string, error) {
 	entries, err := in.Entries(ctx)
 	if err != nil {

@@ -56,8 +56,9 @@ func (s *SDK) ModuleFor(version versioning.Tag) string {
 	return fmt.Sprintf("%s/v%d", prefix, major)
 }
 
-// Mends reports whether the SDK only gets the major version that an earlier one should have had when it was released
-// under a version. Its import path may then have moved, but nobody could fetch that release by the old one.
+// Mends reports whether this SDK only corrects the major version in the import path of an earlier one, which was
+// released under version. Say v2.0.0 was released with the module acme/sdk, and this SDK has acme/sdk/v2. The import
+// path has then moved, but that breaks nobody, since Go could not fetch v2.0.0 by the old one.
 func (s *SDK) Mends(earlier *SDK, version versioning.Tag) bool {
 	if len(earlier.Defects(version)) == 0 || len(s.Defects(version)) > 0 {
 		return false
@@ -65,10 +66,15 @@ func (s *SDK) Mends(earlier *SDK, version versioning.Tag) bool {
 	return withoutMajor(s.importPath.Value()) == withoutMajor(earlier.importPath.Value())
 }
 
-// MoveOfDefaultPath returns the finding that the SDK has another import path than an earlier one, which may be nil, if
-// neither schema states that path. Most schemas leave out their version too, so only the module shows a new major one.
+// MoveOfDefaultPath returns a finding if the SDK's import path differs from that of an earlier SDK, which may be nil,
+// and neither schema states the path. A comparison of the schemas may miss such a move, as from acme/sdk/go to
+// acme/sdk/v2/go: most schemas leave out their version too, so only the go.mod shows the new major one.
 func (s *SDK) MoveOfDefaultPath(earlier *SDK) (move finding.Finding, hasMoved bool) {
-	if earlier == nil || earlier.importPath.Given != "" || s.importPath.Given != "" || earlier.offeredPath == s.offeredPath {
+	if earlier == nil {
+		return finding.Finding{}, false
+	}
+	isStated := earlier.importPath.Given != "" || s.importPath.Given != ""
+	if isStated || earlier.offeredPath == s.offeredPath {
 		return finding.Finding{}, false
 	}
 
@@ -83,14 +89,15 @@ func (s *SDK) MoveOfDefaultPath(earlier *SDK) (move finding.Finding, hasMoved bo
 	return s.atModuleLine(finding.ImportPathChanged, setting, change), true
 }
 
-// defect returns a finding that the SDK's module disagrees with a wanted path.
+// defect returns a finding, under the given rule, that the module path in the SDK's go.mod is wrong. wanted is what it
+// has to fit: the import path that the schema states, or the module path that the major version needs.
 func (s *SDK) defect(rule finding.RuleID, wanted string) finding.Finding {
 	statement := finding.Statement{About: finding.Name(s.File), Old: finding.Name(s.Module), New: finding.Name(wanted)}
 	return s.atModuleLine(rule, finding.PathOf(), finding.Change{Statement: statement})
 }
 
-// atModuleLine returns a finding about one of the package's settings, or with an empty path about the whole package.
-// Its position is the module line of the SDK's go.mod.
+// atModuleLine returns a finding that concerns only Go users, and points at the module line of the SDK's go.mod.
+// setting is the path of a setting in the Pulumi schema, or is empty for a finding about the whole package.
 func (s *SDK) atModuleLine(rule finding.RuleID, setting finding.Path, change finding.Change) finding.Finding {
 	place := finding.Place{Subject: schema.Key{Kind: schema.KindPackage, Name: s.packageName}, Path: setting}
 	f := finding.New(rule, place, finding.Setting, schema.NoDirection, change)

@@ -58,8 +58,9 @@ func Find(ctx context.Context, in *tree.Tree, pkg schema.Package) (*SDK, error) 
 // IsModuleFile reports whether a tree's entry is a go.mod.
 func IsModuleFile(entry git.Entry) bool { return path.Base(entry.Path) == "go.mod" }
 
-// modulesOnTheWay lists the go.mod files at the root and in the folders that an import path names, the deepest first.
-// A folder for a major version, such as sdk/v2, counts only if the import path has that version.
+// modulesOnTheWay lists the go.mod files that could hold the package with an import path, the deepest first. Those are
+// the root's, and those in the folders that the path names: for example.com/acme/sdk/v2/go/acme, sdk/go.mod but not
+// provider/go.mod. A folder for a major version, such as sdk/v2, counts only if the import path has that version.
 func modulesOnTheWay(entries []git.Entry, importPath string) []string {
 	var files []string
 	for _, entry := range lists.Filter(entries, IsModuleFile) {
@@ -92,9 +93,9 @@ func (s *SDK) readModule(ctx context.Context, in *tree.Tree) error {
 	return nil
 }
 
-// packageFolder returns the folder of the SDK's root package within the module, and reports whether the module holds the
-// SDK at all. It does if that folder has Go files. A module in a folder called sdk needs none, where the schema states
-// an import path, but any other module may just as well be the provider's own.
+// packageFolder returns the folder of the SDK's root package within the module, such as "go/acme", and reports whether
+// the module holds the SDK at all. It does if that folder has Go files. If the schema states an import path, a module
+// in or below a folder called sdk counts even without them. Any other module may just as well be the provider's own.
 func (s *SDK) packageFolder(entries []git.Entry) (folder string, isHeld bool) {
 	moduleFolder := path.Dir(s.File)
 
@@ -112,8 +113,10 @@ func (s *SDK) packageFolder(entries []git.Entry) (folder string, isHeld bool) {
 	return folder, isDeclared || hasGoFiles(entries, path.Join(moduleFolder, folder))
 }
 
-// folderByImportPath works out where in the module the import path means the SDK's root package to be, although the two
-// may differ in their major version or their repository. It reports false if they have nothing in common.
+// folderByImportPath works out the folder of the SDK's root package within its module, even if the import path and the
+// module's path disagree in their major version or their repository. For the import path a.com/x/sdk/v2/go/acme and the
+// file sdk/go.mod it returns "go/acme", whether that declares a.com/x/sdk or b.com/fork/sdk. It reports false if the
+// two paths have nothing in common.
 func (s *SDK) folderByImportPath() (folder string, isKnown bool) {
 	importPath := withoutMajor(s.importPath.Value())
 	if folder, isInModule := cutFolder(importPath, withoutMajor(s.Module)); isInModule {
@@ -125,7 +128,8 @@ func (s *SDK) folderByImportPath() (folder string, isKnown bool) {
 		_, below, hasSDKFolder := strings.Cut(importPath, "/sdk/")
 		return path.Join("sdk", below), hasSDKFolder
 	}
-	_, below, isNamed := strings.Cut(importPath+"/", withoutMajor("/"+path.Dir(s.File))+"/")
+	moduleFolder := withoutMajor("/" + path.Dir(s.File))
+	_, below, isNamed := strings.Cut(importPath+"/", moduleFolder+"/")
 	return strings.TrimSuffix(below, "/"), isNamed
 }
 

@@ -23,7 +23,8 @@ type Habits struct {
 // Tally is how many releases did something, of those that could have.
 type Tally struct{ Did, Of int }
 
-// add counts one release that could have.
+// add counts one more release that had the chance to do what the tally is about, such as a patch release in the tally
+// of patches that added to a schema. did says whether it did so.
 func (t *Tally) add(did bool) {
 	t.Of++
 	if did {
@@ -31,11 +32,14 @@ func (t *Tally) add(did bool) {
 	}
 }
 
-// add counts one release, given its findings with the config applied.
+// add records whether one release added to a schema although it was a patch, and whether it broke a CRD's status or an
+// alpha version although its number allows no break. "schemadiff init" learns a release policy from these counts.
+// findings are the changes since the previous release, with the config applied.
 func (h *Habits) add(previous, release versioning.Tag, findings []finding.Finding) {
 	if !previous.Exists() || !release.Exists() {
 		return
 	}
+	// The maintainers did not choose Kubernetes' own changes, nor their defects, so those show no habit.
 	chosen := lists.Reject(findings, func(f finding.Finding) bool { return f.IsUpstream() || f.IsDefect() })
 
 	if versioning.Step(previous.Version, release.Version) == versioning.BumpPatch {
@@ -45,12 +49,16 @@ func (h *Habits) add(previous, release versioning.Tag, findings []finding.Findin
 		h.PatchAdditions.add(finding.Any(chosen, isAddition))
 	}
 	if !versioning.AllowsBreakingChanges(previous.Version, release.Version) {
-		h.addBreaks(&h.StatusBreaks, lists.Filter(chosen, func(f finding.Finding) bool { return f.Status }))
-		h.addBreaks(&h.AlphaBreaks, lists.Filter(chosen, func(f finding.Finding) bool { return f.Alpha && !f.Status }))
+		inStatus := lists.Filter(chosen, func(f finding.Finding) bool { return f.Status })
+		inAlpha := lists.Filter(chosen, func(f finding.Finding) bool { return f.Alpha && !f.Status })
+		h.addBreaks(&h.StatusBreaks, inStatus)
+		h.addBreaks(&h.AlphaBreaks, inAlpha)
 	}
 }
 
-// addBreaks counts a release in a tally, if it has findings in the tally's part of the schemas.
+// addBreaks records in a tally whether a release broke one part of the CRDs: their status, or their alpha versions.
+// findings are the release's changes to that part, and a release with none is not counted. A break that was counted for
+// another release is not counted again, since one edit may be released on several lines.
 func (h *Habits) addBreaks(tally *Tally, findings []finding.Finding) {
 	if len(findings) == 0 {
 		return

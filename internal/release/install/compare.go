@@ -38,9 +38,9 @@ type Comparison struct {
 	IsRelease bool
 }
 
-// Compare returns a defect for each manifest that does not install on a supported Kubernetes release. Without any, it
-// returns a risky finding for each that keeps out clusters which took the old side. It fails if a manifest of the new side
-// cannot be read.
+// Compare returns the findings on which Kubernetes releases the new side installs on. It gives a defect for each
+// manifest that a supported Kubernetes release refuses. If there is none, it gives a risky finding for each manifest
+// that some clusters refuse although they took the old side. It fails if a manifest of the new side cannot be read.
 func (r *Reader) Compare(c Comparison) ([]finding.Finding, error) {
 	if !c.mustCheckUnchanged() && !r.changesMayNarrow(c) {
 		return nil, nil
@@ -64,13 +64,16 @@ func (r *Reader) Compare(c Comparison) ([]finding.Finding, error) {
 	return append(c.lostReleaseFindings(before, after), newAPIFindings(before, after)...), nil
 }
 
-// mustCheckUnchanged reports whether even the files that did not change can give a defect. They can in a release, and
-// where kubernetes.versions itself has changed.
+// mustCheckUnchanged reports whether even the files that did not change have to be checked against the supported
+// Kubernetes releases, which are the config's kubernetes.versions. They have to be when the new side is about to ship,
+// and when that setting itself has changed. Without the setting, there is nothing to check them against.
 func (c Comparison) mustCheckUnchanged() bool {
 	return !c.New.Supported.IsEmpty() && (c.IsRelease || c.New.Supported != c.Old.Supported)
 }
 
-// watched returns the Kubernetes releases whose loss may give a finding.
+// watched returns the Kubernetes releases on which it is worth a finding if the project stops installing. They are
+// those that either side's config supports, as far as the built-in table can judge them. If the new side names none,
+// they run from oldestThatMatters to the newest in the table.
 func (c Comparison) watched() kuberelease.Releases {
 	if c.New.Supported.IsEmpty() {
 		return kuberelease.Between(oldestThatMatters, k8sversions.Embedded().Newest())
@@ -78,13 +81,17 @@ func (c Comparison) watched() kuberelease.Releases {
 	return c.New.Supported.Or(c.Old.Supported).And(knownOrPlanned())
 }
 
-// mayBeNarrower reports whether some new files keep out any cluster that is watched. If not, the old ones cannot matter.
+// mayBeNarrower reports whether the new side may install on fewer clusters than the old, judging by the new files
+// alone. after says which Kubernetes releases accept those. It may if a release that is worth a finding (see watched)
+// refuses them, or if they need an API that is off by default. If not, the old files need not be read.
 func (c Comparison) mayBeNarrower(after Range) bool {
-	return !c.watched().Without(after.Releases()).IsEmpty() || len(after.OffByDefault) > 0
+	refusing := c.watched().Without(after.Releases())
+	return !refusing.IsEmpty() || len(after.OffByDefault) > 0
 }
 
-// changesMayNarrow reports whether the changed files keep out a cluster that their old versions did not. If not, the
-// unchanged files cannot matter.
+// changesMayNarrow is a quick test on the changed files alone. It reports whether some cluster may refuse them although
+// it accepted their old versions. If not, the caller need not read the unchanged files. A changed file that cannot be
+// read counts as a yes, so that the full check reports it.
 func (r *Reader) changesMayNarrow(c Comparison) bool {
 	if len(c.New.Changed) == 0 {
 		return false // Most providers ship no manifest, and need not wait for the lifecycle table to be decoded.
@@ -101,12 +108,15 @@ func (r *Reader) changesMayNarrow(c Comparison) bool {
 	return !c.lost(before, after).IsEmpty() || len(after.OffByDefault) > 0
 }
 
-// lost returns the watched releases that install the old files, and not the new.
+// lost returns the Kubernetes releases that accept the old files and refuse the new ones, among those whose loss is
+// worth a finding.
 func (c Comparison) lost(before, after Range) kuberelease.Releases {
 	return c.watched().And(before.Releases()).Without(after.Releases())
 }
 
-// supportedButRefusing returns the supported releases that refuse the new side, and that it answers for.
+// supportedButRefusing returns the Kubernetes releases that the new side's config supports, but that refuse its files.
+// A release of the project is blamed for them all. Anything else, such as a pull request, is not blamed for those that
+// were already supported and refusing on the old side.
 func (c Comparison) supportedButRefusing(before, after Range) kuberelease.Releases {
 	refusing := c.New.Supported.And(knownOrPlanned()).Without(after.Releases())
 	if c.IsRelease {
@@ -116,24 +126,27 @@ func (c Comparison) supportedButRefusing(before, after Range) kuberelease.Releas
 	return refusing.Without(inherited)
 }
 
-// withoutCopies returns the files whose content none of the others has.
+// withoutCopies returns the files whose content none of the others has. Given the two sides' files, it leaves out those
+// that are unchanged or have only moved.
 func withoutCopies(files, others []File) []File {
 	byHash := lists.ByKey(others, File.hash)
 	return lists.Filter(files, func(file File) bool { return byHash[file.hash()] == nil })
 }
 
-// judgedRangeOf returns the range of some files without the faults of a CRD that every release refuses. Those have
-// nothing to do with the version of Kubernetes, and the comparison of the schemas reports them.
+// judgedRangeOf works out which Kubernetes releases accept some files, for comparing two sides. It ignores the faults
+// of a CRD that every release refuses. Those have nothing to do with the version of Kubernetes, and the comparison of
+// the schemas reports them.
 func (r *Reader) judgedRangeOf(files []File) Range {
 	judged := r.RangeOf(files)
 	judged.Limits = lists.Reject(judged.Limits, func(limit Limit) bool {
-		return limit.Subject.Kind == schema.KindCRD && knownOrPlanned().Without(limit.Refusing).IsEmpty()
+		isRefusedByAll := knownOrPlanned().Without(limit.Refusing).IsEmpty()
+		return limit.Subject.Kind == schema.KindCRD && isRefusedByAll
 	})
 	return judged
 }
 
-// unsupportedFindings returns a defect for each manifest that any of some supported releases refuses. The manifests that fail
-// on the same releases share a cause.
+// unsupportedFindings returns a defect for each of the new side's manifests that a supported Kubernetes release
+// refuses. after holds the reasons for the refusals. The manifests that fail on the same releases share a cause.
 func unsupportedFindings(after Range, supported kuberelease.Releases) []finding.Finding {
 	return lists.Map(after.LimitsOn(supported), func(limit Limit) finding.Finding {
 		refusing := finding.Word(limit.Refusing.And(supported).String())
@@ -141,8 +154,9 @@ func unsupportedFindings(after Range, supported kuberelease.Releases) []finding.
 	})
 }
 
-// lostReleaseFindings returns a finding for each manifest that costs the project a watched Kubernetes release. Usually that
-// raises the minimum, and only the manifests that set the new one are named.
+// lostReleaseFindings returns a finding for each manifest that keeps the project from installing on a Kubernetes
+// release that accepted the old side. Usually the minimum has risen, as from 1.25 to 1.31, and then only the manifests
+// that need 1.31 are named. Otherwise each finding lists the lost releases that refuse its manifest.
 func (c Comparison) lostReleaseFindings(before, after Range) []finding.Finding {
 	lost := c.lost(before, after)
 	if lost.IsEmpty() {
@@ -151,9 +165,11 @@ func (c Comparison) lostReleaseFindings(before, after Range) []finding.Finding {
 
 	oldMinimum, _ := before.Ends()
 	newMinimum, _ := after.Ends()
-	if lost.Last() < newMinimum && oldMinimum <= lost.First() {
+	isMinimumRaised := oldMinimum <= lost.First() && lost.Last() < newMinimum
+	if isMinimumRaised {
 		raise := finding.Statement{Old: finding.Word(oldMinimum.String()), New: finding.Word(newMinimum.String())}
-		return lists.Map(after.LimitsOn(kuberelease.Only(newMinimum-1)), func(limit Limit) finding.Finding {
+		settingMinimum := after.LimitsOn(kuberelease.Only(newMinimum - 1))
+		return lists.Map(settingMinimum, func(limit Limit) finding.Finding {
 			return limit.finding(finding.KubernetesNarrowed, raise)
 		})
 	}
@@ -178,8 +194,9 @@ func newAPIFindings(before, after Range) []finding.Finding {
 	return findings
 }
 
-// finding returns a finding about the limit's manifest, which gives the limit as the reason for a statement. Its cause
-// depends only on the statement's form and on what it names as new, so that all the manifests with one effect share it.
+// finding returns a finding about the manifest that some Kubernetes releases refuse. statement tells the effect, such
+// as that the minimum rose to 1.31, and the limit gives the reason. The cause's ID depends only on the rule, the
+// statement's form and its new value, so that all the manifests with the same effect count as one cause.
 func (l Limit) finding(rule finding.RuleID, statement finding.Statement) finding.Finding {
 	f := l.Finding(rule, statement)
 	f.Schema = l.Schema

@@ -34,7 +34,7 @@ type Limit struct {
 	Schema string
 }
 
-// Add takes in the range of further files.
+// Add merges in the results for further files, so that r tells which Kubernetes releases accept both sets together.
 func (r *Range) Add(other Range) {
 	r.Limits = append(r.Limits, other.Limits...)
 	r.Dropping = r.Dropping.Or(other.Dropping)
@@ -43,10 +43,12 @@ func (r *Range) Add(other Range) {
 	r.Problems = append(r.Problems, other.Problems...)
 }
 
-// knownOrPlanned returns the releases of which anything can be said.
+// knownOrPlanned returns the Kubernetes releases that can be judged: the oldest in the built-in table, and all that
+// follow. For those past the table's end, the judgment rests on Kubernetes' plans, such as announced removals.
 func knownOrPlanned() kuberelease.Releases { return kuberelease.From(k8sversions.Embedded().Oldest()) }
 
-// Releases returns those that install everything. Past the built-in table, it goes by Kubernetes' plans.
+// Releases returns the Kubernetes releases that accept all the files. For releases that are newer than the built-in
+// table, it goes by Kubernetes' plans, such as announced removals.
 func (r Range) Releases() kuberelease.Releases {
 	releases := knownOrPlanned()
 	for _, limit := range r.Limits {
@@ -55,16 +57,19 @@ func (r Range) Releases() kuberelease.Releases {
 	return releases
 }
 
-// APIsToTurnOn lists the apiVersions that a cluster has to turn on.
+// APIsToTurnOn lists the apiVersions that the files use and that are off by default, so that a cluster has to turn them
+// on before it can install the files.
 func (r Range) APIsToTurnOn() []string {
 	return lists.Distinct(r.OffByDefault, func(limit Limit) string { return limit.Subject.APIVersion() })
 }
 
-// Ends returns the first and the last release of the newest unbroken run that installs everything. last is zero if that
-// run reaches the end of the built-in table, and both are if no release in the table installs everything.
+// Ends returns the minimum and the maximum Kubernetes release that accept all the files. If the accepting releases have
+// a gap, it takes the newest unbroken run: 1.20-1.22 and 1.25-1.30 give 1.25 and 1.30. last is zero if the run reaches
+// the end of the built-in table, so that no maximum is known. Both are zero if no release in the table accepts the
+// files.
 func (r Range) Ends() (first, last kuberelease.Release) {
 	table := k8sversions.Embedded()
-	known := r.Releases().And(table.Specs)
+	known := r.Releases().And(table.Specs) // Specs are the releases in the table, without the planned ones.
 
 	last = known.Last()
 	first = last
@@ -77,8 +82,8 @@ func (r Range) Ends() (first, last kuberelease.Release) {
 	return first, last
 }
 
-// LimitsOn returns a limit for each manifest that any of some releases refuses. Of several in one manifest, it takes the
-// one that the most of those releases refuse.
+// LimitsOn explains why some Kubernetes releases refuse the files. It returns one limit, or reason, for each manifest
+// that any of those releases refuses. If a manifest has several, it takes the one that holds on the most of them.
 func (r Range) LimitsOn(releases kuberelease.Releases) []Limit {
 	refusedBy := func(limit Limit) int { return len(limit.Refusing.And(releases).List()) }
 	concerned := lists.Filter(r.Limits, func(limit Limit) bool { return refusedBy(limit) > 0 })

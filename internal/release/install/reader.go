@@ -22,8 +22,8 @@ type File struct {
 	Schema string
 }
 
-// FilesOf returns the files of a schema that are installed in a cluster, which only those of a set of CRDs are. The schema
-// may be nil.
+// FilesOf returns the files of a schema that get installed in a cluster, each marked with the schema's name. Only a set
+// of CRDs has such files, so a schema of another format has none, and neither does a nil one.
 func FilesOf(name string, loaded *schema.Schema) []File {
 	if loaded == nil || loaded.Format != schema.CRD {
 		return nil
@@ -31,15 +31,16 @@ func FilesOf(name string, loaded *schema.Schema) []File {
 	return lists.Map(loaded.Files, func(file document.Parsed) File { return File{Parsed: file, Schema: name} })
 }
 
-// ManifestFiles returns the files of a source that holds manifests, and is no schema.
+// ManifestFiles wraps the files that the config lists or renders under kubernetes.manifests, such as Deployments, so
+// that they can be checked along with the CRDs. They belong to no schema, and are not parsed yet.
 func ManifestFiles(set source.Set) []File {
 	return lists.Map(set.Files, func(file source.File) File { return File{Parsed: document.Parsed{File: file}} })
 }
 
-// seed is that of every file's hash.
+// seed is shared by all the files' hashes, so that those can be compared.
 var seed = maphash.MakeSeed()
 
-// hash returns a number that stands for the file's content in this run.
+// hash returns a hash of the file's content, by which equal files are recognised. It differs from run to run.
 func (f File) hash() uint64 { return maphash.Bytes(seed, f.Data) }
 
 // Reader works out the ranges of files. It remembers them, since a series of releases has much the same files.
@@ -57,7 +58,8 @@ type fileKey struct {
 	hash         uint64
 }
 
-// RangeOf returns what the Kubernetes releases make of some files.
+// RangeOf works out which Kubernetes releases accept all of some files, and why the others do not. It checks the files
+// in parallel.
 func (r *Reader) RangeOf(files []File) Range {
 	var all Range
 	for _, ofFile := range lists.MapInParallel(files, r.rememberedRangeOf) {
@@ -66,7 +68,8 @@ func (r *Reader) RangeOf(files []File) Range {
 	return all
 }
 
-// rememberedRangeOf returns the range of one file, and works it out only the first time.
+// rememberedRangeOf works out which Kubernetes releases accept one file. It caches the answer by the file's schema,
+// path and content, since a project's releases have much the same files.
 func (r *Reader) rememberedRangeOf(file File) Range {
 	key := fileKey{schema: file.Schema, path: file.Path, hash: file.hash()}
 	if known, isKnown := r.ranges.Load(key); isKnown {
@@ -77,7 +80,8 @@ func (r *Reader) rememberedRangeOf(file File) Range {
 	return ofFile
 }
 
-// rangeOfFile scans each manifest in a file against every Kubernetes release.
+// rangeOfFile checks each manifest in a file against every Kubernetes release, and collects which releases refuse it
+// and why, which may drop some of its fields, and what could not be read.
 func (r *Reader) rangeOfFile(file File) Range {
 	manifests, problems := file.manifests()
 	acceptances := lists.MapInParallel(manifests, func(m manifest.Manifest) scan.Acceptance {
@@ -93,15 +97,19 @@ func (r *Reader) rangeOfFile(file File) Range {
 		}
 		ofFile.Limits = append(ofFile.Limits, lists.Map(acceptance.Limits, inSchema)...)
 		ofFile.OffByDefault = append(ofFile.OffByDefault, lists.Map(acceptance.OffByDefault, inSchema)...)
-		// A schema has loaded already, so a placeholder in one of its labels is no reason to doubt it.
-		if file.Documents == nil {
+		// A file of a schema has loaded already, so what the scan cannot read in it, such as a placeholder in a label,
+		// is no reason to doubt it.
+		isOfSchema := file.Documents != nil
+		if !isOfSchema {
 			ofFile.Problems = append(ofFile.Problems, acceptance.Problems...)
 		}
 	}
 	return ofFile
 }
 
-// manifests returns the objects in the file that are installed. Those are all but the patches that kustomize applies to CRDs.
+// manifests returns the objects in the file that get installed, which are all but the patches that kustomize applies to
+// CRDs. A file of a schema was parsed when that was loaded. Any other is parsed here, and problems are the errors in
+// it.
 func (f File) manifests() (manifests []manifest.Manifest, problems []error) {
 	if f.Documents == nil {
 		contents := manifest.Read([]source.File{f.File})

@@ -28,7 +28,8 @@ type builds struct {
 }
 
 // newBuilds returns an empty store for the schemas and provider binaries that the config's commands will generate. The
-// caller must call its remove method, which deletes the temporary files.
+// commands run in a temporary checkout: the one that a series of releases shares, if the options have it, or else a new
+// one. The caller must call the store's remove method, which deletes the temporary files.
 func (o Options) newBuilds() *builds {
 	return &builds{
 		ofWorkingTree: map[config.Schema]source.Set{},

@@ -23,8 +23,10 @@ type checkout struct {
 	lastCommand string
 }
 
-// prepare makes the folder hold a tree's files and nothing else, for a command to run on, and returns its path. That is
-// the same in each run, so that Go compiles only the packages that differ from those of the last checkout.
+// prepare makes the temporary checkout hold a tree's files and nothing else, for a command to run on, and returns its
+// path. It reuses the last tree's folder only if this command and the last both go by the files' content (see
+// goesByContent). The path is the same from run to run, so that Go's build cache serves for the packages that have not
+// changed.
 func (c *checkout) prepare(ctx context.Context, in *tree.Tree, command string) (dir string, err error) {
 	mayReuse := c.dir != "" && goesByContent.MatchString(c.lastCommand) && goesByContent.MatchString(command)
 	c.lastCommand = command
@@ -43,7 +45,7 @@ func (c *checkout) prepare(ctx context.Context, in *tree.Tree, command string) (
 	return c.dir, in.Store.Export(ctx, c.dir)
 }
 
-// remove deletes the folder, if there is one.
+// remove deletes the temporary checkout's folder, if one has been made.
 func (c *checkout) remove() {
 	if c.dir != "" {
 		c.removeDir()

@@ -117,9 +117,10 @@ func (p *Plan) heedLaterPatch(ctx context.Context) error {
 	return nil
 }
 
-// findingsAround returns the findings from the baseline to a later patch of it, such as v1.2.1 after v1.2.0, and those
-// from the patch to the files to be released. If the patch changed no schema it returns neither, since the second would
-// repeat the baseline's. That holds for most patches, and git's blob IDs show it without reading a file.
+// findingsAround makes two comparisons with a patch that was released on another branch after the baseline, such as
+// v1.2.1 after v1.2.0. They tell which changes that patch has shipped already. inPatch is from the baseline to the
+// patch, and sincePatch from the patch to the files to be released. If the patch changed no schema it returns neither,
+// since sincePatch would only repeat the comparison with the baseline.
 func (p *Plan) findingsAround(ctx context.Context, patch versioning.Release) (inPatch, sincePatch []finding.Finding, err error) {
 	inPatch, err = p.findingsSince(ctx, p.Previous.Release, p.treeOf(patch))
 	if err != nil || len(inPatch) == 0 {
@@ -138,8 +139,9 @@ func (p *Plan) ReleasedCommits() []string {
 	return p.Previous.Commits()
 }
 
-// WithoutShipped returns findings without those that a later patch of the previous release has shipped already. A break
-// stays, since it still sets the version.
+// WithoutShipped leaves out the findings that a patch on another branch has shipped already, such as v1.2.1 when the
+// baseline is v1.2.0, so that the changelog does not announce them again. A break stays, since it still sets the
+// version.
 func (p *Plan) WithoutShipped(findings []finding.Finding) []finding.Finding {
 	hasShipped := isAmong(p.inLaterPatch)
 	return lists.Reject(findings, func(f finding.Finding) bool { return f.Severity != finding.Breaking && hasShipped(f) })

@@ -22,8 +22,8 @@ type goSDKPair struct {
 	old, new   *gosdk.SDK
 }
 
-// readGoSDKs finds the Go SDK of each Pulumi schema that the new tree has, in both trees. A go.mod that cannot be read
-// is listed as not checked.
+// readGoSDKs finds the Go SDK of each of the new tree's Pulumi schemas, in both trees, and keeps them so that AsRelease
+// can check their module paths. A go.mod of the new tree that cannot be read is listed as not checked.
 func (c *comparer) readGoSDKs(ctx context.Context, pairs []*pair) error {
 	if !slices.ContainsFunc(pairs, (*pair).mayBePulumi) {
 		return nil // That spares the listing of the whole tree.
@@ -37,6 +37,7 @@ func (c *comparer) readGoSDKs(ctx context.Context, pairs []*pair) error {
 		return nil
 	}
 	isEdited := func(module git.Entry) bool { return c.isEdited(ctx, module.Path) }
+	// Even with an unchanged schema, an SDK can be wrong: for the release's version, or after an edit of its go.mod.
 	needsUnchanged := c.WholeRelease || slices.ContainsFunc(modules, isEdited)
 	hasSDKFolder := slices.ContainsFunc(entries, func(entry git.Entry) bool { return strings.Contains("/"+entry.Path, "/sdk/") })
 
@@ -59,8 +60,9 @@ func (c *comparer) readGoSDKs(ctx context.Context, pairs []*pair) error {
 	return ctx.Err()
 }
 
-// mayBePulumi reports whether the new side is a Pulumi package or, if it has not changed and so is not loaded, is one
-// file as such a package is.
+// mayBePulumi reports whether the schema may be a Pulumi package in the new tree, and so may have a Go SDK. An
+// unchanged schema is not loaded, so its format is unknown. It then counts if it is a single JSON or YAML file, as a
+// Pulumi schema is.
 func (p *pair) mayBePulumi() bool {
 	if p.new.loaded != nil {
 		return p.new.loaded.Format == schema.Pulumi
@@ -68,8 +70,9 @@ func (p *pair) mayBePulumi() bool {
 	return p.isUnchanged && tree.IsDocument(p.new.Path)
 }
 
-// mayHaveGoSDK tells from names alone whether a schema could be a Pulumi package with a Go SDK. That spares an operator,
-// which has a go.mod too, the loading of CRDs that have not changed.
+// mayHaveGoSDK guesses from paths alone whether a schema could be a Pulumi package with a Go SDK. It has to be a single
+// JSON or YAML file, and either be named like schema.json, or be in a repository that has a folder called sdk
+// (hasSDKFolder). That spares an operator, which has a go.mod too, the loading of CRDs that have not changed.
 func mayHaveGoSDK(s side, hasSDKFolder bool) bool {
 	return tree.IsDocument(s.Path) && (hasSDKFolder || strings.HasPrefix(path.Base(s.Path), "schema."))
 }
@@ -82,8 +85,10 @@ func goSDKOf(ctx context.Context, in *tree.Tree, loaded *schema.Schema) (*gosdk.
 	return gosdk.Find(ctx, in, loaded.Package)
 }
 
-// AsRelease returns the comparison as that of a release, which adds the defects that keep Go users from fetching a
-// Pulumi SDK. previous is the version of the old tree, and version that of the new one. Either may be the zero Tag.
+// AsRelease returns the comparison with the findings added that depend on version numbers: the defects that keep Go
+// users from fetching a Pulumi SDK, such as a module without /v2 at v2.0.0. A defect that the previous release had too
+// gives only a warning. previous is the version of the old tree, and version that of the new one. Either may be the
+// zero Tag.
 func (c Comparison) AsRelease(previous, version versioning.Tag) Comparison {
 	for _, sdk := range c.goSDKs {
 		c.Findings = sdk.withMoveOfImportPath(c.Findings, previous)
@@ -103,9 +108,10 @@ func (c Comparison) AsRelease(previous, version versioning.Tag) Comparison {
 	return c
 }
 
-// withMoveOfImportPath corrects what the schemas alone say of the SDK's import path. A move is dropped if it only mends
-// the previous release, since it would otherwise need the next major version, and with that yet another path. A move
-// is added if only the module shows it.
+// withMoveOfImportPath corrects the finding that the SDK's Go import path has changed, using what the go.mod files
+// show. It drops the finding if the change only adds the major version that the previous release should have had, such
+// as /v2 after v2.0.0. As a break, that would need v3.0.0, and so yet another path. It adds the finding if the path has
+// changed and the schemas do not show it.
 func (p goSDKPair) withMoveOfImportPath(findings []finding.Finding, previous versioning.Tag) []finding.Finding {
 	isMove := func(f finding.Finding) bool {
 		return f.Schema == p.schemaName && f.Change.About == finding.GoImportPath
@@ -121,7 +127,7 @@ func (p goSDKPair) withMoveOfImportPath(findings []finding.Finding, previous ver
 	return p.withFinding(findings, move)
 }
 
-// withFinding returns a sorted copy of findings that has one more, about the SDK.
+// withFinding returns a sorted copy of findings with f added, marked as belonging to the SDK's schema.
 func (p goSDKPair) withFinding(findings []finding.Finding, f finding.Finding) []finding.Finding {
 	f.Schema = p.schemaName
 	all := append(slices.Clone(findings), f)
@@ -129,8 +135,10 @@ func (p goSDKPair) withFinding(findings []finding.Finding, f finding.Finding) []
 	return all
 }
 
-// withoutInherited leaves out the defects that the previous release had too, since the gate judges what a release
-// changes. A pre-release excuses no release, as it is made to find such faults in time.
+// withoutInherited leaves out the Go SDK's defects that the previous release had too, since the gate judges only what a
+// release changes. previous and version are the versions of the old and the new tree, or zero Tags. If the previous one
+// is a pre-release and the new one has a version, all the defects stay, since a pre-release is made to find them in
+// time.
 func (p goSDKPair) withoutInherited(defects []finding.Finding, previous, version versioning.Tag) []finding.Finding {
 	if version.Exists() && previous.Exists() && previous.IsPrerelease() {
 		return defects
@@ -139,8 +147,9 @@ func (p goSDKPair) withoutInherited(defects []finding.Finding, previous, version
 	return lists.Reject(defects, func(f finding.Finding) bool { return slices.Contains(inherited, f.Cause) })
 }
 
-// goSDKReminders returns a warning for each Go SDK that has to move before the next version can be released, if the
-// changes need a major bump. It is for changes that are not yet a release, and so have no defect.
+// goSDKReminders returns a warning for each Go SDK whose module path has to change before the next version is released,
+// as to end in /v2 for v2.0.0. It does so only if the changes need a major bump. It is for changes that are not yet a
+// release, such as a pull request, where the old path is no defect yet.
 func (c Comparison) goSDKReminders(next versioning.Tag, bump versioning.Bump) []text.Rich {
 	if bump != versioning.BumpMajor {
 		return nil

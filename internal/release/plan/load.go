@@ -19,8 +19,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// Load reads one schema of a tree as a comparison would, and so runs its command, if it has one, in a temporary checkout.
-// It returns nil if that gives no file.
+// Load reads one schema of a tree as a comparison would, for a caller that has nothing to compare it with. If the
+// config's entry has a command, it runs that in a temporary checkout. It returns nil if the tree or the command gives
+// no file.
 func Load(ctx context.Context, in *tree.Tree, entry config.Schema) (*schema.Schema, error) {
 	options := Options{AllowAbsent: true}
 	c := &comparer{Options: options, built: options.newBuilds(), after: in}

@@ -122,10 +122,12 @@ func (p *Plan) decide() {
 	p.Version = p.asTag(cmp.Or(p.gate.Version, next))
 }
 
-// askGate judges the comparison, with the defects of its Go SDKs, and returns the comparison's warnings too. Those
-// defects depend on the major version, and without a given one only the verdict tells which comes next. The SDKs are
-// held to that version if the release would otherwise ship under it. A pull request is no release, and a refused release
-// may yet get another version, so those get only a reminder.
+// askGate decides whether the release may ship, and returns the verdict, the next version and the comparison's
+// warnings. title heads the verdict.
+//
+// A Pulumi Go SDK's module path has to fit the major version, but unless a version is given, only the verdict tells
+// which comes next. So it first judges without a version, and then checks the SDKs against the one that results. A pull
+// request (OneBranch) is no release, and a refused release may yet get another version, so those get only a reminder.
 func (p *Plan) askGate(title text.Rich) (verdict policy.Verdict, next versioning.Tag, warnings []text.Rich) {
 	comparison := p.Comparison.AsRelease(p.startVersion(), p.gate.Version)
 	verdict, next = policy.Decide(p.request.Config, title, comparison.Result, p.gate)
@@ -144,7 +146,8 @@ func (p *Plan) askGate(title text.Rich) (verdict policy.Verdict, next versioning
 	return verdict, next, asNext.Warnings
 }
 
-// startVersion is the version that the files at the plan's start were released as, or else the last one before them.
+// startVersion returns the version of the plan's old side, against which that side's Go SDKs are checked. It is the
+// revision that the user asked to start from, if that names a version, and otherwise the previous release.
 func (p *Plan) startVersion() versioning.Tag {
 	if tag, isTag := versioning.ParseTag(p.request.From); isTag {
 		return tag

@@ -37,14 +37,18 @@ type providerBuild struct {
 // errHookFailed marks a build that may succeed in a checkout without the hook.
 var errHookFailed = errors.New("the command fails once the code that reads the declarations is added")
 
-// run builds the provider, and returns its schema with what its source declares. If the declarations cannot be had, the
-// result says why, and has the schema alone.
+// run builds a Terraform provider, and returns its schema with what its Go source declares, such as defaults. Those are
+// read by the hook, which is code that is added to the build. If the build fails with the hook, it is tried without,
+// and then once more with it. If only the plain build works, the result has the schema alone, and says why.
 func (b providerBuild) run(ctx context.Context) (source.Set, error) {
 	set, hookErr := b.attempt(ctx, gosource.Inject)
 	if !errors.Is(hookErr, errHookFailed) || ctx.Err() != nil {
 		return set, hookErr
 	}
-	withoutHook, err := b.attempt(ctx, func(string) (*gosource.Checkout, error) { return nil, hookErr })
+
+	// This adds no hook, and gives the first failure as the reason why the declarations are missing.
+	skipHook := func(string) (*gosource.Checkout, error) { return nil, hookErr }
+	withoutHook, err := b.attempt(ctx, skipHook)
 	if err != nil {
 		return source.Set{}, err
 	}
@@ -57,7 +61,9 @@ func (b providerBuild) run(ctx context.Context) (source.Set, error) {
 	return set, err
 }
 
-// attempt builds the provider in a clean checkout, to which inject may first add the hook.
+// attempt builds a Terraform provider once, in a clean checkout, and reads its schema from the binary. inject first
+// adds the hook that reports what the Go source declares, or else returns why it does not, which the result then
+// records. A build that fails with the hook gives errHookFailed. A command that makes no binary gives an empty result.
 func (b providerBuild) attempt(ctx context.Context, inject func(dir string) (*gosource.Checkout, error)) (source.Set, error) {
 	dir, err := b.checkout.prepare(ctx, b.in, b.entry.Command)
 	if err != nil {
@@ -97,8 +103,9 @@ func (b providerBuild) attempt(ctx context.Context, inject func(dir string) (*go
 	return set, errors.Join(err, ctx.Err())
 }
 
-// identifyInputs gives each side of a provider the key of the files that it is built from, if those are known. The working
-// tree's provider can then be cached as a commit's is. A tree that cannot be read gets no key, and its build reports the fault.
+// identifyInputs gives each side of a Terraform provider a key: a hash of the files that it is built from, if those are
+// known. Equal keys show that there is nothing to compare, and the working tree's build can be cached by its key as a
+// commit's is. A tree that cannot be read gets no key, and its build reports the fault.
 func (c *comparer) identifyInputs(ctx context.Context, p *pair) {
 	// To read all the Go files of a commit that only GitHub has would take a request for each.
 	if p.new.Binary() == "" || c.after.IsRemote() {
@@ -110,12 +117,14 @@ func (c *comparer) identifyInputs(ctx context.Context, p *pair) {
 	}
 
 	p.new.inputsKey, _ = inputs.Key(ctx, c.after)
+	// The inputs were worked out from the new command, and say nothing of another one.
 	if p.old.Path == p.new.Path && p.old.Command == p.new.Command {
 		p.old.inputsKey, _ = inputs.Key(ctx, c.before)
 	}
 }
 
-// buildsAlike reports whether both trees are sure to build the same provider, so that there is nothing to compare.
+// buildsAlike reports whether both trees are sure to build the same Terraform provider, so that there is nothing to
+// compare. They are if the files that it is built from have the same hash (inputsKey) in both.
 func (c *comparer) buildsAlike(ctx context.Context, p *pair) bool {
 	if p.new.inputsKey == "" || p.new.inputsKey != p.old.inputsKey {
 		return false
@@ -134,7 +143,8 @@ func (c *comparer) buildsAlike(ctx context.Context, p *pair) bool {
 // and those of the command itself, overrule them.
 const quickLinkFlags = "-ldflags=-w"
 
-// withQuickLink returns the setting of GOFLAGS under which a provider is built: quickLinkFlags, and then the user's own.
+// withQuickLink returns the environment entry "GOFLAGS=..." under which a provider is built. It has the linker leave
+// out debugging information, which saves time, and then has the user's own flags.
 func withQuickLink(ctx context.Context) string {
 	// The user's flags may be in Go's own settings, which the variable would hide.
 	own, _ := exec.CommandContext(ctx, "go", "env", "GOFLAGS").Output() // Without Go, the command does not build with it.
@@ -162,7 +172,9 @@ func (c *comparer) pointAtSource(ctx context.Context, p *pair, findings []findin
 	pointAt(ctx, c.after, p.new.loaded, inNew, func(f *finding.Finding) finding.Place { return upgrade.Successor(f.Place) })
 }
 
-// pointAt moves findings to the lines of one tree's Go source. placeOf gives a finding's place by that tree's names.
+// pointAt sets the file and line of each finding to where one tree's Go source declares its field or resource. loaded
+// is that tree's Terraform schema. placeOf returns a finding's place as that tree names it, which matters after a
+// rename. A finding whose declaration is not found keeps its position.
 func pointAt(
 	ctx context.Context, in *tree.Tree, loaded *schema.Schema, findings []*finding.Finding, placeOf func(*finding.Finding) finding.Place,
 ) {

@@ -64,15 +64,18 @@ func (p *Plan) Open(version versioning.Tag, cause string) (raised bool) {
 	return true
 }
 
-// HasFixedVersion reports whether the user, a tag or Fix has chosen the version, so that nothing raises it.
+// HasFixedVersion reports whether the release's version was given, and is not worked out from the changes. It can be
+// given by the user, by a tag, or through Fix. Release notes cannot raise such a version.
 func (p *Plan) HasFixedVersion() bool { return p.gate.Version.Exists() }
 
-// Fix gives the release a version that a maintainer has asked for in the repository, even if notes need a higher one.
-// It only warns if the version cannot be released, or is too small a step for the schema changes. cause says in messages
-// what asked for the version. The plan must have no fixed version yet.
+// Fix pins the release to a version that a maintainer has asked for in the repository, as with release-please's
+// "Release-As", even if the notes need a higher one. If that version cannot be released, or is too small a step for the
+// schema changes, Fix warns and pins nothing. cause says in messages what asked for the version. The plan must have no
+// fixed version yet.
 func (p *Plan) Fix(version versioning.Tag, cause string) {
-	version = p.Previous.Spell(version)
-	if obstacle := cmp.Or(p.obstacleTo(version), p.shortfallOf(version)); obstacle != "" {
+	version = p.Previous.Spell(version) // Write it as the repository writes its tags.
+	obstacle := cmp.Or(p.obstacleTo(version), p.shortfallOf(version))
+	if obstacle != "" {
 		p.warn("The version is not set to %s by %s, since %s.", version.Name, cause, obstacle)
 		p.decide()
 		return
@@ -96,8 +99,9 @@ func (p *Plan) WhyRaised() string {
 	return fmt.Sprintf("the tag %s, which shows that another branch makes the patches of its line", latest.Name)
 }
 
-// isMinorForOtherBranch reports whether the next version is a minor one only because the previous release's line is patched
-// on another branch. needed is the bump that the changes themselves need.
+// isMinorForOtherBranch reports whether the next version is a minor one only because another branch makes the patches
+// of the previous release. If release-1.5 has tagged v1.5.1, main goes on to v1.6.0 even with changes that need only a
+// patch. needed is the bump that the changes themselves need.
 func (p *Plan) isMinorForOtherBranch(next versioning.Tag, needed versioning.Bump) bool {
 	if p.HasFixedVersion() || needed.Exceeds(versioning.BumpPatch) || !p.Previous.LeavesPatchesToOtherBranch() {
 		return false

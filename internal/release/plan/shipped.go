@@ -26,14 +26,17 @@ type Shipped struct {
 	Skipped []text.Rich
 }
 
-// ReadShipped finds and loads the schemas and the manifests of a tree. The options have to come from ForPast.
+// ReadShipped loads what the release with a tree's files ships: its CRDs, manifests and Pulumi schemas. The table of
+// Kubernetes versions is worked out from those. A schema or a set of manifests that cannot be read is listed as
+// skipped, and is no error. The options have to come from ForPast.
 func ReadShipped(ctx context.Context, in *tree.Tree, options Options) (Shipped, error) {
 	c := &comparer{Options: options, built: options.newBuilds(), before: tree.Empty(), after: in}
 	defer c.built.remove()
 	if err := c.listSchemas(ctx); err != nil {
 		return Shipped{}, err
 	}
-	// A release from before a rewrite has none of today's schemas, and may have others.
+	// A release from before a rewrite has none of today's schemas, and may have others. So its files are searched,
+	// unless listSchemas has done that already.
 	hasSchema := func(entry config.Schema) bool { return !entry.Ignore && c.hasSchema(ctx, in, entry) }
 	if !slices.ContainsFunc(c.newSchemas, hasSchema) && !c.needsSearch() {
 		if err := c.addFound(ctx, in, c.isUnlisted, &c.newSchemas); err != nil {
@@ -66,7 +69,9 @@ func ReadShipped(ctx context.Context, in *tree.Tree, options Options) (Shipped, 
 	return shipped, ctx.Err()
 }
 
-// compareInstallation adds the findings on which Kubernetes releases install all that the new tree ships.
+// compareInstallation checks which Kubernetes releases accept the CRDs and manifests of each tree. It adds a finding
+// where the new tree installs on fewer than the old, or not on all that its config supports. Where a failure may be
+// skipped, as in a review of past releases, a manifest that cannot be read gives a warning and no error.
 func (c *comparer) compareInstallation(ctx context.Context, pairs []*pair) error {
 	oldSettings, newSettings := c.kubernetesOf(ctx, c.before), c.kubernetesOf(ctx, c.after)
 	newManifests, err := c.readManifests(ctx, c.after, newSettings)
@@ -106,18 +111,20 @@ func (c *comparer) compareInstallation(ctx context.Context, pairs []*pair) error
 	return err
 }
 
-// isCheckedOut reports whether one of the two trees has today's files: the working tree, or the commit that it is on. Any
-// other may be older than what the config lists, which is why AllowAbsent is set for it.
+// isCheckedOut reports whether in, which is one of the two compared trees, has today's files, so that today's config
+// applies to it. That holds for the working tree. It also holds for the new tree, unless AllowAbsent says that this may
+// be older than what the config lists.
 func (c *comparer) isCheckedOut(in *tree.Tree) bool {
-	if isWorkingTree := in.Store != nil && in.Commit == ""; isWorkingTree {
+	isWorkingTree := in.Store != nil && in.Commit == ""
+	if isWorkingTree {
 		return true
 	}
 	return in == c.after && !c.AllowAbsent
 }
 
-// kubernetesOf returns the "kubernetes" section that holds for one of the two trees. Today's config speaks for the files
-// that are checked out, and any other tree is held to its own. If that lists no manifests, it may be older than the list,
-// so today's is tried.
+// kubernetesOf returns the config's "kubernetes" section, with the supported versions and the manifests, for one of the
+// two compared trees. The files that are checked out get today's config, and any other tree gets the config that it has
+// itself. If that lists no manifests, it may be from before the list was added, so today's list is used.
 func (c *comparer) kubernetesOf(ctx context.Context, in *tree.Tree) config.Kubernetes {
 	if c.isCheckedOut(in) {
 		return c.Config.Kubernetes
@@ -159,13 +166,16 @@ func (c *comparer) readManifests(ctx context.Context, in *tree.Tree, settings co
 	return files, nil
 }
 
-// allSchemaFiles returns the files of all the CRDs that a tree has. It loads what the comparison could do without. An
-// unchanged schema that fails to load is left out, since a fault in such a file is reported only when it next changes.
+// allSchemaFiles returns the files of all the CRDs that a tree has, for checking where it installs. sideOf picks that
+// tree's side of each pair. It loads in full the schemas that the comparison skipped as unchanged, or cut down to their
+// changed files. One that fails to load is left out, since a fault in an unchanged file is reported only when it next
+// changes.
 func (c *comparer) allSchemaFiles(ctx context.Context, in *tree.Tree, pairs []*pair, sideOf func(*pair) *side) []install.File {
 	var files []install.File
 	for _, p := range pairs {
 		s := *sideOf(p)
-		if p.isAbridged || p.isUnchanged && mayHoldCRDs(s) {
+		needsLoading := p.isAbridged || (p.isUnchanged && mayHoldCRDs(s))
+		if needsLoading {
 			s.loaded = c.loadUnchanged(ctx, in, s)
 		}
 		files = append(files, install.FilesOf(p.name, s.loaded)...)

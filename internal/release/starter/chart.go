@@ -14,9 +14,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// withTriedCommand returns a proposal as the config is to have it. A chart's command is a guess, so it is tried. If it
-// fails, it is tried without each of its flags in turn, since a chart may refuse two switches together. If none of those
-// works either, the entry is disabled, and its remark has helm's answer.
+// withTriedCommand returns the entry that a first config is to have for a proposed schema. A Helm chart's command is a
+// guess, so it is tried. If it fails, it is tried without each of its flags in turn, since a chart may refuse two
+// switches together. If none of those works either, the entry is commented out, and its remark has helm's answer.
 func withTriedCommand(ctx context.Context, working *tree.Tree, proposal discover.Proposal) config.Proposal {
 	tried := proposal.Proposal
 	chart := proposal.Chart

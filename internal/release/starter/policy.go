@@ -26,7 +26,9 @@ const recentReleases = 30
 // keepsDefaults tells the user that no setting was learnt.
 const keepsDefaults = "The config keeps the default release policy."
 
-// isHabit reports whether releases did something often enough to be meant: at least twice, and one time in five.
+// isHabit reports whether past releases did something, such as adding to a schema in a patch, often enough that a first
+// config should allow it. They have to have done it at least twice, and in at least one in five of those that could
+// have.
 func isHabit(tally history.Tally) bool { return tally.Did >= 2 && 5*tally.Did >= tally.Of }
 
 // learnPolicy returns the settings for the habits that a repository's recent releases show, and a few sentences on what
@@ -77,7 +79,9 @@ func learnPolicy(
 	return policy, strings.Join(sentences, " ")
 }
 
-// describeReview returns a sentence on the releases that were compared, and one for each liberty that any of them took.
+// describeReview returns the sentences in which "schemadiff init" tells what it saw in past releases. The first says
+// which were compared, and span words their range, as in "from v1.0.0 to v1.9.0". One follows for each thing that a
+// config can allow and that any of them did, such as adding to a schema in a patch.
 func describeReview(compared []history.Release, span string, habits history.Habits) []string {
 	opening := fmt.Sprintf("Compared %d releases %s, each with the one before.", len(compared), span)
 	if len(compared) == 1 {
@@ -97,8 +101,9 @@ func describeReview(compared []history.Release, span string, habits history.Habi
 	return sentences
 }
 
-// committedSchemas returns the proposed schemas that can be read at a tag without running anything. Where a command
-// generates one, its plain files stand in for it, if the repository has any.
+// committedSchemas returns the proposed schemas that can be read at a past tag without running anything, for learning
+// the release policy. Where a command renders a Helm chart, plain copies of its CRDs stand in for it, if the repository
+// has any.
 func committedSchemas(proposals []discover.Proposal) config.Schemas {
 	var schemas config.Schemas
 	for _, proposal := range proposals {
@@ -112,7 +117,8 @@ func committedSchemas(proposals []discover.Proposal) config.Schemas {
 	return schemas
 }
 
-// reviewRecent reviews the highest of two or more releases.
+// reviewRecent compares each of the newest releases, at most recentReleases of them, with the one before it, and runs
+// no command. releases are sorted lowest first, and there have to be at least two.
 func reviewRecent(ctx context.Context, repo git.Repo, schemas config.Schemas, releases []versioning.Release) (history.History, error) {
 	options := plan.Options{Config: config.Config{Schemas: schemas}, SkipCommands: true}
 	start := releases[max(0, len(releases)-1-recentReleases)]
@@ -120,9 +126,9 @@ func reviewRecent(ctx context.Context, repo git.Repo, schemas config.Schemas, re
 	return history.OfTags(ctx, repo, history.Range{From: start.Tag}, options, time.Time{})
 }
 
-// alphaHabit returns the setting for a repository that often breaks its alpha versions. That setting covers their spec
-// too. So it is left out where an API group has nothing but alpha versions, since those are then no preview, but what
-// all its users write.
+// alphaHabit returns the config's "alpha" setting, which makes a break in an alpha API version only risky, for a
+// repository that often makes such breaks. evidence says how often, and opens the setting's comment. The setting stays
+// off if an API group has nothing but alpha versions, since those are then no preview, but what all its users write.
 func alphaHabit(ctx context.Context, working *tree.Tree, schemas config.Schemas, evidence string) config.Habit {
 	const leftOut = `The setting "alpha" is left out all the same, `
 	groups, err := alphaOnlyGroups(ctx, working, schemas)
@@ -139,7 +145,8 @@ func alphaHabit(ctx context.Context, working *tree.Tree, schemas config.Schemas,
 	}
 }
 
-// alphaOnlyGroups lists the API groups in which a tree's CRDs serve no beta or stable version.
+// alphaOnlyGroups lists the API groups in which a tree's CRDs serve no beta or stable version. Their users have no
+// choice but an alpha one, so a first config should not go easy on breaks there.
 func alphaOnlyGroups(ctx context.Context, working *tree.Tree, schemas config.Schemas) ([]string, error) {
 	var crds []*schema.CustomResource
 	for _, entry := range schemas {
@@ -151,12 +158,11 @@ func alphaOnlyGroups(ctx context.Context, working *tree.Tree, schemas config.Sch
 	}
 
 	isPastAlpha := func(version *schema.Version) bool { return version.Served && !schema.IsAlpha(version.Name) }
+	servesPastAlpha := func(crd *schema.CustomResource) bool { return slices.ContainsFunc(crd.Versions, isPastAlpha) }
+
 	byGroup := lists.ByKey(crds, func(crd *schema.CustomResource) string { return crd.Group })
-	return lists.Reject(slices.Sorted(maps.Keys(byGroup)), func(group string) bool {
-		return slices.ContainsFunc(byGroup[group], func(crd *schema.CustomResource) bool {
-			return slices.ContainsFunc(crd.Versions, isPastAlpha)
-		})
-	}), nil
+	groups := slices.Sorted(maps.Keys(byGroup))
+	return lists.Reject(groups, func(group string) bool { return slices.ContainsFunc(byGroup[group], servesPastAlpha) }), nil
 }
 
 // loadCRDs returns the CRDs of one schema in a tree. A schema of another format has none.

@@ -24,8 +24,9 @@ type Starter struct {
 	Learnt string
 }
 
-// For looks at the working tree and the recent releases of a repository. The only commands that it runs are those that
-// render a chart, and only on a copy of the working tree.
+// For works out a repository's first config, for "schemadiff init". It finds the schemas in the working tree, and
+// learns a release policy from the recent releases. The only commands that it runs are those that render a Helm chart,
+// and only on a copy of the working tree.
 func For(ctx context.Context, repo git.Repo) (Starter, error) {
 	working, err := tree.Working(ctx, repo)
 	if err != nil {
@@ -56,7 +57,8 @@ func stableReleases(ctx context.Context, repo git.Repo) []versioning.Release {
 	return lists.Reject(tags.All, versioning.Release.IsPrerelease)
 }
 
-// nextMajor returns the major version that follows the last of some releases.
+// nextMajor returns the major version that follows the highest release, such as "v2.0.0" after v1.4.2, for the examples
+// in a first config's comments. releases are sorted lowest first.
 func nextMajor(releases []versioning.Release) string {
 	if len(releases) == 0 {
 		return "v1.0.0"

@@ -40,7 +40,9 @@ type Claim struct {
 	Written string
 }
 
-// String words the claim's releases. A chart's "< 1.30" has no start, and so gets none here.
+// String words the Kubernetes releases that the claim names, for the table. A chart's kubeVersion may have no lower
+// bound, and its set then starts at 1.1, the first that a set can hold. So "< 1.30" becomes "up to 1.29", and a range
+// with neither bound becomes "any".
 func (c Claim) String() string {
 	switch {
 	case c.Releases == kuberelease.From(1):
@@ -51,7 +53,7 @@ func (c Claim) String() string {
 	return c.Releases.String()
 }
 
-// TestedReleases returns all the releases that the repository tests with.
+// TestedReleases returns all the Kubernetes releases that the repository's workflows and scripts test with.
 func (c Claims) TestedReleases() kuberelease.Releases {
 	var all kuberelease.Releases
 	for _, claim := range c.Tested {
@@ -84,7 +86,9 @@ type fileClaims struct {
 // fileReader finds the claims in one sort of file. A file that cannot be parsed says nothing.
 type fileReader func(file source.File) fileClaims
 
-// newClaimReader returns a reader for the files of the config's chosen project.
+// newClaimReader returns a reader that finds which Kubernetes versions a repository declares, tests with and builds
+// with. It looks at the files of the config's chosen project. finder tells the repository's own files from examples and
+// vendored code.
 func newClaimReader(cfg config.Config, finder *discover.Finder) *claimReader {
 	return &claimReader{
 		config:       cfg,
@@ -94,8 +98,9 @@ func newClaimReader(cfg config.Config, finder *discover.Finder) *claimReader {
 	}
 }
 
-// read returns what a tree says. settings is the section "kubernetes" of its config. Of several charts or Go modules,
-// the one nearest the root that says anything counts.
+// read returns the Kubernetes versions that a tree's files declare, test with and build with. settings is the section
+// "kubernetes" of its config, whose versions win over a chart's kubeVersion. Of several charts or Go modules, the one
+// nearest the root that names a version counts.
 func (r *claimReader) read(ctx context.Context, in *tree.Tree, settings config.Kubernetes) (Claims, error) {
 	files, err := r.readFiles(ctx, in)
 	if err != nil {
@@ -117,6 +122,7 @@ func (r *claimReader) read(ctx context.Context, in *tree.Tree, settings config.K
 		testsWithAPI = cmp.Or(testsWithAPI, file.testsWithAPI)
 	}
 
+	// kubebuilder's Makefile takes envtest's version from that of k8s.io/api in go.mod, so that version is tested too.
 	if testsWithAPI.File != "" && !api.Releases.IsEmpty() {
 		api.Position = testsWithAPI
 		claims.Tested = append(claims.Tested, api)
@@ -124,7 +130,8 @@ func (r *claimReader) read(ctx context.Context, in *tree.Tree, settings config.K
 	return claims, nil
 }
 
-// readFiles returns what each file of a tree that could hold a claim says, with those nearest the root first.
+// readFiles returns the Kubernetes versions that each of a tree's charts, go.mod files and test setups names, with the
+// files nearest the root first. A file that an earlier tree had with the same content is not read again.
 func (r *claimReader) readFiles(ctx context.Context, in *tree.Tree) ([]fileClaims, error) {
 	entries, err := in.Entries(ctx)
 	if err != nil {
@@ -137,7 +144,7 @@ func (r *claimReader) readFiles(ctx context.Context, in *tree.Tree) ([]fileClaim
 
 	unread := lists.Reject(entries, func(entry git.Entry) bool {
 		_, isKnown := r.byEntry[entry]
-		return isKnown && entry.Blob != ""
+		return isKnown && entry.Blob != "" // Without a blob ID, nothing shows that the content is still the same.
 	})
 	contents, err := in.Read(ctx, unread)
 	if err != nil {
@@ -150,7 +157,8 @@ func (r *claimReader) readFiles(ctx context.Context, in *tree.Tree) ([]fileClaim
 	return lists.Map(entries, func(entry git.Entry) fileClaims { return r.byEntry[entry] }), nil
 }
 
-// rememberedReaderFor is readerFor, worked out once for each path.
+// rememberedReaderFor returns the function that finds the Kubernetes versions in the file at a path, or nil if that
+// file does not count. It caches the answers of readerFor, since every release has much the same paths.
 func (r *claimReader) rememberedReaderFor(file string) fileReader {
 	reader, isKnown := r.readerByPath[file]
 	if !isKnown {
@@ -163,23 +171,27 @@ func (r *claimReader) rememberedReaderFor(file string) fileReader {
 // chartFile matches the name of a Chart.yaml, or of a file that one is made from, such as Chart.template.yaml.
 var chartFile = lazyregexp.New(`^Chart(?:\.\w+)?\.yaml$`)
 
-// readerFor returns the function that finds the claims in a file, or nil if a file at that path has none that count.
-// Workflows serve the whole repository, and any other file only the project that has it.
+// readerFor returns the function that finds the Kubernetes versions in a Chart.yaml, a go.mod or a file that sets up
+// tests. It returns nil for any other file, and for one that does not speak for the chosen project. A go.mod or a test
+// setup at the root serves every project, and so does a test setup in a hidden folder such as .github.
 func (r *claimReader) readerFor(file string) fileReader {
 	isOfProject := r.config.Owns(file)
 	name := path.Base(file)
+	isAtRoot := file == name
 	switch {
 	case chartFile.MatchString(name) && isOfProject && r.finder.IsOwn(file):
 		return readChart
-	case name == "go.mod" && (isOfProject || file == name) && r.finder.IsOwn(file):
+	case name == "go.mod" && (isOfProject || isAtRoot) && r.finder.IsOwn(file):
 		return readGoModule
-	case mayRunTests(file) && (isOfProject || tree.IsHidden(file) || file == name) && !r.finder.IsVendored(file):
+	case mayRunTests(file) && (isOfProject || tree.IsHidden(file) || isAtRoot) && !r.finder.IsVendored(file):
 		return readTestSetup
 	}
 	return nil
 }
 
-// readChart reads the kubeVersion of a Chart.yaml. A release counts if Helm would take its first patch or a late one.
+// readChart returns the Kubernetes releases that the kubeVersion of a Chart.yaml allows. A minor release counts if the
+// constraint allows its first patch or a very late one, so ">= 1.25.3" includes 1.25. A chart that cannot be parsed, or
+// has no valid kubeVersion, gives nothing.
 func readChart(file source.File) fileClaims {
 	var chart struct {
 		KubeVersion yaml.Node `yaml:"kubeVersion"`
@@ -196,7 +208,9 @@ func readChart(file source.File) fileClaims {
 	var releases kuberelease.Releases
 	for _, release := range kuberelease.From(1).List() {
 		minor := uint64(release)
-		if constraint.Check(semver.New(1, minor, 0, "", "")) || constraint.Check(semver.New(1, minor, latePatch, "", "")) {
+		first := semver.New(1, minor, 0, "", "")
+		late := semver.New(1, minor, latePatch, "", "")
+		if constraint.Check(first) || constraint.Check(late) {
 			releases = releases.Or(kuberelease.Only(release))
 		}
 	}
@@ -204,7 +218,9 @@ func readChart(file source.File) fileClaims {
 	return fileClaims{kubeVersion: Claim{Releases: releases, Position: position, Written: chart.KubeVersion.Value}}
 }
 
-// readGoModule reads the versions of Kubernetes' libraries in a go.mod.
+// readGoModule returns the Kubernetes releases of two libraries in a go.mod. client-go's is the one that the project is
+// built with, and k8s.io/api's is the one that kubebuilder's Makefile tests with. A go.mod that cannot be parsed gives
+// nothing.
 func readGoModule(file source.File) fileClaims {
 	module, err := modfile.Parse(file.Path, file.Data, nil)
 	if err != nil {
@@ -213,8 +229,9 @@ func readGoModule(file source.File) fileClaims {
 	return fileClaims{clientGo: libraryOf(module, "k8s.io/client-go"), api: libraryOf(module, "k8s.io/api")}
 }
 
-// libraryOf returns the Kubernetes release of a library that a module builds with: v0.31.2 is that of 1.31. It says
-// nothing if the module lacks the library, or has it at a version that names no release.
+// libraryOf returns the Kubernetes release of a library that a go.mod requires, with the line that sets it: client-go
+// v0.31.2 is that of 1.31. A replace directive wins over the requirement. It returns the zero Claim if the module lacks
+// the library, or has it at a version that names no release.
 func libraryOf(module *modfile.File, library string) Claim {
 	at := slices.IndexFunc(module.Require, func(required *modfile.Require) bool { return required.Mod.Path == library })
 	if at < 0 {

@@ -11,11 +11,12 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
-// rangeOfProviders returns the Kubernetes releases that serve each kind of some Pulumi providers, in at least one of the
-// apiVersions that the provider has for it.
+// rangeOfProviders works out which Kubernetes releases serve all the kinds that some Pulumi providers have resources
+// for. A kind counts as served if any of the provider's apiVersions for it is. This takes the place of "installs on"
+// for a release that ships no manifests.
 //
 // Two sorts of kind do not count. One is off by default in each of those apiVersions. The other was removed before the
-// newest kind arrived, and is only kept for old clusters.
+// newest kind arrived, as PodSecurityPolicy may be: it is only kept for old clusters, and no release serves both.
 func rangeOfProviders(providers []*schema.Schema) install.Range {
 	table := k8sversions.Embedded()
 
@@ -48,8 +49,9 @@ func kindAfterMoves(resource k8sversions.Resource) k8sversions.GroupKind {
 	return k8sversions.GroupKind{Group: api.Group, Kind: api.Kind}
 }
 
-// limitOfKind returns the limit of the releases that serve none of a provider's resources for one kind. It points at the
-// resource that arrived first.
+// limitOfKind returns the Kubernetes releases that serve a kind in none of a Pulumi provider's apiVersions, as a limit
+// on the provider's range. resources are the provider's resources for that kind. The limit points at the schema's entry
+// for the one that Kubernetes served first, since that sets the minimum.
 func limitOfKind(provider *schema.Schema, resources []k8sversions.Resource) install.Limit {
 	refusing := kuberelease.From(k8sversions.Embedded().Oldest())
 	for _, resource := range resources {

@@ -22,7 +22,8 @@ type reader struct {
 	claims   *claimReader
 }
 
-// newReader returns a reader that looks in each release for the schemas that today's files have.
+// newReader returns a reader that makes the rows of the table of Kubernetes versions. today is the repository's current
+// tree, whose schemas it looks for in each release. The caller must close the reader's options.
 func newReader(ctx context.Context, repo git.Repo, today *tree.Tree, options plan.Options) (*reader, error) {
 	options.Finder = discover.NewFinder(repo)
 	options, err := options.ForPast(ctx, today)
@@ -33,7 +34,9 @@ func newReader(ctx context.Context, repo git.Repo, today *tree.Tree, options pla
 	}, err
 }
 
-// rowsOf returns the rows of the chosen releases, lowest first, and then that of the head, if it needs one.
+// rowsOf returns the table's rows for the chosen releases, lowest first. A release without a commit is the upcoming
+// one, and is read from request.Head, the files that will be released next. If there is no such release and no range of
+// tags was asked for, those files get a last row of their own, where it differs from the releases'.
 func (r *reader) rowsOf(ctx context.Context, request Request, chosen []versioning.Release) ([]Row, error) {
 	commits := tree.OpenCommits(request.Repo)
 	defer commits.Close()
@@ -64,15 +67,16 @@ func (r *reader) rowsOf(ctx context.Context, request Request, chosen []versionin
 	}
 
 	head, err := r.rowOf(ctx, request.Head, HeadName)
-	if isNews(ctx, request.Repo, head, chosen, rows) {
+	if headNeedsRow(ctx, request.Repo, head, chosen, rows) {
 		rows = append(rows, head)
 	}
 	return rows, err
 }
 
-// isNews reports whether the head's row differs both from that of the newest release, and from that of the last release
-// that HEAD descends from. The two are not the same on a release branch. rows are those of the releases, lowest first.
-func isNews(ctx context.Context, repo git.Repo, head Row, releases []versioning.Release, rows []Row) bool {
+// headNeedsRow reports whether head, the row of the unreleased files, is worth showing in the table. It is if it
+// differs both from the newest release's row, and from that of the last release that HEAD descends from. The two are
+// not the same on a release branch. rows are those of the releases, in the same order, lowest first.
+func headNeedsRow(ctx context.Context, repo git.Repo, head Row, releases []versioning.Release, rows []Row) bool {
 	if len(rows) > 0 && !head.differsFrom(rows[len(rows)-1]) {
 		return false
 	}
@@ -84,7 +88,8 @@ func isNews(ctx context.Context, repo git.Repo, head Row, releases []versioning.
 	return true
 }
 
-// rowOf returns the row of the release that has the given files.
+// rowOf reads one tree and returns its row of the table, under the given name: which Kubernetes versions it installs
+// on, and which it declares, tests with and builds with.
 func (r *reader) rowOf(ctx context.Context, in *tree.Tree, name string) (Row, error) {
 	contents, err := r.read(ctx, in)
 	return r.check(name, contents), err
@@ -96,7 +101,8 @@ type contents struct {
 	claims  Claims
 }
 
-// read returns the contents of the release that has the given files.
+// read loads what a row of the table needs from one release's tree: the CRDs, manifests and Pulumi schemas that it
+// ships, and the Kubernetes versions that it declares, tests with and builds with.
 func (r *reader) read(ctx context.Context, in *tree.Tree) (contents, error) {
 	shipped, err := plan.ReadShipped(ctx, in, r.options)
 	if err != nil {
@@ -106,7 +112,9 @@ func (r *reader) read(ctx context.Context, in *tree.Tree) (contents, error) {
 	return contents{shipped: shipped, claims: claims}, err
 }
 
-// check returns the row of a release with some contents. Its range is that of its providers only if it installs nothing.
+// check works out which Kubernetes versions accept what a release ships, and returns its row of the table. If the
+// release has no CRD or manifest to check, the row tells instead which versions serve the kinds of its Pulumi
+// providers.
 func (r *reader) check(name string, of contents) Row {
 	installs := r.installs.RangeOf(of.shipped.Files)
 	row := Row{Name: name, Claims: of.claims, NotChecked: of.shipped.Skipped, IsOfProvider: installs.Checked == 0}

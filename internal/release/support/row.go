@@ -61,10 +61,13 @@ const (
 	Empties End = "none"
 )
 
-// IsKnown reports whether all that the release ships was checked.
+// IsKnown reports whether the row can say which Kubernetes versions its release installs on. It cannot if some of the
+// release's files could not be read, or if there was nothing to check.
 func (r Row) IsKnown() bool { return len(r.NotChecked) == 0 }
 
-// Range returns the releases from the row's From to its To, or on from there if nothing ends them.
+// Range returns the Kubernetes releases from the row's minimum (From) to its maximum (To). A To of zero means that
+// there is no maximum, so all later releases are included. If From is zero too, the release installs nowhere, and the
+// set is empty.
 func (r Row) Range() kuberelease.Releases {
 	if r.From != 0 && r.To == 0 {
 		return kuberelease.From(r.From)
@@ -72,7 +75,8 @@ func (r Row) Range() kuberelease.Releases {
 	return kuberelease.Between(r.From, r.To)
 }
 
-// Overstated returns the Kubernetes releases that the row's release declares, and does not install on.
+// Overstated returns the Kubernetes versions that the row's release declares support for, but does not install on. Only
+// the versions in the built-in table count, and not planned ones. A row that could not be checked has none.
 func (r Row) Overstated() kuberelease.Releases {
 	if !r.IsKnown() {
 		return kuberelease.Releases{}
@@ -85,7 +89,9 @@ func (r Row) differsFrom(other Row) bool {
 	return r.Installs != other.Installs || r.IsKnown() != other.IsKnown() || r.Declared.Releases != other.Declared.Releases
 }
 
-// setRange fills in where the row's release installs, and why, unless some of its files could not be read.
+// setRange fills in which Kubernetes versions the row's release installs on, and the manifests that set the minimum and
+// the maximum. installs is the result of checking its files. If some could not be read, or there were none to check,
+// the row says that instead.
 func (r *Row) setRange(installs install.Range) {
 	for _, problem := range installs.Problems {
 		r.NotChecked = append(r.NotChecked, text.Richf("A manifest could not be read: %v.", problem))
@@ -102,13 +108,19 @@ func (r *Row) setRange(installs install.Range) {
 	r.From, r.To = installs.Ends()
 	r.Dropping = installs.Dropping.And(r.Range())
 	r.OffByDefault = installs.APIsToTurnOn()
-	if r.From == 0 {
+	installsNowhere := r.From == 0
+	if installsNowhere {
 		r.Reasons = reasonsForNone(installs)
 		return
 	}
-	r.Reasons = reasonsFor(Starts, r.From, installs.LimitsOn(kuberelease.Only(r.From-1)))
-	if r.To != 0 {
-		r.Reasons = append(r.Reasons, reasonsFor(Stops, r.To, installs.LimitsOn(kuberelease.Only(r.To+1)))...)
+
+	// Each end is set by the manifests that the Kubernetes release just beyond it refuses.
+	refusedBelow := installs.LimitsOn(kuberelease.Only(r.From - 1))
+	r.Reasons = reasonsFor(Starts, r.From, refusedBelow)
+	hasMaximum := r.To != 0
+	if hasMaximum {
+		refusedAbove := installs.LimitsOn(kuberelease.Only(r.To + 1))
+		r.Reasons = append(r.Reasons, reasonsFor(Stops, r.To, refusedAbove)...)
 	}
 }
 
@@ -126,7 +138,9 @@ func reasonsForNone(installs install.Range) []Reason {
 	return reasons
 }
 
-// reasonsFor words the first few limits that set an end of the range.
+// reasonsFor writes the sentences that explain one end of a row's range, such as that an Ingress needs Kubernetes 1.19
+// or later. end says whether that is the minimum, the maximum or an empty range, and release is the Kubernetes release
+// there. Each limit is one manifest's reason, and only the first few are worded.
 func reasonsFor(end End, release kuberelease.Release, limits []install.Limit) []Reason {
 	var reasons []Reason
 	for _, limit := range limits[:min(len(limits), mostReasons)] {

@@ -36,8 +36,9 @@ type Request struct {
 	Listed []string
 }
 
-// Rows returns a row for each release that the request asks for, newest first. Without a range of tags, the head has a
-// row too if it differs from the releases in where it installs or in what it declares.
+// Rows returns the table of Kubernetes versions: a row for each of the project's releases that the request asks for,
+// newest first. Unless it asks for a range of tags, the unreleased files get a row too if they differ from the releases
+// in where they install or in what they declare. It fails if no row could be checked.
 func Rows(ctx context.Context, request Request) ([]Row, error) {
 	var named versioning.Tag
 	if request.Tags != nil {
@@ -70,7 +71,8 @@ func Rows(ctx context.Context, request Request) ([]Row, error) {
 	return rows, requireSomeRange(rows)
 }
 
-// RowOf returns the row of one tree, such as that of the release whose notes are being written.
+// RowOf works out which Kubernetes versions one tree installs on, and which it declares, as a row of the table. It is
+// for a single release, such as the one whose notes are being written.
 func RowOf(ctx context.Context, repo git.Repo, in *tree.Tree, options plan.Options) (Row, error) {
 	reader, err := newReader(ctx, repo, in, options)
 	if err != nil {
@@ -80,9 +82,10 @@ func RowOf(ctx context.Context, repo git.Repo, in *tree.Tree, options plan.Optio
 	return reader.rowOf(ctx, in, in.String())
 }
 
-// preparedAmong finds, among the rows of an earlier table, the version that was prepared and has no tag yet. Its row is
-// kept, so that the table is current both before and after the release. It fails if the clone seems to lack the tag of a
-// row, since an update would then drop that row, or fill it from the wrong files.
+// preparedAmong finds the version that was prepared for release and has no tag yet, or returns the zero Tag. listed
+// names the rows of the table that is being updated. That version keeps its row, so that the table is current both
+// before and after it is tagged. Any other row without a tag is an error: the clone seems to lack tags, and an update
+// would drop that row, or fill it from the wrong files.
 func preparedAmong(listed []string, releases *versioning.Releases) (versioning.Tag, error) {
 	var untagged []versioning.Tag
 	for _, name := range listed {
@@ -103,7 +106,8 @@ func preparedAmong(listed []string, releases *versioning.Releases) (versioning.T
 		`run "git fetch --tags", or delete the row of what was never released`, text.Some(names, namesShown))
 }
 
-// couldComeNext reports whether a version is higher than every release, or else than every one of its own line.
+// couldComeNext reports whether an untagged version could be the next release. It has to be higher than every tagged
+// release of its own line, as v1.5.3 is after v1.5.2, or higher than all of them if it starts a new line.
 func couldComeNext(version versioning.Tag, tagged []versioning.Release) bool {
 	earlier := lists.Filter(tagged, func(release versioning.Release) bool { return release.SharesLine(version) })
 	if len(earlier) == 0 {
@@ -112,7 +116,9 @@ func couldComeNext(version versioning.Tag, tagged []versioning.Release) bool {
 	return lists.All(earlier, func(release versioning.Release) bool { return release.Before(version) })
 }
 
-// chosenAmong returns the releases that get a row, lowest first. The upcoming one is among them, without a commit.
+// chosenAmong returns the releases that get a row in the table, lowest first. They are those in the request's range of
+// tags or, without one, the last patch of each of the newest few lines, such as v1.4.7 and v1.5.2. The upcoming release
+// is treated like the tagged ones, but has no commit.
 func (r Request) chosenAmong(tagged []versioning.Release) []versioning.Release {
 	all := slices.Clone(tagged)
 	if r.Upcoming.Exists() {
@@ -125,7 +131,9 @@ func (r Request) chosenAmong(tagged []versioning.Release) []versioning.Release {
 
 	var lastPatches []versioning.Release
 	for _, release := range lists.Reject(all, versioning.Release.IsPrerelease) {
-		if last := len(lastPatches) - 1; last >= 0 && lastPatches[last].SharesLine(release.Tag) {
+		// The releases are sorted, so a later patch of a line replaces the one just before it.
+		last := len(lastPatches) - 1
+		if last >= 0 && lastPatches[last].SharesLine(release.Tag) {
 			lastPatches = lastPatches[:last]
 		}
 		lastPatches = append(lastPatches, release)

@@ -48,9 +48,10 @@ func mayRunTests(file string) bool {
 	return setupFile.MatchString(file) && !sampleFolder.MatchString(file) && path.Ext(file) != ".md"
 }
 
-// readTestSetup finds the Kubernetes versions that a file gives to kind or envtest. One may stand where the tool is used,
-// in a variable of the same file that stands there, or in a variable that is named after the tool or, in a workflow, after
-// Kubernetes.
+// readTestSetup finds the Kubernetes versions that a workflow, a Makefile or a script tests with, by way of the tools
+// kind and envtest. A version may be written where the tool is used, as in "kindest/node:v1.31.0", or in a variable
+// that is used there. It may also be in a variable with a telling name, such as ENVTEST_K8S_VERSION or a workflow's
+// k8s_version. In a file such as kind_versions.json, every version counts.
 func readTestSetup(file source.File) fileClaims {
 	lowerCase := bytes.ToLower(file.Data)
 	isList := versionList.MatchString(path.Base(file.Path))
@@ -81,11 +82,13 @@ func readTestSetup(file source.File) fileClaims {
 	return setup.found
 }
 
-// withoutComments splits a file into lines, and cuts off what follows a "#" that begins a word.
+// withoutComments splits a YAML file, a Makefile or a script into trimmed lines, and cuts off the comments, so that a
+// version in one does not count. A comment starts at a "#" that begins a word.
 func withoutComments(content string) []string {
 	lines := strings.Split(content, "\n")
 	for i, line := range lines {
-		code, _, _ := strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #")
+		spaced := " " + strings.ReplaceAll(line, "\t", " ") // Now a space comes before each word, even the first.
+		code, _, _ := strings.Cut(spaced, " #")
 		lines[i] = strings.TrimSpace(code)
 	}
 	return lines
@@ -103,13 +106,16 @@ type testSetup struct {
 	found      fileClaims
 }
 
-// readUses notes the version, or the variable, that a line gives to kind's image or to envtest's command.
+// readUses records the Kubernetes version that a line gives to kind's node image or to envtest, as in
+// "kindest/node:v1.31.0" or "setup-envtest use 1.31.0". If a variable stands in the version's place, it records the
+// variable's name, so that readAssignment can find its value. index is the line's number, counted from zero.
 func (s *testSetup) readUses(line string, index int) {
 	if !strings.Contains(line, "kindest/") && !strings.Contains(line, " use ") {
 		return
 	}
 	for _, match := range versionUse.FindAllStringSubmatch(line, -1) {
-		if !strings.HasPrefix(match[0], "kindest/") {
+		isKindImage := strings.HasPrefix(match[0], "kindest/")
+		if !isKindImage {
 			s.runsEnvtest = true
 		}
 		reference, isReference := strings.CutPrefix(match[1], "$")
@@ -123,10 +129,11 @@ func (s *testSetup) readUses(line string, index int) {
 	}
 }
 
-// readAssignment notes the versions that a line gives to a variable of one of the tools. In YAML, they may be the items
-// of a list on the lines below.
+// readAssignment records the Kubernetes versions that the line at an index assigns to a variable for tests, as in
+// "ENVTEST_K8S_VERSION = 1.31.0". In YAML, they may be the items of a list on the lines below.
 func (s *testSetup) readAssignment(index int) {
 	line := s.lines[index]
+	// A line that ends in a colon may open a YAML list, and every Kubernetes version starts with "1.".
 	mayHaveVersion := strings.HasSuffix(line, ":") || strings.Contains(line, "1.")
 	if !mayHaveVersion {
 		return
@@ -137,6 +144,7 @@ func (s *testSetup) readAssignment(index int) {
 	}
 
 	value := match[2]
+	// kubebuilder's Makefile computes the version from that of k8s.io/api, which is looked up in go.mod later.
 	if strings.Contains(value, "k8s.io/api") {
 		s.found.testsWithAPI = finding.Position{File: s.path, Line: index + 1}
 		return
@@ -151,7 +159,9 @@ func (s *testSetup) readAssignment(index int) {
 	}
 }
 
-// holdsVersion reports whether a variable of this name has a version of Kubernetes that is tested with.
+// holdsVersion reports whether a variable of this name holds a Kubernetes version that the project tests with. It does
+// if the file passes it to kind or envtest, or if its name says so, as do ENVTEST_K8S_VERSION, E2E_K8S_VERSIONS and, in
+// a workflow, k8s_version.
 func (s *testSetup) holdsVersion(name string) bool {
 	if s.isWorkflow && workflowSetting.MatchString(name) {
 		return true
@@ -159,8 +169,9 @@ func (s *testSetup) holdsVersion(name string) bool {
 	return s.isVariable[name] || toolSetting.MatchString(name) || testSetting.MatchString(name)
 }
 
-// isLeftover reports whether a line sets a variable that is named after envtest but never reaches it. That is so if a
-// Makefile runs envtest, neither mentions the variable again nor exports it, and shares it with no other file.
+// isLeftover reports whether a line sets a variable, such as ENVTEST_K8S_VERSION, that is named after envtest but never
+// reaches it, so that its version is not really tested. That is so if a Makefile runs envtest, neither mentions the
+// variable again nor exports it, and includes no other file that could use it.
 func (s *testSetup) isLeftover(name, line string) bool {
 	isNamedAfterEnvtest := strings.Contains(strings.ToLower(name), "envtest")
 	isExported := strings.HasPrefix(line, "export ")
@@ -174,7 +185,9 @@ func (s *testSetup) isLeftover(name, line string) bool {
 	return mentions == 1
 }
 
-// addVersionsIn adds a claim for each Kubernetes version in some text of a line, unless the line has made it already.
+// addVersionsIn records each Kubernetes version in value, such as the two in "[v1.30.4, 1.31]", as one that the project
+// tests with. value is part of the line at index, counted from zero. A version that was recorded for that line is
+// skipped.
 func (s *testSetup) addVersionsIn(value string, index int) {
 	for _, match := range kubernetesVersion.FindAllStringSubmatch(value, -1) {
 		minor, _ := kuberelease.ParseRelease(match[1]) // The pattern allows only releases.
