@@ -76,8 +76,9 @@ func runChangelogNew(c *cli.Context, env command.Env) error {
 // markerPurpose explains the marker that comes with a repository's first fragment.
 const markerPurpose = "Without it, relbot would take notes only from that folder, and no longer from pull requests and commits."
 
-// announceAdditions tells what "relbot changelog new" has written. Only the paths of notes go to standard output, where
-// a script may read them.
+// announceAdditions tells which files "relbot changelog new" has written. Only the paths of notes go to standard
+// output, where a script may read them. A repository's first fragment may come with a marker file, which is no note,
+// but keeps pull requests and commits counting as sources of notes. The user is asked to commit that too.
 func announceAdditions(env command.Env, additions []workspace.Addition) {
 	printRemarks(env, "Wrote notes for you to read, edit and commit:")
 	for _, addition := range additions {
@@ -89,7 +90,8 @@ func announceAdditions(env command.Env, additions []workspace.Addition) {
 	}
 }
 
-// previewAddition tells what "relbot changelog new" would add to a file. Only the text of notes goes to standard output.
+// previewAddition tells what "relbot changelog new --dry-run" would add to a file. Only the text of notes goes to
+// standard output. A marker file, which keeps pull requests and commits counting as sources of notes, is only named.
 func previewAddition(env command.Env, addition workspace.Addition) {
 	if addition.IsMarker {
 		printRemarks(env, "Would write "+addition.Path+" too. "+markerPurpose)

@@ -83,8 +83,9 @@ func runImpact(c *cli.Context, env command.Env) error {
 	return cmp.Or(assessment.Unread, reportErr)
 }
 
-// applyEdits writes the files that --fix has edited or, for a dry run, prints their diff. That goes before a report in
-// text, and to standard error beside any other, which a program may be reading.
+// applyEdits writes the files that --fix has edited or, for a dry run, prints their diff. The diff goes to standard
+// output if the report is plain text. With any other format it goes to standard error, since a program may be parsing
+// the report.
 func applyEdits(assessment *impact.Assessment, out output) error {
 	if !assessment.IsDryRun {
 		return assessment.Edits.Write()

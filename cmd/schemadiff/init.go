@@ -84,8 +84,9 @@ func runInit(c *cli.Context, env command.Env) error {
 	return nil
 }
 
-// announceToDo tells the user of each schema whose command failed. It also warns if it is not clear which tags are
-// releases, as when they have several prefixes, since the user then has to configure that.
+// announceToDo ends "schemadiff init" with what the user still has to configure. That is each schema whose command
+// failed, and which the new config therefore has only as a comment. It is also the choice of the release tags, if those
+// cannot be guessed, as when they have several prefixes.
 func announceToDo(ctx context.Context, env command.Env, repo git.Repo, proposals []config.Proposal) {
 	for _, proposal := range proposals {
 		if proposal.Disabled {

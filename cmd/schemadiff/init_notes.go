@@ -17,7 +17,8 @@ type foundNotes struct {
 	locate.Fragments
 }
 
-// findNotes looks for the release notes in the working tree of a repository, whose Dir is its root.
+// findNotes looks for the changelog and the folder of fragments in a repository's working tree, for "schemadiff init".
+// repo.Dir has to be the repository's root.
 func findNotes(ctx context.Context, repo git.Repo) (foundNotes, error) {
 	entries, err := repo.WorkingFiles(ctx)
 	if err != nil {
@@ -25,10 +26,15 @@ func findNotes(ctx context.Context, repo git.Repo) (foundNotes, error) {
 	}
 	searched := locate.Repository{Files: tree.Disk(repo.Dir), Entries: entries, Clone: repo}
 	found := searched.FindChangelog(ctx, ".")
-	return foundNotes{found, searched.FindFragments(".", searched.Released(ctx, found.Changelog))}, nil
+
+	// The fragments that recent releases deleted reveal a folder that is empty just now.
+	consumed := searched.Released(ctx, found.Changelog)
+	fragments := searched.FindFragments(".", consumed)
+	return foundNotes{found, fragments}, nil
 }
 
-// unusualChangelog returns the changelog's path, unless it is where everyone expects it.
+// unusualChangelog returns the changelog's path, for the new config to name. It returns "" for the usual CHANGELOG.md,
+// which needs no setting.
 func (n foundNotes) unusualChangelog() string {
 	if n.Changelog == locate.UsualName {
 		return ""

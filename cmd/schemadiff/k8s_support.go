@@ -33,7 +33,8 @@ func supportCommand(env command.Env) *cli.Command {
 	}
 }
 
-// runSupport builds the table of the project's releases. It prints that or, with --update, writes it into a Markdown file.
+// runSupport runs "schemadiff k8s support". It builds the table of the Kubernetes versions that each of the project's
+// releases installs on. It prints that or, with --update, writes it into a Markdown file.
 func runSupport(c *cli.Context, env command.Env) error {
 	format, err := tableFormat(c)
 	if err != nil {
@@ -77,13 +78,16 @@ func runSupport(c *cli.Context, env command.Env) error {
 	return updateDocument(c, env, document, table.BlockMarkdown())
 }
 
-// supportLayout reads the flags that shape the table. Naming the grid's columns asks for the grid.
+// supportLayout reads the flags that shape the table of "schemadiff k8s support". The table shows ranges of Kubernetes
+// versions, or is a grid with a column for each version. --versions names those columns, and so implies --grid.
 func supportLayout(c *cli.Context) (matrix.SupportLayout, error) {
 	versions, err := releasesFlag(c, "versions")
-	return matrix.SupportLayout{Tags: c.String("tags"), Grid: c.Bool("grid") || c.IsSet("versions"), Versions: versions}, err
+	isGrid := c.Bool("grid") || c.IsSet("versions")
+	return matrix.SupportLayout{Tags: c.String("tags"), Grid: isGrid, Versions: versions}, err
 }
 
-// supportRequest says whose releases the table has. A prefix in --tags, as in "sdk/v4.0.0..", chooses the project.
+// supportRequest returns the repository and the project whose releases "schemadiff k8s support" lists. Of --tags it
+// uses only the prefix, which can choose the project, as in "sdk/v4.0.0..". The range itself is part of the layout.
 func supportRequest(c *cli.Context, env command.Env) (support.Request, error) {
 	within, err := history.ParseRange(c.String("tags"))
 	if err != nil {

@@ -38,7 +38,8 @@ func tableFormat(c *cli.Context) (matrix.Format, error) {
 	return format, nil
 }
 
-// documentToUpdate reads the Markdown file that --update names, which has to have the block's markers.
+// documentToUpdate reads the Markdown file that --update names. block says which generated table is to be updated. The
+// file has to have the comments that mark its place, such as <!-- schemadiff:k8s-support -->.
 func documentToUpdate(c *cli.Context, env command.Env, block matrix.Block) (matrix.Document, error) {
 	name := c.String("update")
 	return block.ReadFile(name, env.Path(name))

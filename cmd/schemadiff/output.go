@@ -18,7 +18,8 @@ func reportFlags() []cli.Flag {
 	return verdictFlags("list the safe changes, every place of each change, and what a probe did not determine")
 }
 
-// inspectionFlags are the flags of a command that prints a verdict without comparing two releases, and so runs no probe.
+// inspectionFlags returns --format, --fail-on and --all for a command that prints a verdict without comparing two
+// releases, such as "schemadiff k8s scan". Such a command runs no probe, so its help for --all mentions none.
 func inspectionFlags() []cli.Flag {
 	return verdictFlags("list the safe findings, and every place of each finding")
 }

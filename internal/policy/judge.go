@@ -65,7 +65,8 @@ func Judge(cfg config.Config, title text.Rich, result finding.Result, options Op
 	return verdict
 }
 
-// WithWaivers returns a copy of some findings, in which those that the config waives have their Waiver.
+// WithWaivers returns a copy of findings with the config's severities, in which each one that the config waives has its
+// Waiver set. It is for a caller that needs to know what is waived without a whole verdict, such as "impact --fix".
 func WithWaivers(cfg config.Config, findings []finding.Finding, options Options) []finding.Finding {
 	findings = withSeverities(cfg, findings)
 	applyWaivers(cfg, findings, options)

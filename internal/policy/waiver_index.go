@@ -76,7 +76,8 @@ func newFindingIndex(findings []finding.Finding, cfg config.Config) findingIndex
 	return findingIndex{text: suffixarray.New(text), ends: ends}
 }
 
-// identifiersOf lists the subject, the path and the cause of a finding, in each way that a waiver may name it.
+// identifiersOf lists each combination of subject, path and cause ID by which a waiver may name a finding, for looking
+// up its waivers in the index. A finding may have two paths, and keeps the IDs of causes that were joined with its own.
 func identifiersOf(f *finding.Finding) []identifiers {
 	var all []identifiers
 	for _, path := range f.Paths() {

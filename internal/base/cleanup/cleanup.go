@@ -80,16 +80,18 @@ func TempDir(prefix string) (path string, remove func(), err error) {
 	return makeTempDir(func(parent string) (string, error) { return os.MkdirTemp(parent, prefix) })
 }
 
-// NumberedTempDir is TempDir for a folder that should have the same path in each run: the prefix, and the lowest
-// number that is free. A compiler's cache goes by the paths of the files, so it would know nothing of a new one.
+// NumberedTempDir is like TempDir, for a folder that should have the same path in each run. Its name is the prefix and
+// the lowest number that is free, such as "build-1". Go's build cache goes by the paths of the files, so a folder with
+// a random name would be compiled from scratch each time.
 func NumberedTempDir(prefix string) (path string, remove func(), err error) {
 	return makeTempDir(func(parent string) (string, error) {
 		for number := 1; ; number++ {
 			dir := filepath.Join(parent, prefix+strconv.Itoa(number))
-			switch err := os.Mkdir(dir, 0o700); {
-			case err == nil:
+			err := os.Mkdir(dir, 0o700)
+			if err == nil {
 				return dir, nil
-			case !errors.Is(err, fs.ErrExist):
+			}
+			if !errors.Is(err, fs.ErrExist) {
 				return "", err
 			}
 		}

@@ -20,7 +20,10 @@ const headroom = 96 << 20
 // ballast counts as live memory, and so puts off each collection. Nothing touches it, so the kernel gives it no pages.
 var ballast []byte
 
-// This runs before the large libraries start, since Go starts packages by their paths and this one needs none of them.
+// init makes a short run faster in two ways. It puts off garbage collection with a ballast: an unused block that counts
+// as live memory. It also leaves the heap a free block that is backed by huge pages, which are quicker to fill.
+//
+// It runs before the large libraries start, since Go starts packages by their paths and this one needs none of them.
 func init() {
 	// Under GOMEMLIMIT the ballast would count against the limit, and bring more collections and not fewer.
 	hasMemoryLimit := debug.SetMemoryLimit(-1) < math.MaxInt64
@@ -28,7 +31,7 @@ func init() {
 		return
 	}
 
-	// Each of the two blocks would set off a collection of its own.
+	// Collection is turned off meanwhile, since each of the two blocks would set off one of its own.
 	usualPercent := debug.SetGCPercent(-1)
 	defer debug.SetGCPercent(usualPercent)
 

@@ -2,5 +2,5 @@
 
 package hugepage
 
-// advise does nothing, since only Linux takes such advice.
+// advise does nothing on this system. On Linux, it asks the kernel to back a block of memory with huge pages.
 func advise([]byte) {}

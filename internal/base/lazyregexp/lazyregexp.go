@@ -14,8 +14,9 @@ type Regexp struct {
 	compiled func() *regexp.Regexp
 }
 
-// New is regexp.MustCompile for a package's variables. Under test it compiles at once, so that a faulty pattern stops
-// every test of its package, and not only a run that happens to use it.
+// New is like regexp.MustCompile, but compiles the pattern only at its first use, so that a package's variables do not
+// slow a program's start. Under test it compiles at once, so that a faulty pattern stops every test of its package, and
+// not only a run that happens to use it.
 func New(pattern string) *Regexp {
 	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 	if testing.Testing() {
@@ -27,102 +28,102 @@ func New(pattern string) *Regexp {
 // String returns the pattern, without compiling it.
 func (r *Regexp) String() string { return r.pattern }
 
-// Match is that of the compiled expression.
+// Match compiles the pattern on first use, and calls [regexp.Regexp.Match].
 func (r *Regexp) Match(data []byte) bool {
 	return r.compiled().Match(data)
 }
 
-// MatchString is that of the compiled expression.
+// MatchString compiles the pattern on first use, and calls [regexp.Regexp.MatchString].
 func (r *Regexp) MatchString(text string) bool {
 	return r.compiled().MatchString(text)
 }
 
-// FindString is that of the compiled expression.
+// FindString compiles the pattern on first use, and calls [regexp.Regexp.FindString].
 func (r *Regexp) FindString(text string) string {
 	return r.compiled().FindString(text)
 }
 
-// FindStringIndex is that of the compiled expression.
+// FindStringIndex compiles the pattern on first use, and calls [regexp.Regexp.FindStringIndex].
 func (r *Regexp) FindStringIndex(text string) []int {
 	return r.compiled().FindStringIndex(text)
 }
 
-// FindSubmatch is that of the compiled expression.
+// FindSubmatch compiles the pattern on first use, and calls [regexp.Regexp.FindSubmatch].
 func (r *Regexp) FindSubmatch(data []byte) [][]byte {
 	return r.compiled().FindSubmatch(data)
 }
 
-// FindStringSubmatch is that of the compiled expression.
+// FindStringSubmatch compiles the pattern on first use, and calls [regexp.Regexp.FindStringSubmatch].
 func (r *Regexp) FindStringSubmatch(text string) []string {
 	return r.compiled().FindStringSubmatch(text)
 }
 
-// FindStringSubmatchIndex is that of the compiled expression.
+// FindStringSubmatchIndex compiles the pattern on first use, and calls [regexp.Regexp.FindStringSubmatchIndex].
 func (r *Regexp) FindStringSubmatchIndex(text string) []int {
 	return r.compiled().FindStringSubmatchIndex(text)
 }
 
-// FindAll is that of the compiled expression.
+// FindAll compiles the pattern on first use, and calls [regexp.Regexp.FindAll].
 func (r *Regexp) FindAll(data []byte, limit int) [][]byte {
 	return r.compiled().FindAll(data, limit)
 }
 
-// FindAllString is that of the compiled expression.
+// FindAllString compiles the pattern on first use, and calls [regexp.Regexp.FindAllString].
 func (r *Regexp) FindAllString(text string, limit int) []string {
 	return r.compiled().FindAllString(text, limit)
 }
 
-// FindAllStringIndex is that of the compiled expression.
+// FindAllStringIndex compiles the pattern on first use, and calls [regexp.Regexp.FindAllStringIndex].
 func (r *Regexp) FindAllStringIndex(text string, limit int) [][]int {
 	return r.compiled().FindAllStringIndex(text, limit)
 }
 
-// FindAllSubmatch is that of the compiled expression.
+// FindAllSubmatch compiles the pattern on first use, and calls [regexp.Regexp.FindAllSubmatch].
 func (r *Regexp) FindAllSubmatch(data []byte, limit int) [][][]byte {
 	return r.compiled().FindAllSubmatch(data, limit)
 }
 
-// FindAllSubmatchIndex is that of the compiled expression.
+// FindAllSubmatchIndex compiles the pattern on first use, and calls [regexp.Regexp.FindAllSubmatchIndex].
 func (r *Regexp) FindAllSubmatchIndex(data []byte, limit int) [][]int {
 	return r.compiled().FindAllSubmatchIndex(data, limit)
 }
 
-// FindAllStringSubmatch is that of the compiled expression.
+// FindAllStringSubmatch compiles the pattern on first use, and calls [regexp.Regexp.FindAllStringSubmatch].
 func (r *Regexp) FindAllStringSubmatch(text string, limit int) [][]string {
 	return r.compiled().FindAllStringSubmatch(text, limit)
 }
 
-// FindAllStringSubmatchIndex is that of the compiled expression.
+// FindAllStringSubmatchIndex compiles the pattern on first use, and calls [regexp.Regexp.FindAllStringSubmatchIndex].
 func (r *Regexp) FindAllStringSubmatchIndex(text string, limit int) [][]int {
 	return r.compiled().FindAllStringSubmatchIndex(text, limit)
 }
 
-// ReplaceAll is that of the compiled expression.
+// ReplaceAll compiles the pattern on first use, and calls [regexp.Regexp.ReplaceAll].
 func (r *Regexp) ReplaceAll(data, replacement []byte) []byte {
 	return r.compiled().ReplaceAll(data, replacement)
 }
 
-// ReplaceAllString is that of the compiled expression.
+// ReplaceAllString compiles the pattern on first use, and calls [regexp.Regexp.ReplaceAllString].
 func (r *Regexp) ReplaceAllString(text, replacement string) string {
 	return r.compiled().ReplaceAllString(text, replacement)
 }
 
-// ReplaceAllLiteralString is that of the compiled expression.
+// ReplaceAllLiteralString compiles the pattern on first use, and calls [regexp.Regexp.ReplaceAllLiteralString].
 func (r *Regexp) ReplaceAllLiteralString(text, replacement string) string {
 	return r.compiled().ReplaceAllLiteralString(text, replacement)
 }
 
-// ReplaceAllStringFunc is that of the compiled expression.
+// ReplaceAllStringFunc compiles the pattern on first use, and calls [regexp.Regexp.ReplaceAllStringFunc].
 func (r *Regexp) ReplaceAllStringFunc(text string, replace func(string) string) string {
 	return r.compiled().ReplaceAllStringFunc(text, replace)
 }
 
-// Split is that of the compiled expression.
+// Split compiles the pattern on first use, and calls [regexp.Regexp.Split].
 func (r *Regexp) Split(text string, limit int) []string {
 	return r.compiled().Split(text, limit)
 }
 
-// SubexpIndex is that of the compiled expression.
+// SubexpIndex compiles the pattern on first use, and calls [regexp.Regexp.SubexpIndex].
 func (r *Regexp) SubexpIndex(name string) int {
 	return r.compiled().SubexpIndex(name)
 }

@@ -41,14 +41,16 @@ type Line struct {
 	isClosed      bool
 }
 
-// Show begins to draw a line on a terminal, and returns a context that carries it. The caller has to close the line.
+// Show starts a progress line on a terminal, and returns a context that carries it to Begin. The line first appears
+// after a delay, so a quick command shows none. The caller has to close the line.
 func Show(ctx context.Context, terminal Terminal) (context.Context, *Line) {
 	line := &Line{terminal: terminal, started: time.Now()}
 	time.AfterFunc(patience, line.draw)
 	return context.WithValue(ctx, lineKey{}, line), line
 }
 
-// draw writes the line anew, and arranges to be called again.
+// draw writes the progress line anew, as in "[12 s] Checking release 3 of 6", and arranges to be called again until the
+// line is closed. It writes nothing while a message has left its line unfinished, or another program uses the terminal.
 func (l *Line) draw() {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
@@ -63,7 +65,8 @@ func (l *Line) draw() {
 
 	// The time comes first, so that it goes on moving where the rest is cut off.
 	words := fmt.Sprintf("[%d s] %s", int(time.Since(l.started).Seconds()), l.doing())
-	fmt.Fprintf(l.terminal, "%s%.*s", eraseLine, l.terminal.Width-1, words)
+	longest := l.terminal.Width - 1 // A line that fills the last column may wrap, and could then not be erased.
+	fmt.Fprintf(l.terminal, "%s%.*s", eraseLine, longest, words)
 	l.isDrawn = true
 }
 
@@ -79,7 +82,8 @@ func (l *Line) doing() string {
 	return l.steps[0].doing + ": " + lists.Last(l.steps).doing
 }
 
-// Write writes a message to the terminal, in the line's place. The line comes back below it.
+// Write erases the progress line and writes a message in its place, so that the two do not mix. The line is drawn again
+// below, once a message has ended with a line break.
 func (l *Line) Write(message []byte) (int, error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
@@ -91,7 +95,7 @@ func (l *Line) Write(message []byte) (int, error) {
 	return l.terminal.Write(message)
 }
 
-// Close erases the line for good. Messages can still be written.
+// Close erases the progress line, and stops it from being drawn again. Write still passes messages to the terminal.
 func (l *Line) Close() {
 	if l == nil {
 		return

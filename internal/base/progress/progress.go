@@ -22,7 +22,8 @@ type Step struct {
 	doing string
 }
 
-// Begin puts a step on the context's line, and the caller has to end it. The format says what is being done.
+// Begin adds a step, such as "Checking releases", to the progress line that the context carries. The format and its
+// arguments give the step's text. The caller has to end the step. If the context has no line, the step does nothing.
 func Begin(ctx context.Context, format string, args ...any) *Step {
 	line, _ := ctx.Value(lineKey{}).(*Line)
 	step := &Step{line: line}
@@ -37,7 +38,8 @@ func Begin(ctx context.Context, format string, args ...any) *Step {
 	return step
 }
 
-// IsShown reports whether the step is on a terminal's line.
+// IsShown reports whether the step is on a progress line that is still open. If not, a caller may log its progress
+// instead.
 func (s *Step) IsShown() bool {
 	if s.line == nil {
 		return false
@@ -47,7 +49,7 @@ func (s *Step) IsShown() bool {
 	return !s.line.isClosed
 }
 
-// Set changes what the step says.
+// Set changes the step's text on the progress line, as from "release 1 of 6" to "release 2 of 6".
 func (s *Step) Set(format string, args ...any) {
 	if s.line == nil {
 		return
@@ -57,7 +59,7 @@ func (s *Step) Set(format string, args ...any) {
 	s.doing = text.Line(fmt.Sprintf(format, args...))
 }
 
-// End takes the step off the line.
+// End takes the step off the progress line, once its work is done.
 func (s *Step) End() {
 	if s.line == nil {
 		return

@@ -44,11 +44,14 @@ func CodeCell(s string) string {
 	return strings.ReplaceAll(Code(s), "|", `\|`)
 }
 
-// MarkdownTable writes cells that are Markdown already as a table, whose first line has the headings. Each column has
-// an alignment, such as "---" or ":-:".
+// MarkdownTable writes a Markdown table. Each of lines has the cells of one row, which are Markdown already, and the
+// first has the headings. alignments is the row that goes under the headings, with "---" or ":-:", say, for each
+// column.
 func MarkdownTable(lines [][]string, alignments []string) string {
+	rows := slices.Insert(slices.Clone(lines), 1, alignments)
+
 	var table strings.Builder
-	for _, cells := range slices.Insert(slices.Clone(lines), 1, alignments) {
+	for _, cells := range rows {
 		table.WriteString("| " + strings.Join(cells, " | ") + " |\n")
 	}
 	return table.String()

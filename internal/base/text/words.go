@@ -113,7 +113,8 @@ func Indented(s string, spaces int) string {
 	return out.String()
 }
 
-// Runs lists the stretches of a text whose characters are all of a class: its words, say, for unicode.IsLetter.
+// Runs lists the longest stretches of s whose characters all pass a test. With unicode.IsLetter, "max_size2" gives
+// "max" and "size".
 func Runs(s string, isOfClass func(rune) bool) []string {
 	return strings.FieldsFunc(s, func(char rune) bool { return !isOfClass(char) })
 }

@@ -12,7 +12,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/client/github"
 )
 
-// drafterFor returns what drafts a pull request's missing notes in the form that the repository keeps its notes in.
+// drafterFor returns the drafter that writes a pull request's missing notes, for its author to paste, in the form that
+// the repository keeps its notes in. It gives the drafter the changelog, whose style new entries follow, unless the
+// repository asks for fragments or has a series of changelog files.
 func (r *run) drafterFor(ctx context.Context, setup changelog.Setup, pull github.Pull) draft.Drafter {
 	drafter := draft.Drafter{
 		Setup:   setup,

@@ -80,9 +80,10 @@ func (r *run) matchNotes(ctx context.Context, changes []finding.Finding, pull gi
 	return check, nil
 }
 
-// readSetup finds out how the repository keeps its notes once the pull request is merged.
+// readSetup finds out how the repository keeps its release notes, such as in fragments or with changie. It reads the
+// files as the pull request leaves them, since the pull request may itself change that.
 func (r *run) readSetup(ctx context.Context) (changelog.Setup, error) {
-	// changie's templates get no access to the environment, since they may come from a fork.
+	// The nil gives changie's templates no environment variables, since the templates may come from a fork.
 	changie, err := changelog.ReadChangie(ctx, r.sides.after, nil)
 	if err != nil {
 		return changelog.Setup{}, err

@@ -192,8 +192,10 @@ func (b branch) writeReleaseCommit(
 	return b.repo.WriteCommit(ctx, treeHash, message, by, b.baseTip)
 }
 
-// hasCurrentCommit reports whether relbot's newest commit on the branch can stand for a new one with that checksum
-// trailer. It goes by the edits and not by the commit's hash, which changes with the time and with each signature.
+// hasCurrentCommit reports whether the release pull request's branch already has the commit that relbot is about to
+// make, so that no new one is needed. checksum is the new commit's "Relbot-Edits:" line, a hash of its subject and
+// edits, and by says whether it would be signed. Commit hashes cannot tell, since they change with the time and with
+// each signature.
 func (b branch) hasCurrentCommit(ctx context.Context, checksum string, by git.Authorship) (bool, error) {
 	hasSameEdits := b.preparedFrom() == b.baseTip && strings.HasPrefix(b.lastRelbotCommit.Body, checksum)
 	if !hasSameEdits {

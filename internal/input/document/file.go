@@ -61,7 +61,8 @@ func (f *file) valueBetween(start, end int) Value {
 	return Value{Raw: f.data[start:end], file: f, offset: start}
 }
 
-// noteIfLarge remembers where an object or a list ends, if it is large. Only the check of the file's syntax calls it.
+// noteIfLarge remembers the offsets at which a large JSON object or list starts and ends, so that later lookups can
+// skip it without scanning it again. Only the check of the file's syntax calls it.
 func (f *file) noteIfLarge(start, end int) {
 	if end-start < largeBytes {
 		return

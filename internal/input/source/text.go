@@ -27,7 +27,8 @@ func Text(raw []byte) ([]byte, error) {
 // programMagics are how programs begin: ELF, Windows' PE, and Mach-O for one architecture or several.
 var programMagics = []string{"\x7fELF", "MZ", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"}
 
-// notTextError says what to do about a file that holds NUL bytes. A program is most likely a provider's binary.
+// notTextError returns the error for a file that holds NUL bytes, with advice on what to do. If the file starts as an
+// executable does, the user has most likely named a provider's binary in place of its schema.
 func notTextError(raw []byte) error {
 	isProgram := slices.ContainsFunc(programMagics, func(magic string) bool { return bytes.HasPrefix(raw, []byte(magic)) })
 	if isProgram {
