@@ -90,6 +90,10 @@ func (t *Table) Oldest() kuberelease.Release { return t.Specs.First() }
 // Newest is the last release that the table has a spec for.
 func (t *Table) Newest() kuberelease.Release { return t.Specs.Last() }
 
+// KnownOrPlanned returns the releases that can be judged: the oldest in the table, and all that follow. For those past
+// the table's end, the judgment rests on Kubernetes' plans, such as announced removals.
+func (t *Table) KnownOrPlanned() kuberelease.Releases { return kuberelease.From(t.Oldest()) }
+
 // API finds a kind in one apiVersion. It returns nil if the table lacks it.
 func (t *Table) API(kind schema.GroupVersionKind) *API {
 	at, found := slices.BinarySearchFunc(t.APIs, kind, func(api *API, kind schema.GroupVersionKind) int {

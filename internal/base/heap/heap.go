@@ -18,7 +18,7 @@ import (
 const headroom = 96 << 20
 
 // ballast counts as live memory, and so puts off each collection. Nothing touches it, so the kernel gives it no pages.
-var ballast []byte
+var ballast []byte //nolint:unused // It only has to stay reachable.
 
 // init makes a short run faster in two ways. It puts off garbage collection with a ballast: an unused block that counts
 // as live memory. It also leaves the heap a free block that is backed by huge pages, which are quicker to fill.

@@ -77,7 +77,7 @@ func (s *Scan) noteLimit(m manifest.Manifest, part document.Value, refusing kube
 	if !s.keepsLimits {
 		return
 	}
-	refusing = refusing.And(kuberelease.From(s.table.Oldest()))
+	refusing = refusing.And(s.table.KnownOrPlanned())
 	isKnown := slices.ContainsFunc(s.limits, func(limit Limit) bool { return limit.Refusing == refusing })
 	if refusing.IsEmpty() || isKnown {
 		return

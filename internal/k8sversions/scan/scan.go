@@ -64,7 +64,7 @@ func New(table *k8sversions.Table, targets kuberelease.Releases) (*Scan, error) 
 // know.
 func newScan(table *k8sversions.Table, targets kuberelease.Releases) *Scan {
 	// Each manifest narrows these sets down to the releases that accept it.
-	everyRelease := kuberelease.From(table.Oldest())
+	everyRelease := table.KnownOrPlanned()
 	return &Scan{
 		table:             table,
 		targets:           targets,

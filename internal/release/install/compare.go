@@ -78,7 +78,7 @@ func (c Comparison) watched() kuberelease.Releases {
 	if c.New.Supported.IsEmpty() {
 		return kuberelease.Between(oldestThatMatters, k8sversions.Embedded().Newest())
 	}
-	return c.New.Supported.Or(c.Old.Supported).And(knownOrPlanned())
+	return c.New.Supported.Or(c.Old.Supported).And(k8sversions.Embedded().KnownOrPlanned())
 }
 
 // mayBeNarrower reports whether the new side may install on fewer clusters than the old, judging by the new files
@@ -118,7 +118,7 @@ func (c Comparison) lost(before, after Range) kuberelease.Releases {
 // A release of the project is blamed for them all. Anything else, such as a pull request, is not blamed for those that
 // were already supported and refusing on the old side.
 func (c Comparison) supportedButRefusing(before, after Range) kuberelease.Releases {
-	refusing := c.New.Supported.And(knownOrPlanned()).Without(after.Releases())
+	refusing := c.New.Supported.And(k8sversions.Embedded().KnownOrPlanned()).Without(after.Releases())
 	if c.IsRelease {
 		return refusing
 	}
@@ -139,7 +139,7 @@ func withoutCopies(files, others []File) []File {
 func (r *Reader) judgedRangeOf(files []File) Range {
 	judged := r.RangeOf(files)
 	judged.Limits = lists.Reject(judged.Limits, func(limit Limit) bool {
-		isRefusedByAll := knownOrPlanned().Without(limit.Refusing).IsEmpty()
+		isRefusedByAll := k8sversions.Embedded().KnownOrPlanned().Without(limit.Refusing).IsEmpty()
 		return limit.Subject.Kind == schema.KindCRD && isRefusedByAll
 	})
 	return judged

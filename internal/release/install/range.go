@@ -43,14 +43,10 @@ func (r *Range) Add(other Range) {
 	r.Problems = append(r.Problems, other.Problems...)
 }
 
-// knownOrPlanned returns the Kubernetes releases that can be judged: the oldest in the built-in table, and all that
-// follow. For those past the table's end, the judgment rests on Kubernetes' plans, such as announced removals.
-func knownOrPlanned() kuberelease.Releases { return kuberelease.From(k8sversions.Embedded().Oldest()) }
-
 // Releases returns the Kubernetes releases that accept all the files. For releases that are newer than the built-in
 // table, it goes by Kubernetes' plans, such as announced removals.
 func (r Range) Releases() kuberelease.Releases {
-	releases := knownOrPlanned()
+	releases := k8sversions.Embedded().KnownOrPlanned()
 	for _, limit := range r.Limits {
 		releases = releases.Without(limit.Refusing)
 	}

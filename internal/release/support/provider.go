@@ -53,7 +53,7 @@ func kindAfterMoves(resource k8sversions.Resource) k8sversions.GroupKind {
 // on the provider's range. resources are the provider's resources for that kind. The limit points at the schema's entry
 // for the one that Kubernetes served first, since that sets the minimum.
 func limitOfKind(provider *schema.Schema, resources []k8sversions.Resource) install.Limit {
-	refusing := kuberelease.From(k8sversions.Embedded().Oldest())
+	refusing := k8sversions.Embedded().KnownOrPlanned()
 	for _, resource := range resources {
 		refusing = refusing.Without(resource.API.Served)
 	}
