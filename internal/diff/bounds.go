@@ -15,7 +15,9 @@ func (w *walker) compareBound(s site, keyword string, before, after *schema.Type
 	was, hadLimit := limitOf(before.Validation, keyword)
 	is, hasLimit := limitOf(after.Validation, keyword)
 
-	if hadLimit && hasLimit {
+	// A fraction makes the server refuse every integer, even where it looks like a looser limit.
+	comesAsFraction := after.HasFractionFor(keyword) && !before.HasFractionFor(keyword)
+	if hadLimit && hasLimit && !comesAsFraction {
 		admitsSameIntegers := before.Shape == schema.Integer && lastIntegerWithin(was, keyword) == lastIntegerWithin(is, keyword)
 		if was == is || admitsSameIntegers {
 			return
@@ -29,7 +31,7 @@ func (w *walker) compareBound(s site, keyword string, before, after *schema.Type
 		w.ask(d, restriction, decide.Keyword(keyword), before, after)
 	case !hasLimit:
 		w.note(s, finding.ConstraintLoosened).as(finding.LimitRemoved).about(about).from(was)
-	case isTighter(is, was, keyword):
+	case comesAsFraction, isTighter(is, was, keyword):
 		d := w.note(s, finding.ConstraintTightened).as(finding.AspectChanged).about(about).from(was).to(is)
 		w.ask(d, restriction, decide.Keyword(keyword), before, after)
 	default:
@@ -87,7 +89,7 @@ func (w *walker) compareMultiples(s site, before, after *schema.Type) {
 	switch {
 	case was == is:
 		return
-	case is == 0, was != 0 && schema.IsMultipleOf(was, is):
+	case is == 0, was != 0 && schema.IsMultipleOf(was, is) && !after.HasFractionFor("multipleOf"):
 		w.note(s, finding.ConstraintLoosened).as(finding.MultipleRemoved).from(finding.Limit{Value: was})
 	default:
 		d := w.note(s, finding.ConstraintTightened).as(finding.MultipleAdded).to(finding.Limit{Value: is})

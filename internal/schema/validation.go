@@ -33,6 +33,19 @@ func IsMultipleOf(number, factor float64) bool {
 	return math.Abs(math.Remainder(number, factor)) < tolerance
 }
 
+// HasFractionFor reports whether the type is an integer whose minimum, maximum or multipleOf, whichever keyword names, is
+// no whole number, as in "minimum: 0.5". The API server installs such a CRD, and then refuses every value of the field.
+func (t *Type) HasFractionFor(keyword string) bool {
+	if t.Shape != Integer || t.Validation == nil {
+		return false
+	}
+	number := t.Validation.Bounds[keyword]
+	if keyword == "multipleOf" {
+		number = t.Validation.MultipleOf
+	}
+	return number != math.Trunc(number)
+}
+
 // CELRule is one of x-kubernetes-validations.
 type CELRule struct {
 	Rule            string `json:"rule"`

@@ -67,6 +67,10 @@ func (p *problem) meetsAll(n *node, t *schema.Type, side schemaSide) formula {
 // the type lacks the keyword, or if that does not apply to such a value, as a pattern does not to a number. side says
 // whose defaults and pruning the value is read with.
 func (p *problem) meets(n *node, t *schema.Type, keyword Keyword, side schemaSide) formula {
+	if t.HasFractionFor(string(keyword)) {
+		return p.forSort(n, intSort, func(term) formula { return logic.False })
+	}
+
 	switch keyword {
 	case Type:
 		return p.hasType(n, t)
