@@ -15,8 +15,8 @@ import (
 // out, and evaluates the rest.
 type converter struct {
 	environment
-	// guards are the blocks around the value in hand, whose count or for_each may keep it from being used.
-	guards []*hclsyntax.Block
+	// enclosingBlocks are the blocks around the value in hand, whose count or for_each may keep it from being used.
+	enclosingBlocks []*hclsyntax.Block
 }
 
 // block converts a block's attributes and nested blocks into one record, with a member for each field that is set. Each
@@ -93,7 +93,7 @@ func (c converter) dynamicBlock(dynamic *hclsyntax.Block) []*usage.Value {
 		return nil
 	}
 
-	inner := converter{environment: c.inDynamicBlock(dynamic), guards: append(slices.Clip(c.guards), dynamic)}
+	inner := converter{environment: c.inDynamicBlock(dynamic), enclosingBlocks: append(slices.Clip(c.enclosingBlocks), dynamic)}
 	item := inner.block(contents[0])
 	if count > 0 {
 		return slices.Repeat([]*usage.Value{item}, count)
@@ -124,8 +124,8 @@ func (c converter) expression(expr hclsyntax.Expression) *usage.Value {
 // block around it then has no instances. An example is var.gateway in a resource with "count = var.gateway != null ? 1
 // : 0".
 func (c converter) isGuardedAgainstNull(expr hclsyntax.Expression) bool {
-	whenNull, isName := c.supposingNull(expr)
-	return isName && slices.ContainsFunc(c.guards, whenNull.hasNoInstances)
+	envWithNull, isSetToNull := c.withNameSetToNull(expr)
+	return isSetToNull && slices.ContainsFunc(c.enclosingBlocks, envWithNull.hasNoInstances)
 }
 
 // fromSyntax converts an expression whose syntax shows the structure of its value, even where the parts are unknown: [{
@@ -223,9 +223,11 @@ func (c converter) call(call *hclsyntax.FunctionCallExpr, at usage.Site) *usage.
 		if list.Form != usage.List {
 			return nil
 		}
+
+		// A list's Doubt says why it may not be there, as in "var.on ? […] : []". Its items may then be absent too.
+		mayBeAbsent := list.Doubt != ""
 		for _, item := range list.Items {
-			// The items of a list that may be empty may be absent.
-			item.Repeats = item.Repeats || list.Doubt != ""
+			item.Repeats = item.Repeats || mayBeAbsent // Repeats means any number of times, from none up.
 			item.Doubt = cmp.Or(item.Doubt, list.Doubt)
 			joined.Items = append(joined.Items, item)
 		}

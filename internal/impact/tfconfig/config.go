@@ -40,8 +40,8 @@ type Config struct {
 	// Projects are the root modules.
 	Projects []*Project
 
-	roots []*scope
-	adopt func(key schema.Key) schema.Key
+	roots       []*scope
+	toSchemaKey func(key schema.Key) schema.Key
 	// isReported has the problems that were recorded, since several calls of a module may lead to one.
 	isReported map[string]bool
 	// comparison is set while Reads runs.
@@ -50,7 +50,7 @@ type Config struct {
 
 // Load reads a configuration. Whatever it cannot read is among the result's Problems.
 func Load(ctx context.Context, request Request) *Config {
-	c := &Config{adopt: request.Adopt, isReported: map[string]bool{}}
+	c := &Config{toSchemaKey: request.Adopt, isReported: map[string]bool{}}
 	l := newLoader(ctx, request.Sources, c)
 
 	// The user may have written the path of one folder in several ways.
@@ -97,5 +97,5 @@ func (c *Config) SubjectOf(folder *Folder, block *hclsyntax.Block) (schema.Key, 
 		block = merged
 	}
 	key, isSubject := m.subjectOf(block)
-	return c.adopt(key), isSubject
+	return c.toSchemaKey(key), isSubject
 }

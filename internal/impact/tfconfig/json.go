@@ -152,20 +152,23 @@ func plainText(text string, at hcl.Range) hclsyntax.Expression {
 
 // template reads a string in which ${…} and %{…} are interpolated.
 func (r *jsonReader) template(text string, at hcl.Range) hclsyntax.Expression {
-	return r.parsed(text, at, hclsyntax.LexTemplate, hclsyntax.ParseTemplate)
+	return r.parseUnlessTooDeep(text, at, hclsyntax.LexTemplate, hclsyntax.ParseTemplate)
 }
 
-// code reads a string that holds an expression in the native syntax, as a variable's type does.
+// code parses a JSON string that holds an expression in the native syntax, such as a variable's type "list(string)". If
+// it holds none, the error goes to the reader's diagnostics, which fails the whole file.
 func (r *jsonReader) code(value document.Value) hclsyntax.Expression {
-	return r.parsed(value.Text(), rangeOf(value), hclsyntax.LexExpression, hclsyntax.ParseExpression)
+	// The lexer serves only to refuse text that nests too deeply for the parser.
+	return r.parseUnlessTooDeep(value.Text(), rangeOf(value), hclsyntax.LexExpression, hclsyntax.ParseExpression)
 }
 
 // parser is one of HCL's functions that parse a string.
 type parser func(code []byte, filename string, start hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics)
 
-// parsed parses the text of a JSON string with one of HCL's parsers, and adds any errors to the reader's diagnostics.
-// lex is the matching lexer, with which text that nests too deeply is refused before it can exhaust the parser's stack.
-func (r *jsonReader) parsed(text string, at hcl.Range, lex lexer, parse parser) hclsyntax.Expression {
+// parseUnlessTooDeep parses the text of a JSON string with one of HCL's parsers, and adds any errors to the reader's
+// diagnostics. lex is the matching lexer, with which text that nests too deeply is refused before it can exhaust the
+// parser's stack.
+func (r *jsonReader) parseUnlessTooDeep(text string, at hcl.Range, lex lexer, parse parser) hclsyntax.Expression {
 	diagnostics := checkDepth([]byte(text), lex, at.Start)
 	if diagnostics.HasErrors() {
 		r.diagnostics = r.diagnostics.Extend(diagnostics)

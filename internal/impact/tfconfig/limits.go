@@ -47,8 +47,10 @@ type bracket struct {
 	outerDepth int
 }
 
-// pass updates the estimated depth of the syntax tree for the next token. A bracket adds a level until it is closed. So
-// does an operator, since a + b + c nests as (a + b) + c, until a comma or a line break in braces ends its expression.
+// pass updates the estimated depth of the syntax tree for the next token, so that code can be refused before it
+// overflows the stack. A bracket adds a level until it is closed. So does an operator, since a + b + c nests as (a + b)
+// + c, until a comma or a line break in braces ends its expression. The estimate is rough: it leaves out comparisons
+// and %.
 func (g *depthGauge) pass(token hclsyntax.Token) {
 	innermost := &g.open[len(g.open)-1]
 
@@ -70,6 +72,7 @@ func (g *depthGauge) pass(token hclsyntax.Token) {
 	case hclsyntax.TokenComma:
 		g.depth = innermost.outerDepth + 1
 	case hclsyntax.TokenNewline, hclsyntax.TokenComment:
+		// The token of a # or // comment includes the line break after it.
 		if innermost.kind == hclsyntax.TokenOBrace {
 			g.depth = innermost.outerDepth + 1
 		}
@@ -88,9 +91,9 @@ var levelsOfDirective = map[string]int{"if": 1, "for": 1, "endif": -1, "endfor":
 // mostParts limits the size of a named value. A few locals that each hold the one before twice would exceed any memory.
 const mostParts = 1_000_000
 
-// withinLimits returns the value of a definition, unless that is too large or too deep to go through.
+// unknownIfTooLarge returns the value of a definition, unless that is too large or too deep to go through.
 // It then records a problem, and returns an unknown value.
-func (d *definition) withinLimits(value cty.Value) cty.Value {
+func (d *definition) unknownIfTooLarge(value cty.Value) cty.Value {
 	partsLeft := mostParts
 	if hasRoomFor(value, source.MaxDepth, &partsLeft) {
 		return value
@@ -119,7 +122,8 @@ func hasRoomFor(value cty.Value, levelsLeft int, partsLeft *int) bool {
 		return true
 	}
 	for _, element := range bare.Elements() {
-		if !hasRoomFor(element, levelsLeft-1, partsLeft) {
+		fits := hasRoomFor(element, levelsLeft-1, partsLeft)
+		if !fits {
 			return false
 		}
 	}

@@ -51,7 +51,10 @@ func newLoader(ctx context.Context, sources *source.Reader, config *Config) *loa
 
 // absolute returns the path by which a folder is recognised, however a call or the user writes it.
 func (l *loader) absolute(dir string) string {
-	absolute, _ := filepath.Abs(tree.Disk(l.sources.Dir).Path(dir)) // Without a working directory nothing was read.
+	onDisk := tree.Disk(l.sources.Dir).Path(dir) // A relative dir starts from the folder that sources are read from.
+
+	// Abs fails only if the working directory cannot be found, and no relative path could have been read then.
+	absolute, _ := filepath.Abs(onDisk)
 	return absolute
 }
 
@@ -193,6 +196,11 @@ func (m *module) localSource(call *hclsyntax.Block) (dir string, isLocal bool) {
 // credentials matches the parts of a module's source that may hold a token or a key.
 var credentials = lazyregexp.New(`(://)[^/]*@|\?.*`)
 
+// withoutCredentials takes the "user:token@" and the query off a module's source, so that a report may show it.
+func withoutCredentials(from string) string {
+	return credentials.ReplaceAllString(from, "$1") // $1 keeps the "://".
+}
+
 // followCalls loads each module that a scope calls, at every depth, and adds its scope as a child. A remote module that
 // "terraform init" has not installed is listed as unread, without any credentials in its source.
 func (l *loader) followCalls(s *scope, p program) {
@@ -220,13 +228,14 @@ func (l *loader) followCalls(s *scope, p program) {
 
 // addUnread records a call of a remote module that is not installed in the caller's root module.
 func (l *loader) addUnread(caller *scope, call *hclsyntax.Block) {
-	from := cmp.Or(credentials.ReplaceAllString(TextOf(Argument(call, "source")), "$1"), "a computed source")
+	written := TextOf(Argument(call, "source")) // It is empty unless the source is a constant.
+	from := cmp.Or(withoutCredentials(written), "a computed source")
 	at := caller.site(call.TypeRange, AddressOf(call))
 
 	gap := l.unread[from]
 	gap.Source = from
 	gap.Calls = lists.Union(gap.Calls, finding.ModuleCall{Address: AddressOf(call), File: at.File, Line: at.Line})
-	gap.Roots = lists.Union(gap.Roots, caller.lineage()[0].Dir)
+	gap.Roots = lists.Union(gap.Roots, caller.rootModule().Dir)
 	l.unread[from] = gap
 }
 

@@ -32,13 +32,18 @@ type Folder struct {
 	modules map[program]*module
 }
 
-// filesFor lists the files that a program reads. Where main.tf and main.tofu stand side by side, each reads its own.
+// filesFor lists the folder's files that Terraform or OpenTofu reads, whichever p is. Where main.tf and main.tofu stand
+// side by side, each reads its own.
 func (f *Folder) filesFor(p program) []*File {
 	exists := map[string]bool{}
 	for _, file := range f.Files {
 		exists[file.Path] = true
 	}
-	return lists.Filter(f.Files, func(file *File) bool { return file.pathFor(p) == file.Path || !exists[file.pathFor(p)] })
+	isPassedOver := func(file *File) bool {
+		preferred := file.pathPreferredBy(p)
+		return preferred != file.Path && exists[preferred]
+	}
+	return lists.Reject(f.Files, isPassedOver)
 }
 
 // differsByProgram reports whether Terraform and OpenTofu read different files of the folder. They do if OpenTofu
@@ -215,7 +220,8 @@ func (m *module) providerType(localName string) string {
 	return cmp.Or(m.providers[localName], localName)
 }
 
-// isOfLanguage reports whether a name in a top-level block is one of the language's own, which no provider or module sees.
+// isOfLanguage reports whether a name in a top-level block is one of the language's own, which no provider or module
+// sees.
 func isOfLanguage(block *hclsyntax.Block, name string) bool {
 	switch block.Type {
 	case "provider":

@@ -29,10 +29,17 @@ func (s *scope) inBlock(block *hclsyntax.Block) environment {
 		env = env.binding("self", s.instanceOf(kind, block.Labels[0], block))
 	}
 	if each := Argument(block, "for_each"); each != nil {
-		element := s.symbolAt(env.address+".for_each", func() symbol { return &definition{expr: each, in: env, to: tfeval.ToForEach} })
-		env = env.binding("each", iterator{element: element.(*definition)})
+		env = env.binding("each", iterator{element: env.forEachDefinition(each)})
 	}
 	return env
+}
+
+// forEachDefinition returns the symbol whose value is expr, the for_each of the environment's block. It is cached, so
+// that the expression is evaluated once however often the block is entered.
+func (env environment) forEachDefinition(expr hclsyntax.Expression) *definition {
+	define := func() symbol { return &definition{expr: expr, in: env, destination: tfeval.ToForEach} }
+	cached := env.cachedSymbol(env.address+".for_each", define)
+	return cached.(*definition) // Nothing else is cached under that address.
 }
 
 // inDynamicBlock returns the environment for the content of a dynamic block, which adds the block's iterator: "rule" in
@@ -43,7 +50,7 @@ func (env environment) inDynamicBlock(dynamic *hclsyntax.Block) environment {
 	if each == nil {
 		return env.binding(name, unknown{name: name})
 	}
-	return env.binding(name, iterator{element: &definition{expr: each, in: env, to: tfeval.ToDynamicBlock}})
+	return env.binding(name, iterator{element: &definition{expr: each, in: env, destination: tfeval.ToDynamicBlock}})
 }
 
 // binding returns a copy of the environment in which a name, such as "each", refers to the given symbol.
@@ -101,7 +108,7 @@ func (s *scope) resolveModule(reference hcl.Traversal) (meaning symbol, length i
 	if output := NameAt(reference, outputAt); output != "" {
 		return child.output(output), outputAt + 1
 	}
-	return s.symbolAt("module."+name, func() symbol { return newModuleCall(child) }), 2
+	return s.cachedSymbol("module."+name, func() symbol { return newModuleCall(child) }), 2
 }
 
 // isRepeated reports whether a block has count or for_each, so that its name stands for a collection of instances.
@@ -109,9 +116,9 @@ func isRepeated(block *hclsyntax.Block) bool {
 	return Argument(block, "count") != nil || Argument(block, "for_each") != nil
 }
 
-// symbolAt returns the scope's symbol for an address such as local.size. It calls makeSymbol only the first time, so
-// that each value is worked out once. In a scope that supposes this address to be null, the symbol is null.
-func (s *scope) symbolAt(address string, makeSymbol func() symbol) symbol {
+// cachedSymbol returns the scope's symbol for an address such as local.size. It calls makeSymbol only the first time,
+// so that each value is worked out once. In a scope that supposes this address to be null, the symbol is null.
+func (s *scope) cachedSymbol(address string, makeSymbol func() symbol) symbol {
 	if address == s.nullName {
 		return fixed{value: cty.NullVal(cty.DynamicPseudoType)}
 	}
@@ -124,7 +131,7 @@ func (s *scope) symbolAt(address string, makeSymbol func() symbol) symbol {
 // local returns the symbol of one of the scope's locals.
 func (s *scope) local(name string) symbol {
 	address := "local." + name
-	return s.symbolAt(address, func() symbol {
+	return s.cachedSymbol(address, func() symbol {
 		if s.locals[name] == nil {
 			return unknown{name: address}
 		}
@@ -132,29 +139,33 @@ func (s *scope) local(name string) symbol {
 	})
 }
 
-// output returns the symbol of one of the scope's outputs.
+// output returns what a reference to one of the module's outputs resolves to: the expression of its value, which is
+// evaluated on demand and only once. An output that is not declared, or has no value, is unknown.
 func (s *scope) output(name string) symbol {
 	address := "output." + name
-	return s.symbolAt(address, func() symbol {
+	return s.cachedSymbol(address, func() symbol {
 		value := Argument(s.named[address], "value")
 		if value == nil {
-			return unknown{name: s.prefix + name}
+			nameInCaller := s.prefix + name // Reports name it as the caller does: module.network.id.
+			return unknown{name: nameInCaller}
 		}
 		return &definition{expr: value, in: environment{scope: s, address: address}}
 	})
 }
 
-// resource returns the symbol of a resource, a data source or the like. blockType is the type of the block that declares it.
+// resource returns the symbol of a resource, a data source or the like. blockType is the type of the block that
+// declares it.
 func (s *scope) resource(kind schema.SubjectKind, blockType, typeName, name string) symbol {
 	address := AddressOf(&hclsyntax.Block{Type: blockType, Labels: []string{typeName, name}})
-	return s.symbolAt(address, func() symbol {
+	return s.cachedSymbol(address, func() symbol {
 		block := s.named[address]
 		return resource{instance: s.instanceOf(kind, typeName, block), block: block}
 	})
 }
 
-// instanceOf returns the symbol for one instance of a resource, a data source or the like. block declares it and may
-// choose its provider. It is nil if the declaration is in no file that was read.
+// instanceOf returns what a reference to one instance of a resource, a data source or the like resolves to. block is
+// its declaration, which may choose its provider. block is nil if it is in no file that was read.
 func (s *scope) instanceOf(kind schema.SubjectKind, typeName string, block *hclsyntax.Block) instance {
-	return instance{config: s.config, key: s.config.adopt(s.keyOf(kind, typeName, block))}
+	keyInFiles := s.keyOf(kind, typeName, block)
+	return instance{config: s.config, key: s.config.toSchemaKey(keyInFiles)}
 }

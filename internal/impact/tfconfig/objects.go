@@ -34,7 +34,8 @@ func (s *scope) addObjects() {
 // the new object, whose arguments the caller may fill in.
 func (s *scope) addObject(key schema.Key, at hcl.Range, address string) *usage.Object {
 	site := s.site(at, address)
-	object := &usage.Object{Site: site, Key: s.config.adopt(key), Project: s.lineage()[0].Dir, Name: site.Address}
+	projectDir := s.rootModule().Dir // A Terraform project is a root module, with one state for all that it calls.
+	object := &usage.Object{Site: site, Key: s.config.toSchemaKey(key), Project: projectDir, Name: site.Address}
 	s.config.Objects = append(s.config.Objects, object)
 	return object
 }
@@ -51,7 +52,11 @@ func (s *scope) addDeclared(key schema.Key, block *hclsyntax.Block) {
 		if object.IsNeverMade() {
 			env = env.whenValidating()
 		}
-		return converter{environment: env, guards: []*hclsyntax.Block{block}}.block(argumentsOf(block))
+
+		// The block's own count or for_each may keep a null argument from reaching the provider.
+		convert := converter{environment: env, enclosingBlocks: []*hclsyntax.Block{block}}
+		arguments := argumentsOf(block)
+		return convert.block(arguments)
 	})
 }
 

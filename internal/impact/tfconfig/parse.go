@@ -35,9 +35,12 @@ func (f *File) IsOverride() bool {
 	return name == "override" || strings.HasSuffix(name, "_override")
 }
 
-// pathFor returns the name that the file would have if it were meant for a program: main.tofu for main.tf and OpenTofu.
-func (f *File) pathFor(p program) string {
-	return extension.ReplaceAllString(f.Path, "."+string(p)+"$2")
+// pathPreferredBy returns the file's path with the extension that Terraform or OpenTofu prefers, whichever p is. For
+// OpenTofu, main.tf gives main.tofu, and main.tf.json gives main.tofu.json.
+func (f *File) pathPreferredBy(p program) string {
+	preferred := "." + string(p) // A program's value is its extension: "tf" or "tofu".
+	const jsonSuffixIfAny = "$2"
+	return extension.ReplaceAllString(f.Path, preferred+jsonSuffixIfAny)
 }
 
 // parse reads a file in either syntax.

@@ -19,15 +19,16 @@ type Project struct {
 	isDeclared map[string]bool
 	// movedTo has the address that each moved block leads to, by the one that it leads from.
 	movedTo map[string]string
-	// isHidden has the modules, by the prefix of their addresses, whose blocks were not all read.
-	isHidden map[string]bool
+	// hasUnreadBlocks has the modules, by the prefix of their addresses, whose blocks were not all read.
+	hasUnreadBlocks map[string]bool
 }
 
-// projectsOf makes one project of each root module. A folder has two scopes if Terraform and OpenTofu read it differently.
+// projectsOf makes one project of each root module. A folder has two scopes if Terraform and OpenTofu read it
+// differently.
 func projectsOf(rootScopes []*scope) []*Project {
 	var projects []*Project
 	for _, roots := range lists.Groups(rootScopes, func(root *scope) string { return root.Dir }) {
-		p := &Project{Dir: roots[0].Dir, isDeclared: map[string]bool{}, movedTo: map[string]string{}, isHidden: map[string]bool{}}
+		p := &Project{Dir: roots[0].Dir, isDeclared: map[string]bool{}, movedTo: map[string]string{}, hasUnreadBlocks: map[string]bool{}}
 		for _, root := range roots {
 			root.eachScope(p.add)
 		}
@@ -36,10 +37,11 @@ func projectsOf(rootScopes []*scope) []*Project {
 	return projects
 }
 
-// add records what one module of the project says about state: the addresses that it declares, its moved, removed and
-// import blocks, and whether any of its files or called modules were left unread.
+// add records what one module of the project says about state: the addresses that it declares, its moved blocks, and
+// whether any of its files or called modules were left unread. It also lists the resource types in its removed and
+// import blocks, since state may hold objects of those although no resource block declares them.
 func (p *Project) add(s *scope) {
-	p.isHidden[s.prefix] = s.IsPartial
+	p.hasUnreadBlocks[s.prefix] = s.IsPartial
 
 	for _, block := range s.blocks {
 		address := s.prefix + AddressOf(block)
@@ -47,7 +49,8 @@ func (p *Project) add(s *scope) {
 
 		switch block.Type {
 		case "module":
-			p.isHidden[address+"."] = s.children[block.Labels[0]] == nil
+			childPrefix := address + "." // The addresses in the called module begin so: "module.app.".
+			p.hasUnreadBlocks[childPrefix] = s.children[block.Labels[0]] == nil
 		case "removed":
 			p.StoredTypes = append(p.StoredTypes, TypeIn(addressIn(block, "from")))
 		case "import":
@@ -98,7 +101,7 @@ func (p *Project) Declares(address string) bool { return p.isDeclared[address] }
 // Hides reports whether a block with an address could be in a module or a file that was not read.
 func (p *Project) Hides(address string) bool {
 	for _, prefix := range modulePrefixes(address) {
-		if p.isHidden[prefix] {
+		if p.hasUnreadBlocks[prefix] {
 			return true
 		}
 	}
@@ -110,6 +113,8 @@ func (p *Project) Follow(address string) string {
 	// There are at most as many moves as moved blocks, so that a circle of them ends.
 	for range p.movedTo {
 		next, isMoved := p.move(address)
+		// Addresses have no instance keys here. If the block is still declared, a move can take only some of its
+		// instances, so the object is taken to stay.
 		if !isMoved || p.Declares(address) {
 			break
 		}
@@ -131,7 +136,8 @@ func (p *Project) move(address string) (string, bool) {
 	return "", false
 }
 
-// modulePrefixes lists the prefixes of the modules that an address lies in: "" and "module.app." for module.app.acme_queue.jobs.
+// modulePrefixes lists the prefixes of the modules that an address lies in: "" and "module.app." for
+// module.app.acme_queue.jobs.
 func modulePrefixes(address string) []string {
 	prefixes := []string{""}
 	names := strings.Split(address, ".")

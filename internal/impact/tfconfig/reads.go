@@ -28,16 +28,18 @@ type Types func(key schema.Key) (oldType, newType *schema.Type)
 // comparison is the evaluation of a whole configuration under both releases.
 type comparison struct {
 	typesOf Types
-	shapes  *tfeval.Shapes
-	reads   []Read
-	// isSkipped has the expressions that depend on no changed resource in at least one call of their module.
-	isSkipped map[hclsyntax.Expression]bool
+	// evaluator evaluates expressions under both releases, and keeps the values that stand for resources.
+	evaluator *tfeval.Shapes
+	reads     []Read
+	// isUnaffectedInSomeCall has the expressions that depend on no changed resource in at least one call of their
+	// module.
+	isUnaffectedInSomeCall map[hclsyntax.Expression]bool
 }
 
 // Reads evaluates each expression that depends on a changed resource under both releases of the provider. It returns
 // each use that they make of a resource's field, with whether that still works. It may be called only once.
 func (c *Config) Reads(typesOf Types) []Read {
-	c.comparison = &comparison{typesOf: typesOf, shapes: tfeval.NewShapes(), isSkipped: map[hclsyntax.Expression]bool{}}
+	c.comparison = &comparison{typesOf: typesOf, evaluator: tfeval.NewShapes(), isUnaffectedInSomeCall: map[hclsyntax.Expression]bool{}}
 	for _, root := range c.roots {
 		root.eachScope((*scope).compareAll)
 	}
@@ -57,7 +59,9 @@ func (c *Config) Reads(typesOf Types) []Read {
 	}
 
 	for i, read := range reads {
-		reads[i].IsShared = read.IsShared || c.comparison.isSkipped[read.expr]
+		// --fix must not edit an expression that also serves other values, as it does if another call of its module
+		// feeds it no changed resource.
+		reads[i].IsShared = read.IsShared || c.comparison.isUnaffectedInSomeCall[read.expr]
 		if read.IsTest && isSwitched[subjectInScope{read.Place.Subject, read.in}] {
 			reads[i].Outcome = tfeval.NotNeeded
 		}
@@ -76,7 +80,7 @@ func (env environment) isAffected(expr hclsyntax.Expression) bool {
 		isAffected = meaning.isAffected() || isAffected
 	}
 	if !isAffected {
-		env.config.comparison.isSkipped[expr] = true
+		env.config.comparison.isUnaffectedInSomeCall[expr] = true
 	}
 	return isAffected
 }
@@ -91,11 +95,13 @@ func (env environment) compare(question tfeval.Question) tfeval.Values {
 		case resource, instance:
 			named.IsResource = true
 		case *definition:
+			// A local, an output or a module's argument has one value wherever it is named. The ID lets tfeval cache
+			// what it works out from that.
 			named.ID = meaning
 		}
 		return named
 	}
-	values, reads := env.config.comparison.shapes.Compare(question)
+	values, reads := env.config.comparison.evaluator.Compare(question)
 	env.record(question.Expr, reads)
 	return values
 }
@@ -109,21 +115,24 @@ func (env environment) record(expr hclsyntax.Expression, reads []tfeval.Read) {
 	}
 }
 
-// compareAll evaluates, under both releases, each expression of the module that depends on a changed resource. It has
-// to run after that of the calling module, which shows which of this one's outputs are used.
+// compareAll evaluates, under both releases, each expression of the module that depends on a changed resource. The
+// calling module has to be compared first, since that shows which of this one's outputs are used.
 func (s *scope) compareAll() {
 	for _, name := range slices.Sorted(maps.Keys(s.locals)) {
-		compareIfAffected(s.local(name))
+		recordReadsIfAffected(s.local(name))
 	}
 
 	for _, block := range s.blocks {
 		env := s.inBlock(block)
+
+		// A block's for_each is evaluated through the name "each", so that it is done once for all that refer to it.
 		if each := env.bound["each"]; each != nil {
-			compareIfAffected(each)
+			recordReadsIfAffected(each)
 		}
 
 		switch block.Type {
 		case "variable":
+			// Its type and default cannot refer to a resource, but its validation blocks can.
 			env.compareNestedBlocks(block.Body)
 		case "moved", "removed":
 			// Their addresses are not evaluated.
@@ -136,11 +145,11 @@ func (s *scope) compareAll() {
 	}
 }
 
-// compareIfAffected evaluates a symbol, such as a local, under both releases if it depends on a changed resource. The
-// values are not needed: evaluating it records the fields that it reads, and does so only once.
-func compareIfAffected(s symbol) {
+// recordReadsIfAffected evaluates a symbol, such as a local, under both releases if it depends on a changed resource.
+// The values are not needed: evaluating it records the fields that it reads, and does so only once.
+func recordReadsIfAffected(s symbol) {
 	if s.isAffected() {
-		s.compared()
+		s.valuesInBothReleases()
 	}
 }
 
@@ -152,51 +161,54 @@ func (env environment) compareTopLevelAttribute(block *hclsyntax.Block, attribut
 	case name == "for_each", name == "provider" && block.Type != "module", name == "to" && block.Type == "import":
 		// compareAll has seen to for_each, and the other two are addresses, not values.
 	case name == "depends_on":
-		env.compareEach(itemsOf(attribute.Expr), tfeval.ToName)
+		env.compareEach(listItemsOf(attribute.Expr), tfeval.ToName)
 	case block.Type == "module" && name == "providers":
 		// It holds only the names of providers.
 	case block.Type == "module" && env.children[block.Labels[0]] != nil && !isOfLanguage(block, name):
 		// The argument is followed into the called module, as the value of its variable.
-		compareIfAffected(env.children[block.Labels[0]].variable(name))
+		recordReadsIfAffected(env.children[block.Labels[0]].variable(name))
 	case block.Type == "output" && name == "value":
 		env.compareOutput(block)
 	case block.Type == "import" && name == "id":
 		// Like a root module's output, an import's ID must not be sensitive.
-		env.compareEach(partsOf(attribute.Expr), tfeval.ToRootOutput)
+		env.compareEach(leafExpressionsOf(attribute.Expr), tfeval.ToRootOutput)
 	default:
-		env.compareEach(partsOf(attribute.Expr), env.destinationOfArguments())
+		env.compareEach(leafExpressionsOf(attribute.Expr), env.destinationOfArguments())
 	}
 }
 
-// destinationOfArguments tells tfeval where the values of the current block's arguments go: into a resource, a data
-// source or the like, or else to somewhere that is not followed.
+// destinationOfArguments tells tfeval where the values of the current block's arguments go. A resource, a data source
+// or the like is told apart from all other blocks, since its arguments can be read from it again, and stay sensitive if
+// they were.
 func (env environment) destinationOfArguments() tfeval.Destination {
-	isInProvidersObject := env.bound["self"] != nil // Only such a block has "self".
-	if isInProvidersObject {
+	isResourceOrLike := env.bound["self"] != nil // Only such a block has "self".
+	if isResourceOrLike {
 		return tfeval.ToArgument
 	}
 	return tfeval.ToUnknown
 }
 
-// compareOutput evaluates an output's value under both releases. A root module's output must not become sensitive
-// unless it says so. A called module's output is followed into its caller. Where the readers are not known, any part of
-// the value may be used.
+// compareOutput evaluates an output's value under both releases, and records the fields that it reads. What can break
+// depends on who uses the output.
 func (env environment) compareOutput(block *hclsyntax.Block) {
-	parts := partsOf(Argument(block, "value"))
+	parts := leafExpressionsOf(Argument(block, "value"))
 	isSensitive := constant(Argument(block, "sensitive")).RawEquals(cty.True)
 	isRoot := env.parent == nil
-	isUsersOwn := slices.Contains(env.config.Given, env.Folder)
+	isAmongGivenFolders := slices.Contains(env.config.Given, env.Folder)
 	// The output has a symbol only if a reference to it was resolved.
 	isUsedByCaller := env.symbols[env.address] != nil
 
 	switch {
 	case isRoot && !isSensitive:
+		// Terraform refuses such an output if a field in it becomes sensitive.
 		env.compareEach(parts, tfeval.ToRootOutput)
-	case isRoot, isUsersOwn && !isUsedByCaller:
-		// The user's own module may have other callers, which were not given.
+	case isRoot, isAmongGivenFolders && !isUsedByCaller:
+		// Unknown code may use any part of the value: whatever reads a root module's sensitive output, or other callers
+		// of a module that the user asked to check.
 		env.compareEach(parts, tfeval.ToUnknown)
 	default:
-		compareIfAffected(env.output(block.Labels[0]))
+		// The value is traced into the calling module.
+		recordReadsIfAffected(env.output(block.Labels[0]))
 	}
 }
 
@@ -207,7 +219,8 @@ func (env environment) compareNestedBlocks(body *hclsyntax.Body) {
 		inner := env
 		if IsDynamic(block) {
 			inner = env.inDynamicBlock(block)
-			compareIfAffected(inner.bound[IteratorOf(block)])
+			forEach := inner.bound[IteratorOf(block)] // The iterator's name is bound to the for_each.
+			recordReadsIfAffected(forEach)
 		}
 
 		for _, attribute := range AttributesOf(block.Body) {
@@ -217,9 +230,11 @@ func (env environment) compareNestedBlocks(body *hclsyntax.Body) {
 			case block.Type == "lifecycle" && name == "ignore_changes":
 				env.compareIgnored(attribute.Expr)
 			case block.Type == "lifecycle" && name == "replace_triggered_by":
-				env.compareEach(itemsOf(attribute.Expr), tfeval.ToName)
+				// Each item only names a resource or a field, and uses nothing inside it.
+				env.compareEach(listItemsOf(attribute.Expr), tfeval.ToName)
 			default:
-				inner.compareEach(partsOf(attribute.Expr), env.destinationOfArguments())
+				destination := env.destinationOfArguments() // The top-level block decides that, at any depth.
+				inner.compareEach(leafExpressionsOf(attribute.Expr), destination)
 			}
 		}
 		inner.compareNestedBlocks(block.Body)
@@ -233,8 +248,8 @@ func (env environment) compareIgnored(list hclsyntax.Expression) {
 	if self == nil || !self.isAffected() {
 		return
 	}
-	for _, entry := range itemsOf(list) {
-		reads := env.config.comparison.shapes.CompareSteps(self.compared(), TraversalOf(entry))
+	for _, entry := range listItemsOf(list) {
+		reads := env.config.comparison.evaluator.CompareSteps(self.valuesInBothReleases(), TraversalOf(entry))
 		env.record(entry, reads)
 	}
 }
@@ -249,14 +264,14 @@ func (env environment) compareEach(exprs []hclsyntax.Expression, to tfeval.Desti
 	}
 }
 
-// partsOf takes apart the lists and objects that are written out in an expression, so that a hit is reported on the
-// line of the part that it is in. For { a = x.id, (var.k) = [y.id] } the parts are x.id, var.k and y.id.
-func partsOf(expr hclsyntax.Expression) []hclsyntax.Expression {
+// leafExpressionsOf takes apart the lists and objects that are written out in an expression, so that a hit is reported
+// on the line of the part that it is in. For { a = x.id, (var.k) = [y.id] } the parts are x.id, var.k and y.id.
+func leafExpressionsOf(expr hclsyntax.Expression) []hclsyntax.Expression {
 	var parts []hclsyntax.Expression
 	switch expr := expr.(type) {
 	case *hclsyntax.TupleConsExpr:
 		for _, item := range expr.Exprs {
-			parts = append(parts, partsOf(item)...)
+			parts = append(parts, leafExpressionsOf(item)...)
 		}
 	case *hclsyntax.ObjectConsExpr:
 		for _, item := range expr.Items {
@@ -266,7 +281,7 @@ func partsOf(expr hclsyntax.Expression) []hclsyntax.Expression {
 			} else if TextOf(key) == "" {
 				parts = append(parts, key.Wrapped)
 			}
-			parts = append(parts, partsOf(item.ValueExpr)...)
+			parts = append(parts, leafExpressionsOf(item.ValueExpr)...)
 		}
 	default:
 		parts = append(parts, expr)

@@ -69,6 +69,9 @@ func (s *scope) lineage() []*scope {
 	return append(s.parent.lineage(), s)
 }
 
+// rootModule returns the root module from which this scope's module is called, or that module itself if it is a root.
+func (s *scope) rootModule() *module { return s.lineage()[0].module }
+
 // eachScope calls visit with this scope, and then with each one below it.
 func (s *scope) eachScope(visit func(*scope)) {
 	visit(s)

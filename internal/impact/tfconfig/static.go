@@ -16,20 +16,22 @@ import (
 // module calls. Resources and a root module's variables are unknown. If the value is not wholly known, the result names
 // the first unknown thing that it depends on, and says whether it may be null.
 func (env environment) evaluate(expr hclsyntax.Expression) staticValue {
-	var result staticValue
-	result.value = tfeval.Value(expr, func(reference hcl.Traversal) tfeval.Named {
-		meaning, length := env.resolve(reference)
-		named := meaning.static()
-		result.dependsOn = cmp.Or(result.dependsOn, dependencyOf(reference, length, named))
-		return tfeval.Named{Values: tfeval.Same(named.value), Length: length}
-	})
-
-	if result.value.IsWhollyKnown() {
-		return staticValue{value: result.value}
+	// tfeval calls this for each reference that it meets, so it also notes the first that is unknown.
+	firstUnknown := ""
+	resolveAndNote := func(reference hcl.Traversal) tfeval.Named {
+		meaning, stepsInName := env.resolve(reference) // There are two in local.sizes.small.
+		named := meaning.valueFromFiles()
+		firstUnknown = cmp.Or(firstUnknown, dependencyOf(reference, stepsInName, named))
+		inBothReleases := tfeval.Same(named.value)
+		return tfeval.Named{Values: inBothReleases, Length: stepsInName}
 	}
-	result.dependsOn = cmp.Or(result.dependsOn, "a function's result")
-	result.mayBeNull = !result.value.IsKnown() && env.showsNull(expr)
-	return result
+
+	value := tfeval.Value(expr, resolveAndNote)
+	if value.IsWhollyKnown() {
+		return staticValue{value: value}
+	}
+	mayBeNull := !value.IsKnown() && env.isVisiblyNullable(expr)
+	return staticValue{value: value, dependsOn: cmp.Or(firstUnknown, "a function's result"), mayBeNull: mayBeNull}
 }
 
 // dependencyOf names the unknown thing that a reference depends on, for a report's "it depends on var.size". It returns
@@ -41,35 +43,36 @@ func dependencyOf(reference hcl.Traversal, length int, named staticValue) string
 	case !named.value.IsKnown():
 		return cmp.Or(named.dependsOn, itself)
 	case named.dependsOn != "" && length < len(reference):
-		// The symbol's unknown part may be another than the one that the reference picks, so its cause is not named.
+		// The symbol is a collection with some unknown members, such as { small = var.a, large = var.b }. Its dependsOn
+		// names only the first of those, and the reference may pick another. So the reference itself is named.
 		return itself
 	}
 	return named.dependsOn
 }
 
-// showsNull reports whether the code shows a way for an expression to be null: "var.on ? 1 : null", try(…, null),
-// one(…), a variable whose default is null, or an optional attribute without a default. Just being unknown does not
-// count.
-func (env environment) showsNull(expr hclsyntax.Expression) bool {
+// isVisiblyNullable reports whether the code shows a way for an expression to be null: "var.on ? 1 : null", try(…,
+// null), one(…), a variable whose default is null, or an optional attribute without a default. Just being unknown does
+// not count.
+func (env environment) isVisiblyNullable(expr hclsyntax.Expression) bool {
 	switch expr := unwrapped(expr).(type) {
 	case *hclsyntax.LiteralValueExpr:
 		return expr.Val.IsNull()
 	case *hclsyntax.ConditionalExpr:
-		return env.branchShowsNull(expr, expr.TrueResult, cty.False) || env.branchShowsNull(expr, expr.FalseResult, cty.True)
+		return env.isBranchVisiblyNullable(expr, expr.TrueResult, cty.True) || env.isBranchVisiblyNullable(expr, expr.FalseResult, cty.False)
 	case *hclsyntax.FunctionCallExpr:
 		if expr.Name == "one" {
 			return true // It gives null for an empty list.
 		}
 		hasFallback := (expr.Name == "try" || expr.Name == "lookup") && len(expr.Args) > 0
-		return hasFallback && env.showsNull(expr.Args[len(expr.Args)-1])
+		return hasFallback && env.isVisiblyNullable(expr.Args[len(expr.Args)-1])
 	case *hclsyntax.ScopeTraversalExpr:
 		meaning, length := env.resolve(expr.Traversal)
 		if length == len(expr.Traversal) {
-			named := meaning.static()
+			named := meaning.valueFromFiles()
 			return named.mayBeNull || named.value.IsNull()
 		}
 		if it, isIterator := meaning.(iterator); isIterator && NameAt(expr.Traversal, 1) == "value" {
-			if isNull, isKnown := isNullInAnyElement(it.element.static().value, expr.Traversal[2:]); isKnown {
+			if isNull, isKnown := isNullInAnyElement(it.element.valueFromFiles().value, expr.Traversal[2:]); isKnown {
 				return isNull
 			}
 		}
@@ -91,21 +94,27 @@ func isNullInAnyElement(collection cty.Value, steps hcl.Traversal) (isNull, isKn
 	return false, true
 }
 
-// branchShowsNull reports whether one branch of a conditional can make its result null. skippedWhen is the value of the
-// condition for which the other branch is taken. A null does not count if the condition rules it out, as it does for
-// var.size in "var.size != null ? var.size : 1".
-func (env environment) branchShowsNull(conditional *hclsyntax.ConditionalExpr, branch hclsyntax.Expression, skippedWhen cty.Value) bool {
-	if !env.showsNull(branch) {
+// isBranchVisiblyNullable reports whether one branch of a conditional can make its result null, as far as the code
+// shows. takenWhen is the value of the condition that selects the branch. A null does not count if the condition rules
+// it out, as it does for var.size in "var.size != null ? var.size : 1".
+func (env environment) isBranchVisiblyNullable(conditional *hclsyntax.ConditionalExpr, branch hclsyntax.Expression, takenWhen cty.Value) bool {
+	if !env.isVisiblyNullable(branch) {
 		return false
 	}
-	whenNull, isName := env.supposingNull(branch)
-	return !isName || !whenNull.evaluate(conditional.Condition).value.RawEquals(skippedWhen)
+	envWithNull, isSetToNull := env.withNameSetToNull(branch)
+	if !isSetToNull {
+		return true // It cannot be tried whether the condition rules null out.
+	}
+
+	conditionIfNull := envWithNull.evaluate(conditional.Condition).value
+	isSkippedIfNull := conditionIfNull.RawEquals(takenWhen.Not())
+	return !isSkippedIfNull
 }
 
-// supposingNull returns a copy of the environment in which a variable or a local is null, so that a caller can see what
-// a condition comes to then. It reports false unless expr is just var.NAME or local.NAME, and nothing is supposed null
-// yet.
-func (env environment) supposingNull(expr hclsyntax.Expression) (environment, bool) {
+// withNameSetToNull returns a copy of the environment in which a variable or a local is null, so that a caller can see
+// what a condition comes to then. It reports false unless expr is just var.NAME or local.NAME, and nothing is supposed
+// null yet.
+func (env environment) withNameSetToNull(expr hclsyntax.Expression) (environment, bool) {
 	reference, isReference := unwrapped(expr).(*hclsyntax.ScopeTraversalExpr)
 	if !isReference || len(reference.Traversal) != 2 || !slices.Contains([]string{"var", "local"}, reference.Traversal.RootName()) {
 		return env, false

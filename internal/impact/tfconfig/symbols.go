@@ -13,18 +13,19 @@ import (
 
 // symbol is what a reference can begin with.
 type symbol interface {
-	// static returns what is known of it without any schema.
-	static() staticValue
+	// valueFromFiles returns what is known of it without any schema.
+	valueFromFiles() staticValue
 	// isAffected reports whether it depends on a resource that the upgrade changes.
 	isAffected() bool
-	// compared returns its values under both releases. It is only for a symbol that is affected.
-	compared() tfeval.Values
+	// valuesInBothReleases returns its values under both releases. It is only for a symbol that is affected.
+	valuesInBothReleases() tfeval.Values
 }
 
 // staticValue is what an expression comes to, where a provider's resources are unknown.
 type staticValue struct {
 	value cty.Value
-	// dependsOn names something unknown that it depends on, for a report. It is empty where the reference itself says most.
+	// dependsOn names something unknown that it depends on, for a report. It is empty where the reference itself says
+	// most.
 	dependsOn string
 	// mayBeNull says that the code shows a way for an unknown value to be null.
 	mayBeNull bool
@@ -36,8 +37,10 @@ type unaffected struct{}
 // isAffected is false, since the symbol depends on no resource that the upgrade could change.
 func (unaffected) isAffected() bool { return false }
 
-// compared only completes the symbol interface. Callers ask for an unaffected symbol's static value instead.
-func (unaffected) compared() tfeval.Values { return tfeval.Same(cty.DynamicVal) }
+// valuesInBothReleases returns an unknown value for both the old and the new release. It exists only to complete the
+// symbol interface: a symbol that depends on no changed resource is never asked for it, as valueFromFiles serves
+// instead.
+func (unaffected) valuesInBothReleases() tfeval.Values { return tfeval.Same(cty.DynamicVal) }
 
 // fixed is a symbol whose value is known, such as a variable that has its default.
 type fixed struct {
@@ -45,8 +48,8 @@ type fixed struct {
 	value cty.Value
 }
 
-// static returns the symbol's known value.
-func (f fixed) static() staticValue { return staticValue{value: f.value} }
+// valueFromFiles returns the symbol's known value.
+func (f fixed) valueFromFiles() staticValue { return staticValue{value: f.value} }
 
 // unknown is a symbol whose value the files do not show, such as a root module's variable.
 type unknown struct {
@@ -57,8 +60,9 @@ type unknown struct {
 	mayBeNull bool
 }
 
-// static returns an unknown value, of the symbol's type if it has one, and names the symbol as what it depends on.
-func (u unknown) static() staticValue {
+// valueFromFiles returns an unknown value, of the symbol's type if it has one, and names the symbol as what it depends
+// on.
+func (u unknown) valueFromFiles() staticValue {
 	value := cty.DynamicVal
 	if u.valueType != cty.NilType {
 		value = cty.UnknownVal(u.valueType)
@@ -71,7 +75,8 @@ func (u unknown) static() staticValue {
 type definition struct {
 	expr hclsyntax.Expression
 	in   environment
-	to   tfeval.Destination
+	// destination is where the value goes, such as to a local or a for_each.
+	destination tfeval.Destination
 	// variable is set if the expression is what a call gives a module's variable.
 	variable *variable
 
@@ -80,15 +85,15 @@ type definition struct {
 	values       *tfeval.Values
 }
 
-// static returns what the files alone tell of the value of a local, an output, a for_each or a module's argument. An
-// argument is converted to its variable's type. The result is worked out once.
-func (d *definition) static() staticValue {
+// valueFromFiles returns what the files alone tell of the value of a local, an output, a for_each or a module's
+// argument. An argument is converted to its variable's type. The result is worked out once.
+func (d *definition) valueFromFiles() staticValue {
 	if d.staticResult == nil {
 		d.staticResult = &staticValue{value: cty.DynamicVal} // A definition that leads back to itself finds this.
 		result := d.in.evaluate(d.expr)
-		result.value = d.withinLimits(result.value)
+		result.value = d.unknownIfTooLarge(result.value)
 		if d.variable != nil {
-			result = d.variable.given(result)
+			result = d.variable.convertArgument(result)
 		}
 		d.staticResult = &result
 	}
@@ -105,16 +110,17 @@ func (d *definition) isAffected() bool {
 	return *d.affected
 }
 
-// compared returns the values of the defining expression under the old and the new release. Only the first call
-// evaluates it, and records the fields that it reads.
-func (d *definition) compared() tfeval.Values {
+// valuesInBothReleases returns the values of the defining expression under the old and the new release. Only the first
+// call evaluates it, and records the fields that it reads.
+func (d *definition) valuesInBothReleases() tfeval.Values {
 	if d.values == nil {
 		d.values = new(tfeval.Same(cty.DynamicVal)) // A definition that leads back to itself finds this.
-		question := tfeval.Question{Expr: d.expr, To: d.to}
+		question := tfeval.Question{Expr: d.expr, To: d.destination}
 		if d.variable != nil {
 			question.Variable = &d.variable.Constraint
 		}
-		*d.values = d.in.compare(question).Map(d.withinLimits)
+		values := d.in.compare(question)
+		*d.values = values.Map(d.unknownIfTooLarge)
 	}
 	return *d.values
 }
@@ -125,16 +131,17 @@ type iterator struct {
 	element *definition
 }
 
-// static returns an unknown value, since "each" or a dynamic block's iterator differs from one element to the next.
-func (i iterator) static() staticValue { return staticValue{value: cty.DynamicVal} }
+// valueFromFiles returns an unknown value, since "each" or a dynamic block's iterator differs from one element to the
+// next.
+func (i iterator) valueFromFiles() staticValue { return staticValue{value: cty.DynamicVal} }
 
 // isAffected reports whether the for_each depends on a resource that the upgrade changes.
 func (i iterator) isAffected() bool { return i.element.isAffected() }
 
-// compared returns the iterator's value under each release: an object whose "key" is unknown, and whose "value" stands
-// for any element of the for_each.
-func (i iterator) compared() tfeval.Values {
-	return i.element.compared().Map(func(element cty.Value) cty.Value {
+// valuesInBothReleases returns the iterator's value under each release: an object whose "key" is unknown, and whose
+// "value" stands for any element of the for_each.
+func (i iterator) valuesInBothReleases() tfeval.Values {
+	return i.element.valuesInBothReleases().Map(func(element cty.Value) cty.Value {
 		return cty.ObjectVal(map[string]cty.Value{"key": cty.DynamicVal, "value": element})
 	})
 }
@@ -145,8 +152,8 @@ type instance struct {
 	key    schema.Key
 }
 
-// static returns an unknown value, since the files alone do not tell a resource's attributes.
-func (i instance) static() staticValue { return staticValue{value: cty.DynamicVal} }
+// valueFromFiles returns an unknown value, since the files alone do not tell a resource's attributes.
+func (i instance) valueFromFiles() staticValue { return staticValue{value: cty.DynamicVal} }
 
 // isAffected reports whether the upgrade changes the resource's type. typesOf gives no old type for one that it leaves
 // alone.
@@ -155,10 +162,11 @@ func (i instance) isAffected() bool {
 	return oldType != nil
 }
 
-// compared returns a value for the instance under each release, with the attributes of that release's schema.
-func (i instance) compared() tfeval.Values {
+// valuesInBothReleases returns a value for the instance under each release, with the attributes of that release's
+// schema.
+func (i instance) valuesInBothReleases() tfeval.Values {
 	oldType, newType := i.config.comparison.typesOf(i.key)
-	return i.config.comparison.shapes.Resource(i.key, oldType, newType)
+	return i.config.comparison.evaluator.Resource(i.key, oldType, newType)
 }
 
 // resource is all the instances of a block. The block is nil if it is in no file that was read.
@@ -167,13 +175,15 @@ type resource struct {
 	block *hclsyntax.Block
 }
 
-// compared returns what a name such as acme_queue.jobs refers to under each release: one instance, or a collection of
-// them. Without its block it is not known which, so the value is marked to pass for either.
-func (r resource) compared() tfeval.Values {
+// valuesInBothReleases returns what a name such as acme_queue.jobs refers to under each release: one instance, or a
+// collection of them if its block has count or for_each.
+func (r resource) valuesInBothReleases() tfeval.Values {
+	oneInstance := r.instance.valuesInBothReleases()
 	if r.block == nil {
-		return r.instance.compared().Map(tfeval.Undeclared)
+		// The block is in no file that was read, so the value is marked to pass for an instance and for a collection.
+		return oneInstance.Map(tfeval.Undeclared)
 	}
-	return allInstances(r.block, r.instance.compared())
+	return allInstances(r.block, oneInstance)
 }
 
 // allInstances returns what the name of a resource or a module call refers to, given the values of one instance: a list
@@ -205,18 +215,18 @@ func newModuleCall(child *scope) moduleCall {
 	return call
 }
 
-// static returns an unknown value. An output has a static value only where a reference names it, as module.app.url
-// does.
-func (m moduleCall) static() staticValue { return staticValue{value: cty.DynamicVal} }
+// valueFromFiles returns an unknown value. An output has a static value only where a reference names it, as
+// module.app.url does.
+func (m moduleCall) valueFromFiles() staticValue { return staticValue{value: cty.DynamicVal} }
 
 // isAffected reports whether any of the module's outputs depends on a resource that the upgrade changes.
 func (m moduleCall) isAffected() bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(m.outputs)), symbol.isAffected)
 }
 
-// compared returns what module.NAME refers to under each release: an object of its outputs, or a collection of such
-// objects if the call has count or for_each.
-func (m moduleCall) compared() tfeval.Values {
+// valuesInBothReleases returns what module.NAME refers to under each release: an object of its outputs, or a collection
+// of such objects if the call has count or for_each.
+func (m moduleCall) valuesInBothReleases() tfeval.Values {
 	oldOutputs, newOutputs := map[string]cty.Value{}, map[string]cty.Value{}
 	for _, name := range slices.Sorted(maps.Keys(m.outputs)) {
 		values := valuesOf(m.outputs[name])
@@ -229,7 +239,7 @@ func (m moduleCall) compared() tfeval.Values {
 // same value under both, which is what the files alone tell of it.
 func valuesOf(s symbol) tfeval.Values {
 	if s.isAffected() {
-		return s.compared()
+		return s.valuesInBothReleases()
 	}
-	return tfeval.Same(s.static().value)
+	return tfeval.Same(s.valueFromFiles().value)
 }

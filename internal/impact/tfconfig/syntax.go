@@ -41,7 +41,8 @@ func BlocksOf(parent *hclsyntax.Block, blockType string) []*hclsyntax.Block {
 	return lists.Filter(parent.Body.Blocks, func(block *hclsyntax.Block) bool { return block.Type == blockType })
 }
 
-// Argument returns the expression that a block gives an attribute. It is nil if the block is nil or lacks the attribute.
+// Argument returns the expression that a block gives an attribute. It is nil if the block is nil or lacks the
+// attribute.
 func Argument(block *hclsyntax.Block, name string) hclsyntax.Expression {
 	if block == nil || block.Body.Attributes[name] == nil {
 		return nil
@@ -149,8 +150,8 @@ func NameAt(traversal hcl.Traversal, index int) string {
 	return ""
 }
 
-// itemsOf lists the items of a list that is written out, and none for any other expression.
-func itemsOf(expr hclsyntax.Expression) []hclsyntax.Expression {
+// listItemsOf lists the items of a list that is written out, and none for any other expression.
+func listItemsOf(expr hclsyntax.Expression) []hclsyntax.Expression {
 	if list, isList := expr.(*hclsyntax.TupleConsExpr); isList {
 		return list.Exprs
 	}

@@ -36,9 +36,9 @@ func declaredVariable(block *hclsyntax.Block) *variable {
 	return v
 }
 
-// given returns the value that a variable has when a module call passes it an argument. That is converted to the
-// declared type, and null gives way to the default if the variable has "nullable = false".
-func (v *variable) given(argument staticValue) staticValue {
+// convertArgument returns the value that a variable has when a module call passes it an argument. That is converted to
+// the declared type, and null gives way to the default if the variable has "nullable = false".
+func (v *variable) convertArgument(argument staticValue) staticValue {
 	if !v.isNullable {
 		argument.mayBeNull = false
 		if argument.value.IsNull() {
@@ -161,11 +161,12 @@ func (m *module) declaration(name string) *variable {
 // root module, and during validation, it is an unknown value of the declared type, since it can be set to anything.
 func (s *scope) variable(name string) symbol {
 	address := "var." + name
-	return s.symbolAt(address, func() symbol {
+	return s.cachedSymbol(address, func() symbol {
 		declared := s.declaration(name)
-		anyValue := unknown{
-			name: address, valueType: declared.Unknown().Type(), mayBeNull: declared.isNullable && declared.byDefault.IsNull(),
-		}
+
+		// Nearly any variable could be set to null, so only a default of null counts as a sign that it will be.
+		defaultsToNull := declared.isNullable && declared.byDefault.IsNull()
+		anyValue := unknown{name: address, valueType: declared.Unknown().Type(), mayBeNull: defaultsToNull}
 		if s.parent == nil || s.isValidating {
 			return anyValue
 		}
@@ -173,9 +174,11 @@ func (s *scope) variable(name string) symbol {
 		if argument := Argument(s.arguments, name); argument != nil {
 			return &definition{expr: argument, in: s.parent.inBlock(s.call), variable: declared}
 		}
-		if !declared.byDefault.IsKnown() {
+		hasDefault := declared.byDefault.IsKnown()
+		if !hasDefault {
 			return anyValue
 		}
-		return fixed{value: declared.given(staticValue{value: declared.byDefault}).value}
+		converted := declared.convertArgument(staticValue{value: declared.byDefault})
+		return fixed{value: converted.value}
 	})
 }

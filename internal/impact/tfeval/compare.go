@@ -38,34 +38,36 @@ type Question struct {
 // resource's field, with whether that still works. Those include the fields that reach a destination where being
 // sensitive matters. For a for_each, the values are those of any one element.
 func (s *Shapes) Compare(q Question) (Values, []Read) {
-	before := &evaluation{names: q.Names, log: newLog(s)}
-	after := &evaluation{names: q.Names, log: newLog(s), isNew: true}
+	before := &evaluation{resolveName: q.Names, log: newLog(s)}
+	after := &evaluation{resolveName: q.Names, log: newLog(s), isNew: true}
 	values := Values{Old: before.answer(q), New: after.answer(q)}
 	reads := compareLogs(before.log, after.log)
 
+	// Where being sensitive matters, the fields in the value are listed. They are taken from the old value, which holds
+	// what the code uses today.
 	switch q.To {
 	case ToRootOutput:
-		reads = append(reads, exposedByOutput(q.Expr.Range(), values.Old)...)
+		reads = append(reads, fieldsExposedByOutput(q.Expr.Range(), values.Old)...)
 	case ToArgument:
-		// An argument takes the same fields as an output would show, but may be sensitive.
-		for _, read := range exposedByOutput(q.Expr.Range(), values.Old) {
+		// An argument may be sensitive, so its fields are listed as passed to a resource, and not as exposed.
+		for _, read := range fieldsExposedByOutput(q.Expr.Range(), values.Old) {
 			read.Use = SetsArgument
 			reads = append(reads, read)
 		}
 	case ToForEach:
-		reads = append(reads, exposedByMarks(q.Expr.Range(), values.Old.Marks())...)
+		reads = append(reads, fieldsExposedByMarks(q.Expr.Range(), values.Old.Marks())...)
 	}
 
 	if q.To == ToForEach || q.To == ToDynamicBlock {
+		// anyElement starts new logs, so this second comparison adds only the reads of the iteration.
 		values = Values{Old: before.anyElement(q.Expr, values.Old), New: after.anyElement(q.Expr, values.New)}
 		reads = append(reads, compareLogs(before.log, after.log)...)
 	}
 	return values, reads
 }
 
-// answer evaluates a question's expression under one release, and returns its value. It also logs what Terraform then
-// does with it: the check of its references, the conversion to a variable's type, or its use as a whole by an argument
-// or an output.
+// answer evaluates q's expression under one release, and returns its value. It also logs what Terraform then does with
+// it: the check of its references, the conversion to a module variable's type, or its use as a whole.
 func (e *evaluation) answer(q Question) cty.Value {
 	value := e.value(q.Expr, rootContext)
 	e.validateReferences(q.Expr)
@@ -73,8 +75,12 @@ func (e *evaluation) answer(q Question) cty.Value {
 	if q.Variable != nil {
 		value = e.convertForVariable(q.Expr, value, *q.Variable)
 	}
-	if q.To == ToUnknown || q.To == ToArgument || q.To == ToRootOutput {
-		e.log.handedOn(q.To, q.Expr.Range(), e.setting, value)
+
+	// A value that goes to a local or a for_each is traced further, so it is logged where it is used. One that goes to
+	// a resource's argument, a root output or an unknown place is not, and any part of it may be used.
+	isEndOfTrace := q.To == ToUnknown || q.To == ToArgument || q.To == ToRootOutput
+	if isEndOfTrace {
+		e.log.addUseOfWhole(q.To, q.Expr.Range(), e.guardContext, value)
 	}
 	return value
 }
@@ -90,9 +96,10 @@ func (e *evaluation) validateReferences(expr hclsyntax.Expression) {
 	var references []directReference
 	underOld := &evaluation{log: newLog(e.log.shapes)}
 	for _, reference := range expr.Variables() {
-		if named := e.names(reference); named.IsResource {
-			references = append(references, directReference{resource: named.Values, steps: reference[named.Length:]})
-			underOld.traverse(named.Old, reference[named.Length:])
+		if named := e.resolveName(reference); named.IsResource {
+			stepsAfterName := reference[named.Length:]
+			references = append(references, directReference{resource: named.Values, steps: stepsAfterName})
+			underOld.traverse(named.Old, stepsAfterName) // This is only to count the failures.
 		}
 	}
 
@@ -100,11 +107,12 @@ func (e *evaluation) validateReferences(expr hclsyntax.Expression) {
 	// try(queue.stats.depth, queue.stats[0].depth), can only be meant for OpenTofu.
 	isForOpenTofu := underOld.failures > 0
 	for _, reference := range references {
-		value := e.ownValue(reference.resource)
+		value := e.valueInThisRelease(reference.resource)
 		for i := range reference.steps {
-			isAttributeOfResource := len(objectOrigins(value)) > 0
-			value = e.traverse(value, reference.steps[i:i+1])
-			if isForOpenTofu && isAttributeOfResource {
+			container := value
+			value = e.traverse(container, reference.steps[i:i+1]) // This logs the step.
+			wasAttributeOfResource := len(providerObjectsOf(container)) > 0
+			if isForOpenTofu && wasAttributeOfResource {
 				break
 			}
 		}
@@ -116,13 +124,15 @@ func (e *evaluation) validateReferences(expr hclsyntax.Expression) {
 func (e *evaluation) anyElement(expr hclsyntax.Expression, collection cty.Value) cty.Value {
 	e.log = newLog(e.log.shapes)
 
-	iterable := e.toIterate(expr, expr.Range(), collection)
+	iterable := e.traceableCollection(expr, expr.Range(), collection)
 	canIterate := hasElements(iterable)
-	e.log.operated(expr, e.setting, []cty.Value{collection}, !canIterate && !collection.IsNull())
+	hasFailed := !canIterate && !collection.IsNull()
+	e.log.addOperation(expr, e.guardContext, []cty.Value{collection}, hasFailed)
 	if !canIterate {
 		return cty.DynamicVal
 	}
-	return e.either(nil, expr.Range(), bareElements(iterable))
+	elements := bareElements(iterable)
+	return e.standInForAny(nil, expr.Range(), elements) // The log is new, so its entry needs no ID to tell it from others.
 }
 
 // CompareSteps takes the steps of a traversal on a resource under both releases, as Terraform does with each entry of

@@ -27,7 +27,7 @@ type Named struct {
 // Value returns what an expression comes to whichever release is used. It is unknown where it depends on something
 // unknown, on a function that this package lacks, or on an operation that fails.
 func Value(expr hclsyntax.Expression, names Names) cty.Value {
-	e := &evaluation{names: names}
+	e := &evaluation{resolveName: names}
 	value := e.value(expr, rootContext)
 	if e.failures > 0 {
 		return cty.DynamicVal
@@ -37,7 +37,7 @@ func Value(expr hclsyntax.Expression, names Names) cty.Value {
 
 // evaluation is one run of HCL's evaluator over one expression.
 type evaluation struct {
-	names Names
+	resolveName Names
 	// isNew says that the names have their values under the new release.
 	isNew bool
 	// log records what is done with the provider's values. Where it is nil, nothing is sampled either.
@@ -45,10 +45,10 @@ type evaluation struct {
 
 	// failures counts the operations that have failed, other than those that try, can or a conditional has caught.
 	failures int
-	// doubts counts the operations that did not fail here, but might once their operands are known.
-	doubts int
-	// setting is that of the operation in hand.
-	setting
+	// possibleFailures counts the operations that did not fail here, but might once their operands are known.
+	possibleFailures int
+	// guardContext is that of the operation in hand.
+	guardContext
 }
 
 // rootContext has no variables, since references are resolved here. HCL adds those of for expressions below it.
@@ -69,7 +69,8 @@ func (e *evaluation) value(expr hclsyntax.Expression, ctx *hcl.EvalContext) cty.
 	case *hclsyntax.IndexExpr:
 		collection := e.value(expr.Collection, ctx)
 		key := e.value(expr.Key, ctx)
-		return e.take(collection, step{id: expr, key: key, at: expr.BracketRange, table: e.tableIn(expr.Collection, ctx)})
+		index := step{id: expr, key: key, at: expr.BracketRange, cacheKey: e.cacheKeyOf(expr.Collection, ctx)}
+		return e.takeStep(collection, index)
 	case *hclsyntax.SplatExpr:
 		return e.splat(expr, ctx)
 	case *hclsyntax.ForExpr:
@@ -79,23 +80,24 @@ func (e *evaluation) value(expr hclsyntax.Expression, ctx *hcl.EvalContext) cty.
 	case *hclsyntax.FunctionCallExpr:
 		return e.call(expr, ctx)
 	case *hclsyntax.TupleConsExpr:
-		outer := e.leaveChoice()
-		defer e.restore(outer)
+		// The members of a list or an object are no alternatives to each other, even inside coalesce(…).
+		outer := e.enterMembers()
+		defer e.restoreGuardContext(outer)
 		return cty.TupleVal(e.values(expr.Exprs, ctx))
 	case *hclsyntax.ObjectConsExpr:
-		outer := e.leaveChoice()
-		defer e.restore(outer)
+		outer := e.enterMembers()
+		defer e.restoreGuardContext(outer)
 		return e.object(expr, ctx)
 	case *hclsyntax.BinaryOpExpr:
 		return e.binaryOperation(expr, ctx)
 	case *hclsyntax.UnaryOpExpr:
 		operand := e.value(expr.Val, ctx)
-		return e.run(expr, &hclsyntax.UnaryOpExpr{Op: expr.Op, Val: literal(operand)}, ctx, operand)
+		return e.runInHCL(expr, &hclsyntax.UnaryOpExpr{Op: expr.Op, Val: literal(operand)}, ctx, operand)
 	case *hclsyntax.TemplateExpr:
 		return e.template(expr, ctx)
 	case *hclsyntax.TemplateJoinExpr:
 		parts := e.value(expr.Tuple, ctx)
-		return e.run(expr, &hclsyntax.TemplateJoinExpr{Tuple: literal(parts)}, ctx, parts)
+		return e.runInHCL(expr, &hclsyntax.TemplateJoinExpr{Tuple: literal(parts)}, ctx, parts)
 	}
 
 	// What is left has no operands: a literal, or the element that a splat is at.
@@ -112,15 +114,15 @@ func (e *evaluation) values(exprs []hclsyntax.Expression, ctx *hcl.EvalContext) 
 	return values
 }
 
-// run has HCL carry out one operation, and logs and counts its failure, for which it returns an unknown value. written
-// is the expression in the user's code. operation is a copy of it whose operands are already evaluated, and operands
-// are their values.
-func (e *evaluation) run(written, operation hclsyntax.Expression, ctx *hcl.EvalContext, operands ...cty.Value) cty.Value {
+// runInHCL has HCL carry out one operation, and logs and counts its failure, for which it returns an unknown value.
+// written is the expression in the user's code. operation is a copy of it whose operands are already evaluated, and
+// operands are their values.
+func (e *evaluation) runInHCL(written, operation hclsyntax.Expression, ctx *hcl.EvalContext, operands ...cty.Value) cty.Value {
 	// An operand that is unknown may turn out to be null, which most operations refuse.
-	e.doubtUnless(lists.All(operands, isCertain))
+	e.countPossibleFailureUnless(lists.All(operands, isCertain))
 
 	result, diagnostics := operation.Value(ctx)
-	e.log.operated(written, e.setting, operands, diagnostics.HasErrors())
+	e.log.addOperation(written, e.guardContext, operands, diagnostics.HasErrors())
 	if diagnostics.HasErrors() {
 		e.failures++
 		return cty.DynamicVal
@@ -131,7 +133,7 @@ func (e *evaluation) run(written, operation hclsyntax.Expression, ctx *hcl.EvalC
 // literal wraps a value, so that it can be the operand of one of HCL's operations.
 func literal(value cty.Value) hclsyntax.Expression { return &hclsyntax.LiteralValueExpr{Val: value} }
 
-// literals wraps each of several values.
+// literals turns values into literal expressions, since HCL's operations take only expressions as their operands.
 func literals(values []cty.Value) []hclsyntax.Expression {
 	exprs := make([]hclsyntax.Expression, len(values))
 	for i, value := range values {
@@ -140,27 +142,30 @@ func literals(values []cty.Value) []hclsyntax.Expression {
 	return exprs
 }
 
-// template evaluates a string with interpolations.
+// template evaluates a string with interpolations, such as "${queue.name}-dead". The parts are evaluated here, so that
+// what they read is logged. HCL then joins their values, and any failure is logged against expr.
 func (e *evaluation) template(expr *hclsyntax.TemplateExpr, ctx *hcl.EvalContext) cty.Value {
 	parts := e.values(expr.Parts, ctx)
 	if expr.IsStringLiteral() {
 		return parts[0]
 	}
-	return e.run(expr, &hclsyntax.TemplateExpr{Parts: literals(parts)}, ctx, parts...)
+	withEvaluatedParts := &hclsyntax.TemplateExpr{Parts: literals(parts)}
+	return e.runInHCL(expr, withEvaluatedParts, ctx, parts...)
 }
 
 // binaryOperation evaluates an operator with two operands.
 func (e *evaluation) binaryOperation(expr *hclsyntax.BinaryOpExpr, ctx *hcl.EvalContext) cty.Value {
 	operands := e.values([]hclsyntax.Expression{expr.LHS, expr.RHS}, ctx)
 
-	// A comparison takes any types without failing, and comes out otherwise when one changes: true is not "true".
+	// == and != never fail, but their result may change silently with an operand's type: true is not "true". So they
+	// are logged as depending on it. A test for null gives the same result for any type.
 	isComparison := expr.Op == hclsyntax.OpEqual || expr.Op == hclsyntax.OpNotEqual
 	if isComparison && !slices.ContainsFunc(operands, cty.Value.IsNull) {
-		e.log.measured(expr, expr.Range(), e.setting, operands...)
+		e.log.addUseOfShape(expr, expr.Range(), e.guardContext, operands...)
 	}
 
 	operation := &hclsyntax.BinaryOpExpr{LHS: literal(operands[0]), Op: expr.Op, RHS: literal(operands[1])}
-	return e.run(expr, operation, ctx, operands...)
+	return e.runInHCL(expr, operation, ctx, operands...)
 }
 
 // object evaluates an object constructor.
@@ -168,18 +173,18 @@ func (e *evaluation) object(expr *hclsyntax.ObjectConsExpr, ctx *hcl.EvalContext
 	operation := &hclsyntax.ObjectConsExpr{}
 	var keys []cty.Value
 	for _, item := range expr.Items {
-		key := e.key(item.KeyExpr, ctx)
+		key := e.objectKey(item.KeyExpr, ctx)
 		keys = append(keys, key)
 		operation.Items = append(operation.Items, hclsyntax.ObjectConsItem{
 			KeyExpr: literal(key), ValueExpr: literal(e.value(item.ValueExpr, ctx)),
 		})
 	}
-	return e.run(expr, operation, ctx, keys...)
+	return e.runInHCL(expr, operation, ctx, keys...)
 }
 
-// key evaluates the key of an object's member, where a bare name is a string. When two releases are compared, an
+// objectKey evaluates the key of an object's member, where a bare name is a string. When two releases are compared, an
 // unknown key is replaced by a made-up one that stands for any key, since HCL would make the whole object unknown.
-func (e *evaluation) key(expr hclsyntax.Expression, ctx *hcl.EvalContext) cty.Value {
+func (e *evaluation) objectKey(expr hclsyntax.Expression, ctx *hcl.EvalContext) cty.Value {
 	if wrapper, isWrapped := expr.(*hclsyntax.ObjectConsKeyExpr); isWrapped {
 		if name := hcl.ExprAsKeyword(wrapper.Wrapped); name != "" && !wrapper.ForceNonLiteral {
 			return cty.StringVal(name)
@@ -188,21 +193,21 @@ func (e *evaluation) key(expr hclsyntax.Expression, ctx *hcl.EvalContext) cty.Va
 	}
 
 	key := e.value(expr, ctx)
-	if e.isSampling() && !isCertain(key) {
+	if e.isComparingReleases() && !isCertain(key) {
 		anyKey := cty.StringVal(sampleKeyAt(expr.Range()))
-		return computedFrom(anyKey, false, key).Mark(sampled)
+		return markedAsMadeFrom(anyKey, outermostLevel, key).Mark(onlyASample)
 	}
 	return key
 }
 
-// isSampling reports whether unknown collections and choices are replaced by samples, which are made-up values that
-// stand for any. That is done only when two releases are compared, and only then is there a log.
-func (e *evaluation) isSampling() bool { return e.log != nil }
+// isComparingReleases reports whether unknown collections and choices are replaced by samples, which are made-up values
+// that stand for any. That is done only when two releases are compared, and only then is there a log.
+func (e *evaluation) isComparingReleases() bool { return e.log != nil }
 
-// doubtUnless counts the current operation as one that might still fail in a plan, unless isSure. try and can go by
-// that count to tell whether their argument is sure to work.
-func (e *evaluation) doubtUnless(isSure bool) {
-	if !isSure {
-		e.doubts++
+// countPossibleFailureUnless counts the current operation as one that might still fail in a plan, unless isSureToWork.
+// try and can go by that count to tell whether their argument is sure to work.
+func (e *evaluation) countPossibleFailureUnless(isSureToWork bool) {
+	if !isSureToWork {
+		e.possibleFailures++
 	}
 }

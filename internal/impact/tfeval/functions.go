@@ -15,8 +15,8 @@ const (
 	// consumes is for a function that computes something from all that its arguments hold. It is assumed of every
 	// function that is not in the table.
 	consumes treatment = iota
-	// measures is for one that looks only at the outermost level of its arguments.
-	measures
+	// dependsOnShape is for one that looks only at the outermost level of its arguments.
+	dependsOnShape
 	// passesOn is for one whose result holds its arguments or their elements, so that they can still be read from it.
 	passesOn
 )
@@ -51,7 +51,7 @@ var builtins = map[string]builtin{
 	"values":          {stdlib.ValuesFunc, passesOn},
 	"zipmap":          {stdlib.ZipmapFunc, passesOn},
 
-	"keys": {stdlib.KeysFunc, measures},
+	"keys": {stdlib.KeysFunc, dependsOnShape},
 
 	"contains":     {stdlib.ContainsFunc, consumes},
 	"format":       {stdlib.FormatFunc, consumes},

@@ -26,16 +26,16 @@ func newLog(shapes *Shapes) *log { return &log{shapes: shapes, byKey: map[entryK
 type action uint8
 
 const (
-	// stepping picks an attribute or an element from it.
-	stepping action = iota
-	// operating gives it to an operator, a function or a conversion, which may refuse it.
-	operating
-	// measuring does something that takes any value, but comes out otherwise for another shape, as length does.
-	measuring
-	// handingOn passes it to where it cannot be followed, so that anything inside it may be read.
-	handingOn
-	// choosing is what try comes to, or what a conditional goes by.
-	choosing
+	// takingStep picks an attribute or an element from it.
+	takingStep action = iota
+	// applyingOperation gives it to an operator, a function or a conversion, which may refuse it.
+	applyingOperation
+	// usingShape does something that takes any value, but comes out otherwise for another shape, as length does.
+	usingShape
+	// usingWhole passes it to where it cannot be followed, so that anything inside it may be read.
+	usingWhole
+	// choosingAlternative is what try comes to, or what a conditional goes by.
+	choosingAlternative
 )
 
 // entryKey is the same for an action at one point in the code, in the logs of both releases.
@@ -48,8 +48,8 @@ type entryKey struct {
 type entry struct {
 	entryKey
 	at hcl.Range
-	// setting has the least guard under which the point was reached.
-	setting
+	// guardContext has the least guard under which the point was reached.
+	guardContext
 	// values are those that the action was done with. A step does not keep them.
 	values    []cty.Value
 	hasFailed bool
@@ -65,39 +65,45 @@ type steps struct {
 	// fields has the provider's fields that it named. isShared says that it was also taken on something else.
 	fields   placeSet
 	isShared bool
-	// copied has the fields that it picked by their own names from an object that the code had made.
-	copied placeSet
-	// guessed has the names that it picked from what a function made of a provider's value, each under that value.
-	guessed placeSet
+	// copiedFields has the fields that it picked by their own names from an object that the code had made.
+	copiedFields placeSet
+	// possibleFields has the names that it picked from what a function made of a provider's value, each under that
+	// value.
+	possibleFields placeSet
 	// missingName is the attribute that it did not find in an object. It is empty for any other failure.
 	missingName string
 }
 
-// namingsOfValues lists the steps in the code that read the provider's fields from which this entry's operands came.
-// For length(queue.rules) that is ".rules", which is where --fix would mend the expression.
+// namingsOfValues lists the steps in the code that read the provider's fields behind this entry. For
+// length(queue.rules) that is ".rules", which is where --fix would mend the expression.
 func (e *entry) namingsOfValues() []Naming {
-	if e.steps != nil {
+	// The entry of a step such as .name keeps no values, and has collected this list as it went.
+	isStep := e.steps != nil
+	if isStep {
 		return slices.Collect(maps.Keys(e.namings))
 	}
 	return namingsIn(e.values...)
 }
 
-// entryFor returns the log's entry for an action at a point in the code, and adds it if there is none. A point may be
-// reached several times. Its entry keeps the weakest guard, since a failure that is once not caught fails the plan.
-func (l *log) entryFor(key entryKey, at hcl.Range, s setting) *entry {
+// entryFor returns the log's entry for an action at a point in the code, and adds it if there is none. around says
+// which try or conditional encloses the code. A point may be reached several times, and one uncaught failure is enough
+// to fail a plan. So the entry keeps the weakest guard, which is the least: unguarded is 0.
+func (l *log) entryFor(key entryKey, at hcl.Range, around guardContext) *entry {
 	found := l.byKey[key]
 	if found == nil {
-		found = &entry{entryKey: key, at: at, setting: s}
+		found = &entry{entryKey: key, at: at, guardContext: around}
 		l.byKey[key] = found
 		l.entries = append(l.entries, found)
 	}
-	found.guard = min(found.guard, s.guard)
+	found.guard = min(found.guard, around.guard)
 	return found
 }
 
-// keeps reports whether the log records what is done in a setting. A nil log records nothing, and no log records a
-// branch that is known not to be taken.
-func (l *log) keeps(s setting) bool { return l != nil && s.guard != unused }
+// isRecording reports whether the log records code that stands in the given try or conditional. A nil log records
+// nothing, and no log records a branch that is known not to be taken.
+func (l *log) isRecording(around guardContext) bool {
+	return l != nil && around.guard != inUntakenBranch
+}
 
 // stepResult is how taking a step went once.
 type stepResult struct {
@@ -107,19 +113,23 @@ type stepResult struct {
 	hasFailed bool
 }
 
-// stepped logs that a step such as .name or [0] was taken, on which of a provider's fields, and whether it worked.
-func (l *log) stepped(taken step, s setting, result stepResult) {
-	if !l.keeps(s) {
+// addStep logs that a step such as .name or [0] was taken, on which of a provider's fields, and whether it worked.
+// around says which try or conditional encloses the code.
+func (l *log) addStep(taken step, around guardContext, result stepResult) {
+	if !l.isRecording(around) {
 		return
 	}
 
-	e := l.entryFor(entryKey{taken.id, stepping}, taken.at, s)
+	e := l.entryFor(entryKey{taken.id, takingStep}, taken.at, around)
 	if e.steps == nil {
+		// A loop may take the step many times, and these sets gather the fields over all of them.
 		e.steps = &steps{
-			workedOn: placeSet{}, failedOn: placeSet{}, fields: placeSet{}, copied: placeSet{}, guessed: placeSet{},
+			workedOn: placeSet{}, failedOn: placeSet{}, fields: placeSet{}, copiedFields: placeSet{}, possibleFields: placeSet{},
 			namings: map[Naming]bool{},
 		}
 	}
+
+	// --fix needs the earlier steps that led to this one's container, which have each left a mark on it.
 	for naming := range cty.ValueMarksOfType[Naming](result.container) {
 		e.namings[naming] = true
 	}
@@ -132,13 +142,15 @@ func (l *log) stepped(taken step, s setting, result stepResult) {
 	}
 }
 
-// addFailure records that a step such as .name or [0] failed on a value, by the provider's fields that the value came
-// from. name is the attribute that it asked for, or "" for a position or an unknown key.
+// addFailure records that a step such as .name or [0] failed on a value, and which of the provider's fields that value
+// came from. name is the attribute that the step asked for, or "" for a position or an unknown key.
 func (s *steps) addFailure(name string, container cty.Value) {
 	for _, o := range originsOf(container) {
 		s.failedOn[o.place] = true
 	}
-	if isKeyed(container.Type()) {
+
+	// Only an object or a map can lack a name. On anything else the step failed for the value's type.
+	if isMapOrObject(container.Type()) {
 		s.missingName = name
 	}
 }
@@ -152,66 +164,78 @@ func (s *steps) addSuccess(name string, result stepResult) {
 	for _, field := range result.fields {
 		s.fields[field] = true
 	}
-	servesOtherValues := len(result.fields) == 0 || result.container.HasMark(mixed)
-	s.isShared = s.isShared || servesOtherValues
-	if name == "" || len(result.fields) > 0 {
-		return
-	}
 
-	// The name is not read from a provider's object, but the code may have copied a field, as in { arn = queue.arn }.
+	// --fix must not rename a step that is also taken on values which are not the provider's.
+	servesOtherValues := len(result.fields) == 0 || result.container.HasMark(standsForOthersToo)
+	s.isShared = s.isShared || servesOtherValues
+	if name != "" && len(result.fields) == 0 {
+		s.addIndirectFields(name, result)
+	}
+}
+
+// addIndirectFields records the provider's fields that a step such as .arn may mean, although it was not taken on one
+// of the provider's objects. A change to such a field may still concern the step.
+func (s *steps) addIndirectFields(name string, result stepResult) {
+	// The code may have copied the field into an object of its own, as in { arn = queue.arn }.
 	for _, o := range originsOf(result.value) {
 		if o.place.Path.Leaf() == name {
-			s.copied[o.place] = true
+			s.copiedFields[o.place] = true
 		}
 	}
 
 	// It may also be a field that has gone through a function which is not evaluated, as in jsondecode(…).arn.
 	for source := range cty.ValueMarksOfType[madeFrom](result.container) {
 		if source.isOfWhole && isUntypedUnknown(result.container) {
-			s.guessed[source.place.In(name)] = true
+			s.possibleFields[source.place.In(name)] = true
 		}
 	}
 }
 
-// operated logs that an expression, such as an operator or a call, was applied to its operands, and whether it failed.
-// A failure under only one release is later laid to the fields among those operands.
-func (l *log) operated(expr hclsyntax.Expression, s setting, operands []cty.Value, hasFailed bool) {
-	if l.keeps(s) {
-		l.operatedAt(expr, expr.Range(), s, operands, hasFailed)
+// addOperation logs that an expression, such as an operator or a call, was applied to its operands, and whether it
+// failed. A failure under only one release is later laid to the fields among those operands. around says which try or
+// conditional encloses the code. Nothing is logged in a branch that is known not to be taken.
+func (l *log) addOperation(expr hclsyntax.Expression, around guardContext, operands []cty.Value, hasFailed bool) {
+	if l.isRecording(around) {
+		l.addOperationAt(expr, expr.Range(), around, operands, hasFailed)
 	}
 }
 
-// operatedAt logs that an operation was applied to its operands, and whether it failed. id identifies it in the logs of
-// both releases, and need not be an expression: the conversion of a module's argument to its variable's type is none.
-func (l *log) operatedAt(id any, at hcl.Range, s setting, operands []cty.Value, hasFailed bool) {
-	e := l.entryFor(entryKey{id, operating}, at, s)
+// addOperationAt logs that an operation was applied to its operands, and whether it failed. id identifies it in the
+// logs of both releases, and need not be an expression: the conversion of a module's argument to its variable's type is
+// none.
+func (l *log) addOperationAt(id any, at hcl.Range, around guardContext, operands []cty.Value, hasFailed bool) {
+	e := l.entryFor(entryKey{id, applyingOperation}, at, around)
 	e.values = append(e.values, operands...)
 	e.hasFailed = e.hasFailed || hasFailed
 }
 
-// measured logs that a result depends on the outermost shape of some values, as that of length, keys or == does. If a
-// field among them changes its shape, the result may change without any error. id identifies the code in both logs.
-func (l *log) measured(id any, at hcl.Range, s setting, values ...cty.Value) {
-	l.add(entryKey{id, measuring}, at, s, values)
+// addUseOfShape logs that a result depends on the outermost shape of some values, as that of length, keys or == does.
+// If a field among them changes its shape, the result may change without any error. id identifies the code in both
+// releases' logs. around says which try or conditional encloses the code, since another of its alternatives may make up
+// for a change.
+func (l *log) addUseOfShape(id any, at hcl.Range, around guardContext, values ...cty.Value) {
+	l.add(entryKey{id, usingShape}, at, around, values)
 }
 
-// handedOn logs that some values went whole to where they cannot be traced, such as into jsonencode or a resource's
-// argument, so that any field inside them may be used. id identifies the code in the logs of both releases.
-func (l *log) handedOn(id any, at hcl.Range, s setting, values ...cty.Value) {
-	l.add(entryKey{id, handingOn}, at, s, values)
+// addUseOfWhole logs that some values were passed to something that is not traced, such as jsonencode or a resource's
+// argument. Any field inside them may be used there. id identifies the code in both releases' logs. around says which
+// try or conditional encloses the code, since another of its alternatives may make up for a change.
+func (l *log) addUseOfWhole(id any, at hcl.Range, around guardContext, values ...cty.Value) {
+	l.add(entryKey{id, usingWhole}, at, around, values)
 }
 
-// chose logs the result of a call of try, or the condition of a conditional. Comparing those between the releases shows
-// code that is written to work with both.
-func (l *log) chose(choice hclsyntax.Expression, s setting, value cty.Value) {
-	l.add(entryKey{choice, choosing}, choice.Range(), s, []cty.Value{value})
+// addChoice logs the result of a call of try, or the condition of a conditional. Comparing those between the releases
+// shows code that is written to work with both. around has the outermost such expression around this one, by which
+// nested ones are matched with their alternatives.
+func (l *log) addChoice(choice hclsyntax.Expression, around guardContext, value cty.Value) {
+	l.add(entryKey{choice, choosingAlternative}, choice.Range(), around, []cty.Value{value})
 }
 
 // add appends values to the entry for an action at one point in the code, unless the log ignores that code. It is for
 // the actions that have no failure to record.
-func (l *log) add(key entryKey, at hcl.Range, s setting, values []cty.Value) {
-	if l.keeps(s) {
-		e := l.entryFor(key, at, s)
+func (l *log) add(key entryKey, at hcl.Range, around guardContext, values []cty.Value) {
+	if l.isRecording(around) {
+		e := l.entryFor(key, at, around)
 		e.values = append(e.values, values...)
 	}
 }

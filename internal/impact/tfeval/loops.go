@@ -24,12 +24,13 @@ func (o operand) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 func (e *evaluation) splat(expr *hclsyntax.SplatExpr, ctx *hcl.EvalContext) cty.Value {
 	source := e.value(expr.Source, ctx)
 	each := operand{expr.Each, func(ctx *hcl.EvalContext) cty.Value { return e.value(expr.Each, ctx) }}
-	if !e.isSampling() {
-		return e.run(expr, &hclsyntax.SplatExpr{Source: literal(source), Each: each, Item: expr.Item}, ctx, source)
+	if !e.isComparingReleases() {
+		return e.runInHCL(expr, &hclsyntax.SplatExpr{Source: literal(source), Each: each, Item: expr.Item}, ctx, source)
 	}
 
 	// A splat takes anything but a sequence for a list of one, or of none if it is null.
-	elements := []cty.Value{withoutMark(source, undeclared)}
+	// For a resource whose block was not read, [*] has picked the instance, so no later index may pick one again.
+	elements := []cty.Value{withoutMark(source, blockNotRead)}
 	switch {
 	case source.IsNull():
 		elements = nil
@@ -40,12 +41,14 @@ func (e *evaluation) splat(expr *hclsyntax.SplatExpr, ctx *hcl.EvalContext) cty.
 	}
 
 	operation := &hclsyntax.SplatExpr{Source: literal(cty.TupleVal(elements)), Each: each, Item: expr.Item}
-	result := e.run(expr, operation, ctx, source).WithMarks(derivedMarks(source.Marks(), false))
+	result := e.runInHCL(expr, operation, ctx, source)
+	result = result.WithMarks(madeFromMarks(source.Marks(), outermostLevel))
+
 	// A provider's value may be null or have any length, so the number of results is known only for the code's own.
 	if isCertain(source) && len(originsOf(source)) == 0 {
 		return result
 	}
-	return result.Mark(sampled)
+	return result.Mark(onlyASample)
 }
 
 // loop evaluates a for expression. HCL runs the loop, and calls back here for each element's key, value and filter, so
@@ -53,15 +56,17 @@ func (e *evaluation) splat(expr *hclsyntax.SplatExpr, ctx *hcl.EvalContext) cty.
 // element, since HCL would skip the body.
 func (e *evaluation) loop(expr *hclsyntax.ForExpr, ctx *hcl.EvalContext) cty.Value {
 	collection := e.value(expr.CollExpr, ctx)
-	outer := e.leaveChoice()
-	defer e.restore(outer)
+
+	// The loop's results are no alternatives to each other, even inside coalesce(…).
+	outer := e.enterMembers()
+	defer e.restoreGuardContext(outer)
 
 	l := loopBody{evaluation: e, expr: expr}
 	operation := *expr
 	operation.CollExpr = literal(collection)
-	if e.isSampling() {
-		l.hasSampleKeys = !isCertain(collection)
-		operation.CollExpr = literal(e.toIterate(expr, expr.CollExpr.Range(), collection))
+	if e.isComparingReleases() {
+		l.isOverSample = !isCertain(collection)
+		operation.CollExpr = literal(e.traceableCollection(expr, expr.CollExpr.Range(), collection))
 	}
 	operation.ValExpr = operand{expr.ValExpr, l.member}
 	if expr.KeyExpr != nil {
@@ -71,25 +76,25 @@ func (e *evaluation) loop(expr *hclsyntax.ForExpr, ctx *hcl.EvalContext) cty.Val
 		operation.CondExpr = operand{expr.CondExpr, l.condition}
 	}
 
-	result := e.run(expr, &operation, ctx, collection)
-	if !e.isSampling() {
+	result := e.runInHCL(expr, &operation, ctx, collection)
+	if !e.isComparingReleases() {
 		return result
 	}
-	if l.hasSampleKeys {
-		result = result.Mark(sampled)
+	if l.isOverSample {
+		result = result.Mark(onlyASample)
 	}
-	return result.WithMarks(derivedMarks(collection.Marks(), false))
+	return result.WithMarks(madeFromMarks(collection.Marks(), outermostLevel))
 }
 
-// toIterate returns what a for expression or a for_each should go over in place of a collection, so that a provider's
-// fields can be traced into its body. An unknown collection gets one element. The marks that say where the collection
-// came from move to its elements, as HCL would put them on the loop's result. It also logs the iteration, under id and
-// at, which identify the code.
-func (e *evaluation) toIterate(id any, at hcl.Range, collection cty.Value) cty.Value {
-	if len(objectOrigins(collection)) > 0 {
-		e.log.handedOn(id, at, e.setting, collection) // A loop over a provider's object reads every attribute.
+// traceableCollection returns what a for expression or a for_each should go over in place of a collection, so that a
+// provider's fields can be traced into its body. An unknown collection gets one element. The marks that say where the
+// collection came from move to its elements, as HCL would put them on the loop's result. It also logs the iteration,
+// under id and at, which identify the code.
+func (e *evaluation) traceableCollection(id any, at hcl.Range, collection cty.Value) cty.Value {
+	if len(providerObjectsOf(collection)) > 0 {
+		e.log.addUseOfWhole(id, at, e.guardContext, collection) // A loop over a provider's object reads every attribute.
 	} else {
-		e.log.measured(id, at, e.setting, collection)
+		e.log.addUseOfShape(id, at, e.guardContext, collection)
 	}
 
 	collectionType := collection.Type()
@@ -101,7 +106,7 @@ func (e *evaluation) toIterate(id any, at hcl.Range, collection cty.Value) cty.V
 	case !collection.IsKnown():
 		return cty.TupleVal([]cty.Value{cty.DynamicVal.WithSameMarks(collection)})
 	case collectionType.IsSetType() && !collection.IsMarked():
-		return collection // Its elements are their own keys.
+		return collection // A set's elements are their own keys, which a tuple would lose, and it has no marks to move.
 	case isSequence(collectionType):
 		return cty.TupleVal(elementsOf(collection))
 	}
@@ -109,7 +114,9 @@ func (e *evaluation) toIterate(id any, at hcl.Range, collection cty.Value) cty.V
 	bare, _ := collection.Unmark()
 	members := bare.AsValueMap()
 	for key, member := range members {
-		members[key], _ = e.asField(collection, key, asElementOf(collection, member))
+		// An attribute of a provider's object gets that field's own shape and marks, as if the code had named it.
+		marked := withMarksOfCollection(collection, member)
+		members[key], _ = e.asProviderField(collection, key, marked)
 	}
 	return cty.ObjectVal(members)
 }
@@ -118,18 +125,18 @@ func (e *evaluation) toIterate(id any, at hcl.Range, collection cty.Value) cty.V
 type loopBody struct {
 	*evaluation
 	expr *hclsyntax.ForExpr
-	// hasSampleKeys says that the collection is a sample, whose keys are not those that a plan would have.
-	hasSampleKeys bool
+	// isOverSample says that the collection is a sample, whose keys are not those that a plan would have.
+	isOverSample bool
 	// keysSampled counts the keys of the result that stand for any key.
 	keysSampled int
 	// isFilterChecked says that HCL has asked for the filter's value before.
 	isFilterChecked bool
 }
 
-// scope returns the context for one round of a for expression. If the collection is only a sample, its keys are made
-// up, so the k of "for k, v in …" is set to unknown, and the body draws no conclusion from it.
-func (l *loopBody) scope(ctx *hcl.EvalContext) *hcl.EvalContext {
-	if l.hasSampleKeys && l.expr.KeyVar != "" {
+// withMadeUpKeyHidden returns the context for one round of a for expression. If the collection is only a sample, its
+// keys are made up, so the k of "for k, v in …" is set to unknown, and the body draws no conclusion from it.
+func (l *loopBody) withMadeUpKeyHidden(ctx *hcl.EvalContext) *hcl.EvalContext {
+	if l.isOverSample && l.expr.KeyVar != "" {
 		ctx.Variables[l.expr.KeyVar] = cty.DynamicVal
 	}
 	return ctx
@@ -137,13 +144,13 @@ func (l *loopBody) scope(ctx *hcl.EvalContext) *hcl.EvalContext {
 
 // member evaluates the value that the loop makes of one element.
 func (l *loopBody) member(ctx *hcl.EvalContext) cty.Value {
-	return l.value(l.expr.ValExpr, l.scope(ctx))
+	return l.value(l.expr.ValExpr, l.withMadeUpKeyHidden(ctx))
 }
 
-// memberKey evaluates the k of "{ for … : k => v }" for one element. An unknown key comes back as a made-up one, which
-// is the same for each element. HCL takes no key twice, so those are numbered.
+// memberKey evaluates the k of "{ for … : k => v }" for one element. In place of an unknown key, objectKey returns a
+// made-up one. That would be the same for every element, and HCL refuses duplicate keys, so a number is appended.
 func (l *loopBody) memberKey(ctx *hcl.EvalContext) cty.Value {
-	key := l.key(l.expr.KeyExpr, l.scope(ctx))
+	key := l.objectKey(l.expr.KeyExpr, l.withMadeUpKeyHidden(ctx))
 	bare, marks := key.Unmark()
 	if !isSampleKey(bare) {
 		return key
@@ -161,9 +168,9 @@ func (l *loopBody) condition(ctx *hcl.EvalContext) cty.Value {
 		return cty.UnknownVal(cty.Bool)
 	}
 
-	passes := l.value(l.expr.CondExpr, l.scope(ctx))
-	if !l.isSampling() || isCertain(passes) {
+	passes := l.value(l.expr.CondExpr, l.withMadeUpKeyHidden(ctx))
+	if !l.isComparingReleases() || isCertain(passes) {
 		return passes
 	}
-	return computedFrom(cty.True, false, passes).Mark(sampled)
+	return markedAsMadeFrom(cty.True, outermostLevel, passes).Mark(onlyASample)
 }

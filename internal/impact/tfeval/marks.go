@@ -48,18 +48,19 @@ func namingsIn(values ...cty.Value) []Naming {
 type flag string
 
 const (
-	// sampled marks one of many values that an expression could have, so nothing may be concluded from its being known.
-	sampled flag = "sampled"
-	// mixed marks a provider's value that stands for alternatives of which some are not the provider's.
-	mixed flag = "mixed"
-	// withFallback marks a value that coalesce has given, which need not be null if the field is.
-	withFallback flag = "with a fallback"
-	// undeclared marks a resource whose block is in no file that was read, so that it may or may not have instances.
-	undeclared flag = "undeclared"
+	// onlyASample marks one of many values that an expression could have, so nothing may be concluded from its being
+	// known.
+	onlyASample flag = "sampled"
+	// standsForOthersToo marks a provider's value that stands for alternatives of which some are not the provider's.
+	standsForOthersToo flag = "mixed"
+	// fromCoalesce marks a value that coalesce has given, which need not be null if the field is.
+	fromCoalesce flag = "with a fallback"
+	// blockNotRead marks a resource whose block is in no file that was read, so that it may or may not have instances.
+	blockNotRead flag = "undeclared"
 )
 
 // isCertain reports whether a value is the very one that Terraform would compute, at least on its outermost level.
-func isCertain(value cty.Value) bool { return value.IsKnown() && !value.HasMark(sampled) }
+func isCertain(value cty.Value) bool { return value.IsKnown() && !value.HasMark(onlyASample) }
 
 // isUntypedUnknown reports whether nothing is known of a value, not even its type.
 func isUntypedUnknown(value cty.Value) bool {
@@ -81,10 +82,10 @@ func comparePlaces(a, b finding.Place) int {
 	return a.Path.Compare(b.Path)
 }
 
-// describes reports whether a value of type t can really be the provider's field that the origin names, or an element
+// fitsType reports whether a value of type t can really be the provider's field that the origin names, or an element
 // of it, and has not just inherited its mark. It has to be an object exactly if the field holds objects, and then have
 // all their attributes. It may have more, as the result of merge does.
-func (o origin) describes(t cty.Type) bool {
+func (o origin) fitsType(t cty.Type) bool {
 	if o.innermost.Shape != schema.Object {
 		return !t.IsObjectType()
 	}
@@ -92,13 +93,14 @@ func (o origin) describes(t cty.Type) bool {
 	return t.IsObjectType() && lists.All(o.innermost.Fields, hasField)
 }
 
-// objectOrigins returns which of a provider's resources or nested objects a value is. There may be several, as after a
-// conditional, and there are none for any other value, such as a list or an object that the code has put together.
-func objectOrigins(value cty.Value) []origin {
+// providerObjectsOf returns which of a provider's resources or nested objects a value is. There may be several, as
+// after a conditional, and there are none for any other value, such as a list or an object that the code has put
+// together.
+func providerObjectsOf(value cty.Value) []origin {
 	if !value.IsMarked() || !value.Type().IsObjectType() {
 		return nil
 	}
-	return lists.Filter(originsOf(value), func(o origin) bool { return o.describes(value.Type()) })
+	return lists.Filter(originsOf(value), func(o origin) bool { return o.fitsType(value.Type()) })
 }
 
 // placeSet is a set of a provider's fields.
@@ -107,9 +109,9 @@ type placeSet map[finding.Place]bool
 // sorted lists the set's places in a fixed order.
 func (s placeSet) sorted() []finding.Place { return slices.SortedFunc(maps.Keys(s), comparePlaces) }
 
-// placesIn returns the provider's resources and fields whose values are anywhere inside the given values, going by
-// their marks.
-func placesIn(values ...cty.Value) placeSet {
+// providerFieldsIn returns the provider's resources and fields whose values are anywhere inside the given values, going
+// by their marks.
+func providerFieldsIn(values ...cty.Value) placeSet {
 	places := placeSet{}
 	for _, value := range values {
 		places.addFrom(value, nil)
@@ -126,15 +128,16 @@ func (s placeSet) addFrom(value cty.Value, inherited []origin) {
 		origins = own
 	}
 
-	// A known list, set or map is told by its elements. Any other value counts for the origins that fit its type.
+	// For a known list, set or map, only the elements are looked at. Any other value is the field that a mark names,
+	// provided that it has that field's type: HCL also copies marks to values that are merely computed from a field.
 	isContainer := hasElements(value)
 	if !isContainer || value.Type().IsObjectType() {
-		describing := lists.Filter(origins, func(o origin) bool { return o.describes(innermostType(value.Type())) })
-		for _, o := range describing {
+		fitting := lists.Filter(origins, func(o origin) bool { return o.fitsType(innermostType(value.Type())) })
+		for _, o := range fitting {
 			s[o.place] = true
 		}
-		if len(describing) > 0 {
-			origins = nil // The object's attributes are not the field itself.
+		if len(fitting) > 0 {
+			origins = nil // The field has been found, so the attributes inside it must not inherit its mark.
 		}
 	}
 
@@ -153,9 +156,17 @@ func innermostType(t cty.Type) cty.Type {
 	return t
 }
 
-// computedFrom marks the result of a computation as made from all the provider's values among its operands.
+// These name the two values of a parameter that says how much of a value is concerned.
+const (
+	// wholeValue is the value with all that is inside it, as jsonencode uses it.
+	wholeValue = true
+	// outermostLevel is the value without its contents, as length uses it.
+	outermostLevel = false
+)
+
+// markedAsMadeFrom marks the result of a computation as made from all the provider's values among its operands.
 // isOfWhole says that it takes in all that they hold, as jsonencode does and length does not.
-func computedFrom(result cty.Value, isOfWhole bool, operands ...cty.Value) cty.Value {
+func markedAsMadeFrom(result cty.Value, isOfWhole bool, operands ...cty.Value) cty.Value {
 	result, _ = result.UnmarkDeep()
 
 	marks := cty.ValueMarks{}
@@ -164,15 +175,15 @@ func computedFrom(result cty.Value, isOfWhole bool, operands ...cty.Value) cty.V
 		if isOfWhole {
 			_, operandMarks = operand.UnmarkDeep()
 		}
-		maps.Copy(marks, derivedMarks(operandMarks, isOfWhole))
+		maps.Copy(marks, madeFromMarks(operandMarks, isOfWhole))
 	}
 	return result.WithMarks(marks)
 }
 
-// derivedMarks returns the marks for a result that is computed from an operand with the given marks. "Is this field"
+// madeFromMarks returns the marks for a result that is computed from an operand with the given marks. "Is this field"
 // turns into "is made from this field", and what is computed from a sample is a sample. isOfWhole says that everything
 // inside the operand goes into the result, as with jsonencode and not with length.
-func derivedMarks(marks cty.ValueMarks, isOfWhole bool) cty.ValueMarks {
+func madeFromMarks(marks cty.ValueMarks, isOfWhole bool) cty.ValueMarks {
 	sources := cty.ValueMarks{}
 	for mark := range marks {
 		switch mark := mark.(type) {
@@ -182,20 +193,19 @@ func derivedMarks(marks cty.ValueMarks, isOfWhole bool) cty.ValueMarks {
 			sources[mark] = struct{}{}
 		}
 	}
-	if marks.Has(sampled) {
-		sources[sampled] = struct{}{}
+	if marks.Has(onlyASample) {
+		sources[onlyASample] = struct{}{}
 	}
 	return sources
 }
 
-// withoutOrigins returns the marks that a value passes on to another which has an origin of its own, such as a field
-// picked from it. They are all its outermost marks but those that describe it alone: which field or resource it is,
-// that its block was not read, and that coalesce gave it.
-func withoutOrigins(value cty.Value) cty.ValueMarks {
+// inheritableMarks returns the marks that a value hands down, as an object does to a field that is picked from it.
+// Those are its outermost marks, less the ones that are true of that value alone, such as which field it is.
+func inheritableMarks(value cty.Value) cty.ValueMarks {
 	marks := value.Marks()
 	maps.DeleteFunc(marks, func(mark any, _ struct{}) bool {
 		_, isOrigin := mark.(origin)
-		return isOrigin || mark == undeclared || mark == withFallback
+		return isOrigin || mark == blockNotRead || mark == fromCoalesce
 	})
 	return marks
 }

@@ -26,9 +26,10 @@ type comparison struct {
 	before, after *log
 	// alternativesForNew has each choice's alternatives that read from a subject only under the new release.
 	alternativesForNew map[choiceOnSubject][]hclsyntax.Expression
-	// stillGiven has, for each alternative of a try, the fields that the whole call gives in one shape under both.
-	stillGiven map[hclsyntax.Expression]placeSet
-	reads      []Read
+	// unchangedTryResults has, for each alternative of a try, the fields that the whole call gives in one shape under
+	// both.
+	unchangedTryResults map[hclsyntax.Expression]placeSet
+	reads               []Read
 }
 
 // choiceOnSubject is a choice, as far as it reads from one subject.
@@ -37,52 +38,59 @@ type choiceOnSubject struct {
 	subject schema.Key
 }
 
-// compareLogs compares what an expression did under the old and the new release, action by action. It returns each use
-// of a provider's field, with whether that still works.
+// compareLogs compares what an expression did under the old and the new release, one logged step or operation at a
+// time. It returns each use of a provider's field, with whether that still works.
 func compareLogs(before, after *log) []Read {
 	c := comparison{
-		before:             before,
-		after:              after,
-		alternativesForNew: map[choiceOnSubject][]hclsyntax.Expression{},
-		stillGiven:         map[hclsyntax.Expression]placeSet{},
+		before:              before,
+		after:               after,
+		alternativesForNew:  map[choiceOnSubject][]hclsyntax.Expression{},
+		unchangedTryResults: map[hclsyntax.Expression]placeSet{},
 	}
 
-	// What is written for the new release excuses failures, so it has to be known first.
+	// In try(stats[0].depth, stats.depth) the first argument may fail, because the second works under the new release.
+	// So such alternatives have to be found before any failure is judged.
 	for _, newEntry := range after.entries {
 		c.noteWrittenForNew(before.byKey[newEntry.entryKey], newEntry)
 	}
+
+	// Some uses of fields show only in the new release's log.
 	for _, newEntry := range after.entries {
 		c.noteOnlyUnderNew(before.byKey[newEntry.entryKey], newEntry)
 	}
 
+	// Each thing that the code did under the old release is held against what it does under the new one.
 	for _, oldEntry := range before.entries {
 		newEntry := after.byKey[oldEntry.entryKey]
 		switch oldEntry.action {
-		case stepping:
+		case takingStep:
 			c.compareSteps(oldEntry, newEntry)
-		case operating:
+		case applyingOperation:
 			c.compareOperations(oldEntry, newEntry)
-		case measuring, handingOn:
+		case usingShape, usingWhole:
 			c.compareShapes(oldEntry, newEntry)
 		}
 	}
 	return c.reads
 }
 
-// add records that one logged action uses each of some fields in the given way, and how that fares in the upgrade.
-func (c *comparison) add(action *entry, use Use, outcome Outcome, places ...finding.Place) {
+// addReads adds a Read to the result for each of some fields, which one step or operation in the log uses. use says how
+// it uses them, and outcome says how that fares in the upgrade.
+func (c *comparison) addReads(logged *entry, use Use, outcome Outcome, places ...finding.Place) {
 	if len(places) == 0 {
 		return
 	}
 
-	read := Read{At: action.at, Use: use, Outcome: outcome, IsGuarded: action.guard != unguarded, IsTest: action.isTest}
-	// --fix needs the steps that led to the value only where they may have to be mended, or have to be left alone.
+	read := Read{At: logged.at, Use: use, Outcome: outcome, IsGuarded: logged.guard != unguarded, IsTest: logged.isTest}
+	// --fix edits the earlier steps that led to the value, such as the .stats of queue.stats[0]. It needs them for a
+	// use that breaks, for one that is already written for the new shape, and for one that null would break.
 	mattersToFix := outcome != Works || use == ExpectsNewShape || use == NeedsCollection
 	if mattersToFix {
-		read.Namings = action.namingsOfValues()
+		read.Namings = logged.namingsOfValues()
 	}
 	if use == NamesField {
-		read.IsShared = action.isShared || len(action.fields) > 1
+		// --fix must not rename a step that names different things at different times, as it may in a loop.
+		read.IsShared = logged.isShared || len(logged.fields) > 1
 	}
 	for _, place := range places {
 		read.Place = place
@@ -90,17 +98,18 @@ func (c *comparison) add(action *entry, use Use, outcome Outcome, places ...find
 	}
 }
 
-// noteWrittenForNew looks for signs that an action was written for the new release, such as that it works only there.
-// The entries are the action's in the two logs, and oldEntry is nil if the old release does not reach it.
+// noteWrittenForNew looks for signs that a piece of code is already written for the new release: a step or an operation
+// that works only there, or a try that gives the same field under both. The entries are that code's in the two logs,
+// and oldEntry is nil if the old release does not reach it.
 func (c *comparison) noteWrittenForNew(oldEntry, newEntry *entry) {
 	switch {
-	case newEntry.action == stepping:
+	case newEntry.action == takingStep:
 		c.noteNewSteps(oldEntry, newEntry)
 	case oldEntry == nil:
-	case newEntry.action == operating && oldEntry.hasFailed && !newEntry.hasFailed:
-		c.add(newEntry, ExpectsNewShape, Works, placesIn(newEntry.values...).sorted()...)
-	case newEntry.action == choosing:
-		c.noteStillGiven(oldEntry, newEntry)
+	case newEntry.action == applyingOperation && oldEntry.hasFailed && !newEntry.hasFailed:
+		c.addReads(newEntry, ExpectsNewShape, Works, providerFieldsIn(newEntry.values...).sorted()...)
+	case newEntry.action == choosingAlternative:
+		c.noteUnchangedTryResult(oldEntry, newEntry)
 	}
 }
 
@@ -118,62 +127,68 @@ func (c *comparison) noteNewSteps(oldEntry, newEntry *entry) {
 			c.alternativesForNew[key] = append(c.alternativesForNew[key], newEntry.alternative)
 		}
 		if oldEntry != nil && oldEntry.failedOn[container] {
-			c.add(newEntry, ExpectsNewShape, Works, container)
+			c.addReads(newEntry, ExpectsNewShape, Works, container)
 		}
 	}
 }
 
-// noteStillGiven notes the fields that a call of try returns in the same shape under both releases, so that an argument
-// of it may fail on them without harm. try(queue.stats[0], queue.stats) gives the same object after the list has become
-// that object, although no step of it works only under the new release.
-func (c *comparison) noteStillGiven(oldEntry, newEntry *entry) {
+// noteUnchangedTryResult notes the fields that a call of try returns in the same shape under both releases. An argument
+// of that call may fail on them without harm. For example, try(queue.stats[0], queue.stats) still gives the same object
+// after the list has become that object.
+func (c *comparison) noteUnchangedTryResult(oldEntry, newEntry *entry) {
+	// Only conditionals and calls of try are logged as choosing an alternative, so any call is one of try.
 	call, isTry := newEntry.id.(*hclsyntax.FunctionCallExpr)
 	if !isTry {
 		return
 	}
 
-	given := placesIn(newEntry.values...)
-	gave := placesIn(oldEntry.values...)
-	reshaped, _ := shapeChanges(oldEntry.values, newEntry.values, true)
+	given := providerFieldsIn(newEntry.values...)
+	gave := providerFieldsIn(oldEntry.values...)
+	reshaped, _ := shapeChanges(oldEntry.values, newEntry.values, wholeValue)
 	maps.DeleteFunc(given, func(place finding.Place, _ bool) bool { return !gave[place] || reshaped[place] })
 	for _, alternative := range call.Args {
-		c.stillGiven[alternative] = given
+		c.unchangedTryResults[alternative] = given
 	}
 }
 
-// noteOnlyUnderNew records the uses of a provider's fields that only the new release's log shows: values that are
-// passed on whole there, steps that fail in half-migrated code, and conditionals that turn to another branch. oldEntry
-// is nil if the old release does not reach the action.
+// noteOnlyUnderNew records the uses of a provider's fields that only the new release's log shows. The entries are those
+// of one step or operation in the two logs, and oldEntry is nil if the old release does not reach it.
 func (c *comparison) noteOnlyUnderNew(oldEntry, newEntry *entry) {
 	switch {
-	case newEntry.action == handingOn:
-		c.add(newEntry, HandsOn, Works, placesIn(newEntry.values...).sorted()...)
+	case newEntry.action == usingWhole:
+		// Passing a value on cannot fail, but any field inside it may be used.
+		c.addReads(newEntry, HandsOn, Works, providerFieldsIn(newEntry.values...).sorted()...)
 	case oldEntry == nil:
-	case newEntry.action == stepping && len(oldEntry.workedOn) == 0:
+	case newEntry.action == takingStep && len(oldEntry.workedOn) == 0:
+		// Under the old release the step worked on none of the provider's values, so the code before it may be written
+		// for the new one already.
 		c.noteHalfMigrated(oldEntry, newEntry)
-	case newEntry.action == choosing:
+	case newEntry.action == choosingAlternative:
+		// A conditional may turn to another branch under the new release.
 		c.noteReleaseSwitch(oldEntry, newEntry)
 	}
 }
 
-// noteHalfMigrated records the failure, under the new release, of a step that worked on no provider's value under the
-// old one, since the steps before it are already written for the new one. An example is the .gone of
-// queue.new_name.gone.
+// noteHalfMigrated records a step that fails under the new release, in code that is partly written for that release. In
+// queue.new_name.gone, the old release already fails at .new_name, so only the new one shows that .gone is missing.
 func (c *comparison) noteHalfMigrated(oldEntry, newEntry *entry) {
 	for _, container := range newEntry.failedOn.sorted() {
 		switch {
-		case c.isExcused(newEntry, container):
+		case c.hasWorkingAlternative(newEntry, container):
 		case newEntry.missingName != "":
-			c.add(newEntry, NamesMissingField, outcomeOfFailure(oldEntry, newEntry), container.In(newEntry.missingName))
+			c.addReads(newEntry, NamesMissingField, outcomeOfFailure(oldEntry, newEntry), container.In(newEntry.missingName))
 		case !oldEntry.hasFailed:
-			c.add(newEntry, TakesValue, outcomeOfFailure(oldEntry, newEntry), container)
+			// The step does not suit the field's type, as [0] does not suit an object. If it failed under the old
+			// release too, the upgrade is not the cause.
+			c.addReads(newEntry, TakesValue, outcomeOfFailure(oldEntry, newEntry), container)
 		}
 	}
 }
 
-// noteReleaseSwitch looks for a conditional such as "local.is_old ? stats[0].depth : stats.depth", whose condition
-// comes out otherwise under the new release, and which has a branch written for that. It records this for each subject
-// that the branch reads. The test behind the condition, such as can(stats[0]) in a local, then counts as meant to fail.
+// noteReleaseSwitch looks for a conditional that picks its branch by the release, such as "local.is_old ?
+// stats[0].depth : stats.depth". Its condition changes with the upgrade, and one branch works only afterwards. A
+// SwitchesRelease read is recorded for each resource type that this branch reads. Config.Reads then does not report the
+// failure of the can(stats[0]) that defines local.is_old.
 func (c *comparison) noteReleaseSwitch(oldEntry, newEntry *entry) {
 	conditional, isConditional := newEntry.id.(*hclsyntax.ConditionalExpr)
 	if !isConditional {
@@ -184,13 +199,14 @@ func (c *comparison) noteReleaseSwitch(oldEntry, newEntry *entry) {
 		return
 	}
 
-	// A condition that is a call, as in "can(stats[0]) ? … : …", is its own test, and excuses no test elsewhere.
+	// A condition that is a call, as in "can(stats[0]) ? … : …", says nothing about calls of can elsewhere.
 	if _, isCall := conditional.Condition.(*hclsyntax.FunctionCallExpr); isCall {
 		return
 	}
 	for key := range c.alternativesForNew {
-		if key.choice == newEntry.choice {
-			c.add(newEntry, SwitchesRelease, Works, finding.Place{Subject: key.subject})
+		isOfThisConditional := key.choice == newEntry.choice
+		if isOfThisConditional {
+			c.addReads(newEntry, SwitchesRelease, Works, finding.Place{Subject: key.subject})
 		}
 	}
 }
@@ -198,17 +214,19 @@ func (c *comparison) noteReleaseSwitch(oldEntry, newEntry *entry) {
 // compareSteps records how a step such as .name or [0], which the old release takes, fares under the new one. newEntry
 // is nil if the new release does not reach it.
 func (c *comparison) compareSteps(oldEntry, newEntry *entry) {
-	// A name that is picked from a function's result may be a field's. One that is picked from a copy of a field, as
-	// in { arn = queue.arn }, matters only if it is missing now.
-	c.add(oldEntry, MayNameField, Works, oldEntry.guessed.sorted()...)
+	// The .arn of jsondecode(…).arn may name a field. That result is unknown, so the step is never seen to fail.
+	c.addReads(oldEntry, MayNameField, Works, oldEntry.possibleFields.sorted()...)
+
+	// A step on the code's own copy of a field, as in { arn = queue.arn }, matters only if it fails now.
 	if failsOnlyUnderNew(oldEntry, newEntry) {
-		for _, field := range oldEntry.copied.sorted() {
-			c.add(oldEntry, NamesMissingField, c.outcomeOfStep(oldEntry, newEntry, field), field)
+		for _, field := range oldEntry.copiedFields.sorted() {
+			c.addReads(oldEntry, NamesMissingField, c.outcomeOfStep(oldEntry, newEntry, field), field)
 		}
 	}
 
 	for _, field := range oldEntry.fields.sorted() {
-		c.add(oldEntry, NamesField, c.outcomeOfStep(oldEntry, newEntry, field.Parent()), field)
+		container := field.Parent() // A step that names a field is taken on the object that has it.
+		c.addReads(oldEntry, NamesField, c.outcomeOfStep(oldEntry, newEntry, container), field)
 	}
 	if len(oldEntry.fields) > 0 {
 		return
@@ -217,17 +235,17 @@ func (c *comparison) compareSteps(oldEntry, newEntry *entry) {
 	// A step that names no field, such as [0], counts as a use of the value that it is taken on.
 	for _, container := range oldEntry.workedOn.sorted() {
 		if outcome := c.outcomeOfStep(oldEntry, newEntry, container); outcome != Works {
-			c.add(oldEntry, TakesValue, outcome, container)
+			c.addReads(oldEntry, TakesValue, outcome, container)
 		}
 	}
 }
 
-// outcomeOfStep says how a step such as .name or [0] fares under the new release, given that it worked on the value of
-// container under the old one. newEntry is nil if the new release does not reach it. If it neither works nor fails on
-// that value, something before it has failed.
+// outcomeOfStep says how a step such as .name or [0] fares under the new release. container is the provider's resource
+// or field on which it worked under the old one. The entries are the step's in the two releases' logs, and newEntry is
+// nil if the new release does not reach it. If it neither works nor fails on container, something before it has failed.
 func (c *comparison) outcomeOfStep(oldEntry, newEntry *entry, container finding.Place) Outcome {
 	switch {
-	case newEntry == nil, c.isExcused(oldEntry, container):
+	case newEntry == nil, c.hasWorkingAlternative(oldEntry, container):
 		return NotNeeded
 	case newEntry.workedOn[container] && !newEntry.failedOn[container]:
 		return Works
@@ -237,17 +255,22 @@ func (c *comparison) outcomeOfStep(oldEntry, newEntry *entry, container finding.
 	return NotReached
 }
 
-// isExcused reports whether an action on a field may fail under the new release without harm, as stats[0] may in
-// try(stats[0].depth, stats.depth). It has to be guarded by try, a conditional or the like. Besides, another
-// alternative has to read the same subject in a way that only the new release takes, or the try has to give the same
-// field as before.
-func (c *comparison) isExcused(oldEntry *entry, place finding.Place) bool {
+// hasWorkingAlternative reports whether a logged step or operation on a field may fail under the new release without
+// harm, as stats[0] may in try(stats[0].depth, stats.depth). It has to be inside a try, a conditional or the like that
+// still has a way to get a value.
+func (c *comparison) hasWorkingAlternative(oldEntry *entry, place finding.Place) bool {
 	if oldEntry.guard == unguarded {
 		return false
 	}
+
+	// Another argument or branch of that try or conditional may read the subject as only the new release allows.
+	enclosing := choiceOnSubject{choice: oldEntry.choice, subject: place.Subject}
 	isOther := func(alternative hclsyntax.Expression) bool { return alternative != oldEntry.alternative }
-	hasAlternativeForNew := slices.ContainsFunc(c.alternativesForNew[choiceOnSubject{choice: oldEntry.choice, subject: place.Subject}], isOther)
-	return hasAlternativeForNew || c.stillGiven[oldEntry.alternative][place]
+	hasAlternativeForNew := slices.ContainsFunc(c.alternativesForNew[enclosing], isOther)
+
+	// Or the try as a whole may return this field, in the same shape, under both releases.
+	returnedUnderBoth := c.unchangedTryResults[oldEntry.alternative]
+	return hasAlternativeForNew || returnedUnderBoth[place]
 }
 
 // failsOnlyUnderNew reports whether an action works under the old release and fails under the new one. newEntry is nil
@@ -256,19 +279,20 @@ func failsOnlyUnderNew(oldEntry, newEntry *entry) bool {
 	return newEntry != nil && newEntry.hasFailed && !oldEntry.hasFailed
 }
 
-// outcomeOfFailure returns the outcome of an action that fails under the new release. It only may fail if, under either
-// release, it is in a branch or a fallback whose use depends on something unknown.
+// outcomeOfFailure returns the outcome of a step or an operation that fails under the new release. That is MayFail if,
+// under either release, it is in a branch or a fallback whose use depends on something unknown. Otherwise it is Fails.
 func outcomeOfFailure(oldEntry, newEntry *entry) Outcome {
-	if max(oldEntry.guard, newEntry.guard) >= perhapsUsed {
+	if oldEntry.guard.mayBeSkipped() || newEntry.guard.mayBeSkipped() {
 		return MayFail
 	}
 	return Fails
 }
 
-// unexcused lists those of some fields on which an action's failure would do harm, since the code has no working
-// alternative for the new release.
-func (c *comparison) unexcused(oldEntry *entry, places placeSet) []finding.Place {
-	return slices.DeleteFunc(places.sorted(), func(place finding.Place) bool { return c.isExcused(oldEntry, place) })
+// withoutWorkingAlternative filters the fields that a logged operation uses, and sorts them. It drops those for which a
+// try or a conditional around the operation has an alternative that works under the new release. The rest are harmed if
+// the operation fails.
+func (c *comparison) withoutWorkingAlternative(oldEntry *entry, places placeSet) []finding.Place {
+	return slices.DeleteFunc(places.sorted(), func(place finding.Place) bool { return c.hasWorkingAlternative(oldEntry, place) })
 }
 
 // compareOperations records the fields that go into an operator or a call that fails only under the new release. It
@@ -276,10 +300,11 @@ func (c *comparison) unexcused(oldEntry *entry, places placeSet) []finding.Place
 // "queue.rules == null". newEntry is nil if the new release does not reach the operation.
 func (c *comparison) compareOperations(oldEntry, newEntry *entry) {
 	if failsOnlyUnderNew(oldEntry, newEntry) {
-		fields := c.unexcused(oldEntry, placesIn(oldEntry.values...))
-		c.add(oldEntry, TakesValue, outcomeOfFailure(oldEntry, newEntry), fields...)
+		fields := c.withoutWorkingAlternative(oldEntry, providerFieldsIn(oldEntry.values...))
+		c.addReads(oldEntry, TakesValue, outcomeOfFailure(oldEntry, newEntry), fields...)
 	}
 
+	// An operation is logged under its node in the syntax tree, which tells what it does with null.
 	switch operation := oldEntry.id.(type) {
 	case *hclsyntax.ConditionalExpr:
 		// A branch may be null.
@@ -292,13 +317,15 @@ func (c *comparison) compareOperations(oldEntry, newEntry *entry) {
 			c.addForCollections(oldEntry, NeedsCollection)
 		}
 	default:
+		// The rest, such as a for expression, a splat or a for_each, are taken to need a collection.
 		c.addForCollections(oldEntry, NeedsCollection)
 	}
 }
 
-// addForCollections records the given use for each of a provider's lists, sets and maps that is an operand of an
-// unguarded action. Blocks that are not set are empty, but an attribute is null, so a change between the two may break
-// such a use. The values here are never null or empty, so package impact decides that from the schemas.
+// addForCollections records the given use for each of a provider's lists, sets and maps that a logged operation takes,
+// unless a try or a conditional guards it. Blocks that are not set are empty, but an attribute is null, so a change
+// between the two may break such a use. The samples here are never null or empty, so the use is recorded as working,
+// and package impact judges it from the schemas.
 func (c *comparison) addForCollections(oldEntry *entry, use Use) {
 	if oldEntry.guard != unguarded {
 		return
@@ -306,42 +333,46 @@ func (c *comparison) addForCollections(oldEntry *entry, use Use) {
 
 	collections := placeSet{}
 	for _, value := range oldEntry.values {
-		if value.Type().IsCollectionType() && !value.HasMark(withFallback) {
+		// coalesce puts its fallback in the place of null, so its result is safe.
+		if value.Type().IsCollectionType() && !value.HasMark(fromCoalesce) {
 			for _, o := range originsOf(value) {
 				collections[o.place] = true
 			}
 		}
 	}
-	c.add(oldEntry, use, Works, collections.sorted()...)
+	c.addReads(oldEntry, use, Works, collections.sorted()...)
 }
 
-// compareShapes compares the values of an action that takes any shape without an error, such as length(x), or passing x
-// on whole. It records the fields that are passed on, those whose shape changes, and those that an earlier failure has
-// made unknown. newEntry is nil if the new release's log lacks the action.
+// compareShapes compares the values in both releases' logs for code that takes any shape without an error, such as
+// length(x) or jsonencode(x). It records the fields that are used whole, those whose shape changes, and those that an
+// earlier failure has made unknown. newEntry is nil if the new release's log lacks that code.
 func (c *comparison) compareShapes(oldEntry, newEntry *entry) {
 	// An operation that works only under the new release is written for that one, so the new shape does it no harm.
-	if operation := c.before.byKey[entryKey{oldEntry.id, operating}]; operation != nil && operation.hasFailed {
+	if operation := c.before.byKey[entryKey{oldEntry.id, applyingOperation}]; operation != nil && operation.hasFailed {
 		if underNew := c.after.byKey[operation.entryKey]; underNew != nil && !underNew.hasFailed {
 			return
 		}
 	}
-	if oldEntry.action == handingOn {
-		c.add(oldEntry, HandsOn, Works, placesIn(oldEntry.values...).sorted()...)
+	if oldEntry.action == usingWhole {
+		c.addReads(oldEntry, HandsOn, Works, providerFieldsIn(oldEntry.values...).sorted()...)
+
+		// The expression's final value is logged under its Destination, such as an argument or an output. Null in place
+		// of an empty collection may matter there.
 		if _, isDestination := oldEntry.id.(Destination); isDestination {
 			c.addForCollections(oldEntry, NeedsCollection)
 		}
 	}
 
 	// What goes over a list in one release may be handed on as an object in the other.
-	if newEntry == nil && oldEntry.action == measuring {
-		newEntry = c.after.byKey[entryKey{oldEntry.id, handingOn}]
+	if newEntry == nil && oldEntry.action == usingShape {
+		newEntry = c.after.byKey[entryKey{oldEntry.id, usingWhole}]
 	}
 	if newEntry == nil {
 		return
 	}
 
-	isUsedWhole := oldEntry.action == handingOn
+	isUsedWhole := oldEntry.action == usingWhole
 	reshaped, lost := shapeChanges(oldEntry.values, newEntry.values, isUsedWhole)
-	c.add(oldEntry, TakesValue, Reshaped, c.unexcused(oldEntry, reshaped)...)
-	c.add(oldEntry, TakesValue, NotReached, c.unexcused(oldEntry, lost)...)
+	c.addReads(oldEntry, TakesValue, Reshaped, c.withoutWorkingAlternative(oldEntry, reshaped)...)
+	c.addReads(oldEntry, TakesValue, NotReached, c.withoutWorkingAlternative(oldEntry, lost)...)
 }

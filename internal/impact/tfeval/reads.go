@@ -76,22 +76,27 @@ const (
 	Reshaped
 )
 
-// exposedByOutput lists each of a provider's fields that a value holds or is computed from, as a use that exposes it. A
-// root module's output of that value fails if one of them becomes sensitive.
-func exposedByOutput(at hcl.Range, value cty.Value) []Read {
+// fieldsExposedByOutput lists the provider's fields that a root module's output of a value would show. Such an output
+// fails if one of them becomes sensitive.
+func fieldsExposedByOutput(at hcl.Range, value cty.Value) []Read {
+	// A field that the value holds is shown with all that is inside it.
 	var reads []Read
-	for _, place := range placesIn(value).sorted() {
+	for _, place := range providerFieldsIn(value).sorted() {
 		reads = append(reads, Read{At: at, Place: place, Use: ExposesWhole})
 	}
+
+	// The marks also tell which fields the value was computed from, as a string is from its interpolations.
 	_, marks := value.UnmarkDeep()
-	return append(reads, exposedByMarks(at, marks)...)
+	return append(reads, fieldsExposedByMarks(at, marks)...)
 }
 
-// exposedByMarks lists the provider's fields that a value with the given marks is, or is computed from, each as a use
-// that exposes it. The value becomes sensitive if one of them does, or, for ExposesWhole, if anything inside one does.
-func exposedByMarks(at hcl.Range, marks cty.ValueMarks) []Read {
+// fieldsExposedByMarks returns a Read for each of the provider's fields that a value came from, going by the value's
+// marks. The value becomes sensitive if such a field does. The use is ExposesWhole if all of the field's contents went
+// into the value, as with jsonencode, so that a sensitive field inside it counts too.
+func fieldsExposedByMarks(at hcl.Range, marks cty.ValueMarks) []Read {
 	var reads []Read
-	for mark := range derivedMarks(marks, false) {
+	sources := madeFromMarks(marks, outermostLevel) // This turns "is the field" into "is made from it", so one case serves both.
+	for mark := range sources {
 		source, isSource := mark.(madeFrom)
 		switch {
 		case isSource && source.isOfWhole:

@@ -30,7 +30,7 @@ func (w shapeWalk) compareEach(oldValues, newValues []cty.Value) {
 // on into the elements that both have.
 func (w shapeWalk) compare(oldValue, newValue cty.Value) {
 	areSequences := isSequence(oldValue.Type()) && isSequence(newValue.Type())
-	areKeyed := isKeyed(oldValue.Type()) && isKeyed(newValue.Type())
+	areKeyed := isMapOrObject(oldValue.Type()) && isMapOrObject(newValue.Type())
 
 	switch {
 	case isUntypedUnknown(oldValue), oldValue.IsNull(), newValue.IsNull():

@@ -28,12 +28,12 @@ func (v Values) Map(convert func(cty.Value) cty.Value) Values {
 type Shapes struct {
 	made map[shapeKey]cty.Value
 	// anyEntries has the value that stands for any entry of a table, for those that have been asked for one.
-	anyEntries map[tableID]cty.Value
+	anyEntries map[collectionKey]cty.Value
 }
 
 // NewShapes returns a Shapes that has made no values yet.
 func NewShapes() *Shapes {
-	return &Shapes{made: map[shapeKey]cty.Value{}, anyEntries: map[tableID]cty.Value{}}
+	return &Shapes{made: map[shapeKey]cty.Value{}, anyEntries: map[collectionKey]cty.Value{}}
 }
 
 // shapeKey identifies the value of a field in one release.
@@ -71,11 +71,11 @@ func sampleOf(t cty.Type, marks cty.ValueMarks) cty.Value {
 	sample := cty.UnknownVal(t)
 	switch {
 	case t.IsListType():
-		sample = cty.ListVal([]cty.Value{sampleOf(t.ElementType(), marks)}).Mark(sampled)
+		sample = cty.ListVal([]cty.Value{sampleOf(t.ElementType(), marks)}).Mark(onlyASample)
 	case t.IsSetType():
-		sample = cty.SetVal([]cty.Value{sampleOf(t.ElementType(), marks)}).Mark(sampled)
+		sample = cty.SetVal([]cty.Value{sampleOf(t.ElementType(), marks)}).Mark(onlyASample)
 	case t.IsMapType():
-		sample = cty.MapVal(map[string]cty.Value{sampleKeyPrefix: sampleOf(t.ElementType(), marks)}).Mark(sampled)
+		sample = cty.MapVal(map[string]cty.Value{sampleKeyPrefix: sampleOf(t.ElementType(), marks)}).Mark(onlyASample)
 	case t.IsObjectType():
 		attributes := map[string]cty.Value{}
 		for name, attributeType := range t.AttributeTypes() {
@@ -100,27 +100,29 @@ func isSampleKey(key cty.Value) bool {
 }
 
 // Counted returns the value of a block with count: a list with one instance, marked as standing for any number of them.
-func Counted(instance cty.Value) cty.Value { return cty.TupleVal([]cty.Value{instance}).Mark(sampled) }
+func Counted(instance cty.Value) cty.Value {
+	return cty.TupleVal([]cty.Value{instance}).Mark(onlyASample)
+}
 
 // Keyed returns the value of a block with for_each: an object with one instance, under a made-up key that stands for
 // any key. The block's range makes that key unique.
 func Keyed(instance cty.Value, block hcl.Range) cty.Value {
-	return cty.ObjectVal(map[string]cty.Value{sampleKeyAt(block): instance}).Mark(sampled)
+	return cty.ObjectVal(map[string]cty.Value{sampleKeyAt(block): instance}).Mark(onlyASample)
 }
 
 // Undeclared marks one instance as the value of a resource whose block was not read. That may have count or for_each,
 // so both queue.arn and queue[0].arn are then accepted.
-func Undeclared(instance cty.Value) cty.Value { return instance.Mark(undeclared) }
+func Undeclared(instance cty.Value) cty.Value { return instance.Mark(blockNotRead) }
 
 // isSequence reports whether a type is written with square brackets.
 func isSequence(t cty.Type) bool { return t.IsListType() || t.IsSetType() || t.IsTupleType() }
 
-// isKeyed reports whether a type is written with braces.
-func isKeyed(t cty.Type) bool { return t.IsMapType() || t.IsObjectType() }
+// isMapOrObject reports whether a type is written with braces.
+func isMapOrObject(t cty.Type) bool { return t.IsMapType() || t.IsObjectType() }
 
 // hasElements reports whether a value is a collection or an object whose elements can be listed.
 func hasElements(value cty.Value) bool {
-	return value.IsKnown() && !value.IsNull() && (isSequence(value.Type()) || isKeyed(value.Type()))
+	return value.IsKnown() && !value.IsNull() && (isSequence(value.Type()) || isMapOrObject(value.Type()))
 }
 
 // bareElements lists the elements of a value that has some, without the marks of the value itself.
@@ -134,17 +136,17 @@ func bareElements(value cty.Value) []cty.Value {
 func elementsOf(value cty.Value) []cty.Value {
 	elements := bareElements(value)
 	for i, element := range elements {
-		elements[i] = asElementOf(value, element)
+		elements[i] = withMarksOfCollection(value, element)
 	}
 	return elements
 }
 
-// asElementOf gives an element the marks of its collection, so that it can be traced to the same provider's field. An
-// element that is already marked with a field keeps just that field, since a collection that was joined from several is
-// marked with them all.
-func asElementOf(collection, element cty.Value) cty.Value {
+// withMarksOfCollection gives an element the marks of its collection, so that it can be traced to the same provider's
+// field. An element that is already marked with a field keeps just that field, since a collection that was joined from
+// several is marked with them all.
+func withMarksOfCollection(collection, element cty.Value) cty.Value {
 	if len(originsOf(element)) > 0 {
-		return element.WithMarks(withoutOrigins(collection))
+		return element.WithMarks(inheritableMarks(collection))
 	}
 	return element.WithSameMarks(collection)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // step picks an attribute or an element from a value, which is called its container.
@@ -15,44 +16,49 @@ type step struct {
 	id  any
 	key cty.Value
 	at  hcl.Range
-	// table identifies the container, where that is known to be the same wherever it is named.
-	table tableID
+	// cacheKey identifies the container, where that is known to be the same wherever it is named.
+	cacheKey collectionKey
 }
 
-// tableID identifies a named value, or a part of one that constant steps lead to, under one release.
-type tableID struct {
+// collectionKey identifies a named value, or a part of one that constant steps lead to, under one release.
+type collectionKey struct {
 	named any
 	steps string
 	isNew bool
 }
 
-// tableIn returns the key under which anyEntry may cache its result for an indexed collection, such as the local.queues
-// of local.queues[each.key]. Only a reference that begins with a local, a variable or an output has the same value
-// wherever it is named. For any other expression the key's named is nil, and nothing is cached.
-func (e *evaluation) tableIn(expr hclsyntax.Expression, ctx *hcl.EvalContext) tableID {
+// isCacheable reports whether the key identifies a value, so that a result may be kept under it.
+func (k collectionKey) isCacheable() bool { return k.named != nil }
+
+// cacheKeyOf returns the key under which a sample of a collection's elements is cached, for an index such as
+// local.queues[each.key]. expr is the collection. Only a reference that begins with a local, a variable or an output
+// has the same value wherever it stands, so any other expression gets a key that is not cacheable. So does every
+// expression unless releases are compared, since no samples are made then.
+func (e *evaluation) cacheKeyOf(expr hclsyntax.Expression, ctx *hcl.EvalContext) collectionKey {
 	reference, isReference := expr.(*hclsyntax.ScopeTraversalExpr)
-	if !isReference || !e.isSampling() {
-		return tableID{}
+	if !isReference || !e.isComparingReleases() {
+		return collectionKey{}
 	}
 	if _, isBound := boundValue(reference.Traversal.RootName(), ctx); isBound {
-		return tableID{}
+		return collectionKey{}
 	}
 	steps := hclwrite.TokensForTraversal(reference.Traversal).Bytes()
-	return tableID{named: e.names(reference.Traversal).ID, steps: string(steps), isNew: e.isNew}
+	return collectionKey{named: e.resolveName(reference.Traversal).ID, steps: string(steps), isNew: e.isNew}
 }
 
-// anyEntry returns one value that stands for any element of a collection, for a step such as local.queues[each.key]
-// that could pick any. It is cached for a named collection, since each of a thousand resources may pick from a table of
-// a thousand.
-func (e *evaluation) anyEntry(container cty.Value, s step) cty.Value {
-	element, isCached := e.log.shapes.anyEntries[s.table]
+// cachedAnyElement returns one value that stands for any element of a collection, for a step such as
+// local.queues[each.key] that could pick any. It is cached for a named collection, since each of a thousand resources
+// may pick from a table of a thousand.
+func (e *evaluation) cachedAnyElement(container cty.Value, s step) cty.Value {
+	element, isCached := e.log.shapes.anyEntries[s.cacheKey]
 	if !isCached {
-		element = e.either(s.id, s.at, elementsOf(container))
+		element = e.standInForAny(s.id, s.at, elementsOf(container))
 	}
 
-	// A cached result is not logged again, so one from a branch that the log ignores is not kept.
-	if s.table.named != nil && e.log.keeps(e.setting) {
-		e.log.shapes.anyEntries[s.table] = element
+	// Making the sample also writes to the log, which a hit in the cache does not repeat. In a branch that is not taken
+	// nothing was written, so the sample must be made again next time.
+	if s.cacheKey.isCacheable() && e.log.isRecording(e.guardContext) {
+		e.log.shapes.anyEntries[s.cacheKey] = element
 	}
 	return element
 }
@@ -72,8 +78,9 @@ func (e *evaluation) reference(traversal hcl.Traversal, ctx *hcl.EvalContext) ct
 		return e.traverse(value, traversal[1:])
 	}
 
-	named := e.names(traversal)
-	return e.traverse(e.ownValue(named.Values), traversal[named.Length:])
+	named := e.resolveName(traversal)
+	stepsAfterName := traversal[named.Length:] // These are .jobs.arn, after local.queues.
+	return e.traverse(e.valueInThisRelease(named.Values), stepsAfterName)
 }
 
 // boundValue returns the value that a for expression has given a name, and reports whether one has.
@@ -86,8 +93,8 @@ func boundValue(name string, ctx *hcl.EvalContext) (cty.Value, bool) {
 	return cty.NilVal, false
 }
 
-// ownValue returns the one of two values that is for this evaluation's release.
-func (e *evaluation) ownValue(values Values) cty.Value {
+// valueInThisRelease returns the one of two values that is for this evaluation's release.
+func (e *evaluation) valueInThisRelease(values Values) cty.Value {
 	if e.isNew {
 		return values.New
 	}
@@ -106,25 +113,26 @@ func (e *evaluation) traverse(value cty.Value, traversal hcl.Traversal) cty.Valu
 		case hcl.TraverseIndex:
 			s.key = traverser.Key
 		}
-		value = e.take(value, s)
+		value = e.takeStep(value, s)
 	}
 	return value
 }
 
-// take takes one step, such as .name or [0], on a value, and logs how that went. If the step reads a provider's field,
-// the result is marked with the field and with the step. If it fails, that is counted, and the result is unknown.
-func (e *evaluation) take(container cty.Value, s step) cty.Value {
-	e.doubtUnless(isCertain(container) && isCertain(s.key))
+// takeStep takes one step, such as .name or [0], on a value, and logs how that went. If it fails, that is counted, and
+// the result is unknown. When releases are compared and the step reads a provider's field, the result gets that field's
+// shape. It is also marked with the field and the step, so that later failures can be traced to them.
+func (e *evaluation) takeStep(container cty.Value, s step) cty.Value {
+	e.countPossibleFailureUnless(isCertain(container) && isCertain(s.key))
 
 	result, isPossible := e.pick(container, s)
 	var fields []finding.Place
-	if isPossible && e.isSampling() {
-		result, fields = e.asField(container, s.name(), result)
+	if isPossible && e.isComparingReleases() {
+		result, fields = e.asProviderField(container, s.name(), result)
 	}
 	for _, field := range fields {
 		result = result.Mark(Naming{Place: field, At: s.at})
 	}
-	e.log.stepped(s, e.setting, stepResult{container: container, value: result, fields: fields, hasFailed: !isPossible})
+	e.log.addStep(s, e.guardContext, stepResult{container: container, value: result, fields: fields, hasFailed: !isPossible})
 
 	if !isPossible {
 		e.failures++
@@ -134,11 +142,12 @@ func (e *evaluation) take(container cty.Value, s step) cty.Value {
 }
 
 // pick returns the part of a value that a step such as .name or [0] asks for, and reports whether the step is possible.
-// HCL takes the step, unless the value is a made-up sample or the key is unknown, which need rules of their own.
+// When releases are compared, pickFromSample first sees to made-up values and unknown keys. HCL takes all other steps.
 func (e *evaluation) pick(container cty.Value, s step) (cty.Value, bool) {
-	if e.isSampling() && hasElements(container) && !s.key.IsNull() {
-		if result, isPossible, isHandled := e.pickFromSample(container, s); isHandled {
-			return result, isPossible
+	if e.isComparingReleases() && hasElements(container) && !s.key.IsNull() {
+		result, verdict := e.pickFromSample(container, s)
+		if verdict != leftToHCL {
+			return result, verdict == stepWorks
 		}
 	}
 
@@ -149,46 +158,62 @@ func (e *evaluation) pick(container cty.Value, s step) (cty.Value, bool) {
 		// Unlike Index, this checks the name and keeps the attribute's type even if the object is unknown.
 		result, diagnostics = hcl.GetAttr(bare, s.name(), &s.at)
 	} else {
-		result, diagnostics = hcl.Index(bare, computedFrom(s.key, false, s.key), &s.at)
+		// HCL copies the key's marks to the result. If the key is a provider's field, the result is only made from it.
+		keyWithMarksForResult := markedAsMadeFrom(s.key, outermostLevel, s.key)
+		result, diagnostics = hcl.Index(bare, keyWithMarksForResult, &s.at)
 	}
-	return asElementOf(container, result), !diagnostics.HasErrors()
+	return withMarksOfCollection(container, result), !diagnostics.HasErrors()
 }
 
+// stepVerdict is what pickFromSample makes of a step.
+type stepVerdict uint8
+
+const (
+	leftToHCL stepVerdict = iota
+	stepWorks
+	stepFails
+)
+
 // pickFromSample takes a step such as .name or [0] where HCL would give up or go wrong, because the value is a made-up
-// sample or the key is unknown. The result stands for any element that could be meant, and isPossible is false if the
-// step would fail in a plan. isHandled is false for a step that is left to HCL.
-func (e *evaluation) pickFromSample(container cty.Value, s step) (result cty.Value, isPossible, isHandled bool) {
+// sample or the key is unknown. The result stands for any element that could be meant. The verdict says whether the
+// step would work in a plan, or that it is left to HCL.
+func (e *evaluation) pickFromSample(container cty.Value, s step) (cty.Value, stepVerdict) {
 	isPosition := s.key.Type() == cty.Number
 	isKeyKnown := isCertain(s.key)
-	origins := objectOrigins(container)
 	holderType := container.Type()
+	isProviderObject := len(providerObjectsOf(container)) > 0
+	isProviderMap := holderType.IsMapType() && len(originsOf(container)) > 0
+	isIndex := s.name() == "" || isInBrackets(s)
 
 	switch {
-	case container.HasMark(undeclared) && !hasAttribute(container, s.name()) && (s.name() == "" || isInBrackets(s)):
+	case container.HasMark(blockNotRead) && !hasAttribute(container, s.name()) && isIndex:
 		// The resource's block was not read, so an index that is no attribute is taken to pick one of its instances.
-		return withoutMark(container, undeclared).Mark(sampled), true, true
-	case isPosition && (len(origins) > 0 || holderType.IsMapType() && len(originsOf(container)) > 0):
+		return withoutMark(container, blockNotRead).Mark(onlyASample), stepWorks
+	case isPosition && (isProviderObject || isProviderMap):
 		// HCL would turn the position into a key, which a provider's object or map does not have.
-		return cty.DynamicVal, false, true
-	case len(origins) > 0 && !isKeyKnown:
+		return cty.DynamicVal, stepFails
+	case isProviderObject && !isKeyKnown:
 		// queue[var.name] may read any of the object's fields.
-		e.log.handedOn(s.id, s.at, e.setting, container)
-		return computedFrom(cty.DynamicVal, false, container), true, true
+		e.log.addUseOfWhole(s.id, s.at, e.guardContext, container)
+		return markedAsMadeFrom(cty.DynamicVal, outermostLevel, container), stepWorks
 	case holderType.IsSetType(), isSequence(holderType) && s.name() != "":
 		// HCL judges an index into a set, and a name on a list, without regard to the elements.
-		return cty.NilVal, false, false
-	case !isKeyKnown, isSequence(holderType) && container.HasMark(sampled):
+		return cty.NilVal, leftToHCL
+	case !isKeyKnown, isSequence(holderType) && container.HasMark(onlyASample):
 		if !isKeyKnown {
 			// The key may be a position or a name, so it may no longer suit the container.
-			e.log.measured(s.id, s.at, e.setting, container)
+			e.log.addUseOfShape(s.id, s.at, e.guardContext, container)
 		}
-		return e.anyEntry(container, s).WithMarks(derivedMarks(s.key.Marks(), false)), true, true
-	case container.HasMark(sampled) && !hasAttribute(container, s.name()):
+		element := e.cachedAnyElement(container, s)
+		return element.WithMarks(madeFromMarks(s.key.Marks(), outermostLevel)), stepWorks
+	case container.HasMark(onlyASample) && !hasAttribute(container, s.name()):
 		// The name may be one of those for which a made-up key stands.
 		candidates := underSampleKeys(container)
-		return e.either(s.id, s.at, candidates), true, len(candidates) > 0
+		if len(candidates) > 0 {
+			return e.standInForAny(s.id, s.at, candidates), stepWorks
+		}
 	}
-	return cty.NilVal, false, false
+	return cty.NilVal, leftToHCL
 }
 
 // isInBrackets reports whether a step is written as an index, such as ["name"], and not as .name. A step outside a
@@ -225,16 +250,16 @@ func underSampleKeys(container cty.Value) []cty.Value {
 	bare, _ := container.Unmark()
 	for key, member := range bare.Elements() {
 		if isSampleKey(key) {
-			members = append(members, asElementOf(container, member))
+			members = append(members, withMarksOfCollection(container, member))
 		}
 	}
 	return members
 }
 
-// asField replaces an attribute that was picked from one of a provider's objects, and so is just unknown, by a value
-// with that field's shape and marks, so that later steps can be traced too. It also returns the field's place, or
+// asProviderField replaces an attribute that was picked from one of a provider's objects, and so is just unknown, by a
+// value with that field's shape and marks, so that later steps can be traced too. It also returns the field's place, or
 // several if the object may be one of several. Any other picked value is returned as it is, with no place.
-func (e *evaluation) asField(container cty.Value, name string, picked cty.Value) (cty.Value, []finding.Place) {
+func (e *evaluation) asProviderField(container cty.Value, name string, picked cty.Value) (cty.Value, []finding.Place) {
 	// The provider's attributes are unknown, so a known one was put there by something like merge.
 	if picked.IsKnown() {
 		return picked, nil
@@ -242,19 +267,28 @@ func (e *evaluation) asField(container cty.Value, name string, picked cty.Value)
 
 	result := picked
 	var places []finding.Place
-	for _, o := range objectOrigins(container) {
-		field := o.innermost.Field(name)
+	for _, o := range providerObjectsOf(container) {
+		objectType := o.innermost // This is the object's type in the provider's schema.
+		field := objectType.Field(name)
 		if field == nil {
 			continue
 		}
 
-		value := e.log.shapes.valueOf(o.place.In(name), field.Type)
+		// The first field gives the result its shape, and takes over the picked value's marks. Any other only adds its
+		// own mark, since one value has to stand for them all.
+		value := e.sampleOfField(o.place.In(name), field.Type)
 		if len(places) == 0 {
-			result = value.WithMarks(withoutOrigins(picked))
+			result = value.WithMarks(inheritableMarks(picked))
 		} else {
 			result = result.WithSameMarks(value)
 		}
 		places = append(places, o.place.In(name))
 	}
 	return result, places
+}
+
+// sampleOfField returns a made-up value of a field's type, marked with the field's place. It is only for an evaluation
+// that compares releases, whose log holds the cache of such values.
+func (e *evaluation) sampleOfField(place finding.Place, fieldType *schema.Type) cty.Value {
+	return e.log.shapes.valueOf(place, fieldType)
 }

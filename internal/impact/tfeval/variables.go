@@ -35,13 +35,15 @@ func (c Constraint) Unknown() cty.Value {
 
 // convertForVariable converts the value of a module's argument to the variable's type, and logs how that went.
 func (e *evaluation) convertForVariable(argument hclsyntax.Expression, given cty.Value, constraint Constraint) cty.Value {
+	// The conversion drops the attributes that the type does not declare, so only the others count as read.
 	narrowed := e.readAsDeclared(argument, "", given, constraint.Type)
 	converted, isPossible := constraint.Apply(narrowed)
 
 	id := declaredPart{argument: argument}
-	e.log.operatedAt(id, argument.Range(), e.setting, []cty.Value{narrowed}, !isPossible)
+	e.log.addOperationAt(id, argument.Range(), e.guardContext, []cty.Value{narrowed}, !isPossible)
 	if !isPossible {
-		e.log.handedOn(id, argument.Range(), e.setting, narrowed)
+		// The variable is then unknown, so the fields cannot be traced into the module, which may use any of them.
+		e.log.addUseOfWhole(id, argument.Range(), e.guardContext, narrowed)
 	}
 	return converted
 }
@@ -62,41 +64,43 @@ func (e *evaluation) readAsDeclared(argument hclsyntax.Expression, path string, 
 	}
 
 	switch {
-	case declared.IsObjectType() && isKeyed(value.Type()):
+	case declared.IsObjectType() && isMapOrObject(value.Type()):
 		return e.readDeclaredAttributes(argument, path, value, declared)
-	case declared.IsMapType() && isKeyed(value.Type()):
-		if len(objectOrigins(value)) > 0 {
-			e.log.handedOn(declaredPart{argument, path + "[]"}, argument.Range(), e.setting, value)
+	case declared.IsMapType() && isMapOrObject(value.Type()):
+		if len(providerObjectsOf(value)) > 0 {
+			// To turn one of a provider's objects into a map reads every attribute of it.
+			e.log.addUseOfWhole(declaredPart{argument, path + "[]"}, argument.Range(), e.guardContext, value)
 		}
 		bare, marks := value.Unmark()
 		members := bare.AsValueMap()
 		for key, member := range members {
-			members[key] = e.readAsDeclared(argument, path+"[]", asElementOf(value, member), declared.ElementType())
+			members[key] = e.readAsDeclared(argument, path+"[]", withMarksOfCollection(value, member), declared.ElementType())
 		}
-		return cty.ObjectVal(members).WithMarks(derivedMarks(marks, false))
+		return cty.ObjectVal(members).WithMarks(madeFromMarks(marks, outermostLevel))
 	case declared.IsCollectionType() && isSequence(value.Type()):
 		elements := elementsOf(value)
 		for i, element := range elements {
 			elements[i] = e.readAsDeclared(argument, path+"[]", element, declared.ElementType())
 		}
-		return cty.TupleVal(elements).WithMarks(derivedMarks(value.Marks(), false))
+		return cty.TupleVal(elements).WithMarks(madeFromMarks(value.Marks(), outermostLevel))
 	}
 	return value
 }
 
-// readDeclaredAttributes reads each attribute that a variable's object type declares from a value, as a logged step,
-// and returns an object of just those. An optional attribute that the value lacks is left out, and a required one is
-// unknown. path leads from the module's argument to the value, and tells the log's entries apart.
+// readDeclaredAttributes reads each attribute that a variable's object type declares from a value, and returns an
+// object of just those. Each is logged as if the code had written .name. An optional attribute that the value lacks is
+// left out, and a required one is unknown. path leads from the module's argument to the value, and tells the log's
+// entries apart.
 func (e *evaluation) readDeclaredAttributes(argument hclsyntax.Expression, path string, value cty.Value, declared cty.Type) cty.Value {
 	attributes := map[string]cty.Value{}
 	for _, name := range slices.Sorted(maps.Keys(declared.AttributeTypes())) {
 		s := step{id: declaredPart{argument, path + "." + name}, key: cty.StringVal(name), at: argument.Range()}
 		g := unguarded
 		if declared.AttributeOptional(name) {
-			g = caught
+			g = failureCaught // Its absence fails no plan, as if it were read inside try.
 		}
 
-		read := e.tryFunc(g, argument, func() cty.Value { return e.take(value, s) })
+		read := e.runGuarded(g, argument, func() cty.Value { return e.takeStep(value, s) })
 		switch {
 		case !read.hasFailed:
 			attributes[name] = e.readAsDeclared(argument, path+"."+name, read.value, declared.AttributeType(name))
@@ -105,5 +109,5 @@ func (e *evaluation) readDeclaredAttributes(argument hclsyntax.Expression, path 
 			attributes[name] = cty.DynamicVal
 		}
 	}
-	return cty.ObjectVal(attributes).WithMarks(derivedMarks(value.Marks(), false))
+	return cty.ObjectVal(attributes).WithMarks(madeFromMarks(value.Marks(), outermostLevel))
 }
