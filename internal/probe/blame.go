@@ -36,12 +36,15 @@ func (s side) blameLeaves(leaves []*field, values sample, baseline *tfplugin.Ans
 		return messages
 	}
 
-	// A single leaf is about to be blamed, so it needs the baseline of its own configuration.
+	// A baseline that was handed down comes from a larger configuration. That will do for narrowing the search, but a
+	// single attribute is about to be blamed, so it is compared with its own configuration.
 	if baseline == nil || len(leaves) == 1 {
-		baseline = new(s.validate(withoutValues(config, leaves)))
+		answerWithoutValues := s.validate(withoutValues(config, leaves))
+		baseline = &answerWithoutValues
 	}
 	vague = diagnosticsNotIn(vague, baseline.Errors)
 
+	// The attributes are fields of the old release, so errors are looked up there, whichever side gave them.
 	unblamed := lists.Filter(leaves, func(f *field) bool { return messages[f] == "" })
 	named, suspects := t.old.blameByName(vague, unblamed)
 	maps.Copy(messages, named)
@@ -87,11 +90,11 @@ func (s side) validateCandidates(leaves []*field, values sample) (sample, tfplug
 // a value (a seed). Those inside blocks get known values: SDKv2 does not look into a block that holds an unknown one,
 // so all in that block would seem to be accepted.
 func (t *trial) configWithCandidates(leaves []*field, values sample) sample {
-	config := t.old.minimalSelection(leaves...).sample(func(f *field) cty.Value {
+	config := t.old.minimalSelection(leaves...).withValues(func(f *field) cty.Value {
 		if f.depth == 1 && !f.hasSeed() {
 			return unknownValue(f)
 		}
-		return firstValue(f)
+		return firstValidValue(f)
 	})
 	for _, f := range leaves {
 		config[f.path] = values[f.path]
@@ -105,6 +108,7 @@ func (t *trial) configWithCandidates(leaves []*field, values sample) sample {
 func (s side) blameByPath(diagnostics []tfplugin.Error, leaves []*field) (messages map[*field]string, vague []tfplugin.Error) {
 	messages = map[*field]string{}
 	for _, diagnostic := range diagnostics {
+		// leaves are fields of the old release, so the error is looked up there, whichever side gave it.
 		blamed := s.trial.old.blamedField(diagnostic)
 		isAnotherField := func(f *field) bool { return f.path != blamed.path }
 		if isAboutCombination(diagnostic) && slices.ContainsFunc(s.mentionedFields(diagnostic), isAnotherField) {
@@ -114,7 +118,7 @@ func (s side) blameByPath(diagnostics []tfplugin.Error, leaves []*field) (messag
 		switch {
 		case slices.Contains(leaves, blamed):
 			messages[blamed] += diagnostic.Text + " "
-		case blamed.isNested():
+		case blamed.hasInnerFields():
 			vague = append(vague, diagnostic)
 		}
 	}
@@ -135,13 +139,14 @@ func (p vaguePlace) fits(leaf *field) bool {
 	return p.block.contains(leaf) && (p.name == "" || leaf.Name == p.name)
 }
 
-// blameByName assigns to attributes the errors that give a name without a full path, and returns the text for each. If
-// two errors name "port" in a block that has two of leaves with that name, both are blamed. If the numbers differ, or
-// an error has no name, the attributes that it may be about are returned as suspects, to be validated apart.
+// blameByName assigns to attributes the errors that give a name without a full path, and returns the text for each. It
+// counts the errors that tell the same block and name against the attributes that fit those. If two errors name "port"
+// and two such attributes are under test, both are blamed. If the numbers differ, or an error has no name, the
+// attributes that fit are returned as suspects, to be validated apart.
 func (b *body) blameByName(vague []tfplugin.Error, leaves []*field) (messages map[*field]string, suspects []*field) {
 	messages = map[*field]string{}
 	isSuspect := map[*field]bool{}
-	for place, texts := range b.groupByPlace(vague, leaves) {
+	for place, texts := range b.groupByBlockAndName(vague, leaves) {
 		fitting := lists.Filter(leaves, place.fits)
 		hasErrorForEach := place.name != "" && len(texts) == len(fitting)
 		if !hasErrorForEach {
@@ -154,7 +159,8 @@ func (b *body) blameByName(vague []tfplugin.Error, leaves []*field) (messages ma
 		slices.Sort(texts)
 		message := strings.Join(lists.WithoutRepeats(texts), " ")
 		for _, f := range fitting {
-			// Several places may fit one leaf, and they come in no order.
+			// Several groups may fit one attribute, and a map gives them in any order. Keeping the text that sorts last
+			// makes the result the same in every run.
 			messages[f] = max(messages[f], message)
 		}
 	}
@@ -163,10 +169,10 @@ func (b *body) blameByName(vague []tfplugin.Error, leaves []*field) (messages ma
 	return messages, suspects
 }
 
-// groupByPlace groups the texts of errors that have no exact path by all that they do tell: the block that they are in,
-// and the first word in them that is the name of one of leaves, the attributes under test. The caller can then count
-// the errors at each place against the attributes there.
-func (b *body) groupByPlace(vague []tfplugin.Error, leaves []*field) map[vaguePlace][]string {
+// groupByBlockAndName groups the texts of errors that have no exact path by all that they do tell: the block that they
+// are in, and the first word in them that is the name of one of leaves, the attributes under test. The caller can then
+// count the errors at each place against the attributes there.
+func (b *body) groupByBlockAndName(vague []tfplugin.Error, leaves []*field) map[vaguePlace][]string {
 	isLeafName := map[string]bool{}
 	for _, f := range leaves {
 		isLeafName[f.Name] = true
@@ -201,5 +207,5 @@ func (t *trial) splitSuspects(suspects []*field) (left, right []*field) {
 // them. An attribute that has to be set becomes unknown instead, which validators pass over.
 func withoutValues(config sample, leaves []*field) sample {
 	alwaysSet := selection(lists.Filter(leaves, (*field).isAlwaysSet))
-	return config.without(leaves...).with(alwaysSet.sample(unknownValue))
+	return config.without(leaves...).with(alwaysSet.withValues(unknownValue))
 }

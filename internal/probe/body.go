@@ -112,8 +112,8 @@ func linkCounterparts(before, after *body) {
 // plain values have to be written alike. Two fields that hold objects always qualify, even if one is a block and the
 // other an attribute, since a sample has separate entries for the fields inside.
 func areSetAlike(before, after *field) bool {
-	if !before.isSettable || !after.isSettable || before.isNested() != after.isNested() {
+	if !before.isSettable || !after.isSettable || before.hasInnerFields() != after.hasInnerFields() {
 		return false
 	}
-	return before.isNested() || before.Type.IsWrittenLike(after.Type)
+	return before.hasInnerFields() || before.Type.IsWrittenLike(after.Type)
 }

@@ -35,8 +35,8 @@ type valueSearch struct {
 	nextExample int
 	// isDescriptionUsed says that the values in the leaf's description have had their turn.
 	isDescriptionUsed bool
-	// areExtremesUsed says that the leaf's extremes have had their turn, or are to have none.
-	areExtremesUsed bool
+	// skipsExtremes says that the leaf's extremes are not to be queued: they have had their turn, or are to have none.
+	skipsExtremes bool
 
 	// firstOldError is the old release's first error for a value of the leaf. It is empty if that accepted them all.
 	firstOldError string
@@ -68,20 +68,20 @@ const (
 	fromExamples
 	// fromExtremes is an invented value that validators often refuse, such as an empty text.
 	fromExtremes
-	// fromOtherText is named by the leaf's description, or by an error of the new release.
-	fromOtherText
-	// fromOtherCase is one of the old release's choices, in upper or in lower case.
-	fromOtherCase
+	// fromDescriptionOrNewError is named by the leaf's description, or by an error of the new release.
+	fromDescriptionOrNewError
+	// fromOtherLetterCase is one of the old release's choices, in upper or in lower case.
+	fromOtherLetterCase
 )
 
-// isOrdinary reports whether a value that both releases accept is also fit for use in plans. One that was made up to
+// isFitForPlans reports whether a value that both releases accept is also fit for use in plans. One that was made up to
 // test a validator, such as a very long text, is not. Nor is a zero value that came from an error or a description,
 // since SDKv2 takes that for no value.
-func (c candidate) isOrdinary() bool {
+func (c candidate) isFitForPlans() bool {
 	switch c.origin {
 	case fromSeed, fromExamples:
 		return true
-	case fromExtremes, fromNewLimit, fromOtherCase:
+	case fromExtremes, fromNewLimit, fromOtherLetterCase:
 		return false
 	}
 	return !isZero(firstItem(c.value))
@@ -107,7 +107,7 @@ func (f *field) beginSearch(mayBeRefused bool) {
 	if f.hasSeed() {
 		f.queue = slices.Insert(f.queue, 0, candidate{value: f.seed, origin: fromSeed})
 	}
-	f.areExtremesUsed = !mayBeRefused
+	f.skipsExtremes = !mayBeRefused
 }
 
 // takeExample moves on to the attribute's next pair of example values, such as "60s" and "120s". It returns the first
@@ -145,7 +145,8 @@ func (f *field) nextCandidate() (candidate, bool) {
 
 // takeCandidate removes and returns the next value to try for an attribute, or false if nothing is left. The queue
 // comes first, and is always tried in full. The fallbacks serve only to find valid values, so they are skipped once two
-// are known. When neither has one to give, it turns to the next source of values.
+// are known. When neither has one to give, they are refilled from the attribute's description, its examples or its
+// extreme values.
 func (f *field) takeCandidate() (candidate, bool) {
 	for {
 		if len(f.queue) > 0 {
@@ -153,12 +154,13 @@ func (f *field) takeCandidate() (candidate, bool) {
 			f.queue = f.queue[1:]
 			return c, true
 		}
-		if len(f.fallbacks) > 0 && !f.hasTwoValues() {
+		if len(f.fallbacks) > 0 && !f.hasTwoValidValues() {
 			c := f.fallbacks[0]
 			f.fallbacks = f.fallbacks[1:]
 			return c, true
 		}
-		if !f.refillCandidates() {
+		hasRefilled := f.refillCandidates()
+		if !hasRefilled {
 			return candidate{}, false
 		}
 	}
@@ -166,19 +168,20 @@ func (f *field) takeCandidate() (candidate, bool) {
 
 // refillCandidates adds values to try for an attribute from the next unused source, and reports whether there was one.
 // While no value is accepted, the sources are the values that its description names, and then each further pair of
-// examples. The last source is its extreme values, such as an empty text.
+// examples. Those become fallbacks, which are tried only until two values are valid. The last source is its extreme
+// values, such as an empty text. Those go to the queue, which is tried in full.
 func (f *field) refillCandidates() bool {
 	needsValue := len(f.accepted) == 0
 	switch {
 	case needsValue && !f.isDescriptionUsed:
-		f.fallbacks = f.parseCandidates(fromOtherText, f.valuesOfferedIn(f.description())...)
+		f.fallbacks = f.parseCandidates(fromDescriptionOrNewError, f.valuesOfferedIn(f.description())...)
 		f.isDescriptionUsed = true
 	case needsValue && f.nextExample < len(f.examples()):
 		f.fallbacks = f.takeExample()
-	case !f.areExtremesUsed:
+	case !f.skipsExtremes:
 		// These come last, so that few samples have an invalid value beside the one that is being tried.
 		f.queue = candidatesOf(fromExtremes, f.extremes())
-		f.areExtremesUsed = true
+		f.skipsExtremes = true
 	default:
 		return false
 	}
@@ -202,26 +205,31 @@ func (f *field) recordAnswers(c candidate, oldError, newError string) {
 
 	if oldError != "" && f.firstOldError == "" {
 		f.firstOldError = oldError
-		inOtherCase := choiceInOtherCase(oldError, newError)
-		f.queue = append(f.queue, f.parseCandidates(fromOtherCase, inOtherCase...)...)
+		// If the errors list choices, one is tried in upper or lower case, to see whether that has begun to matter.
+		// Once is enough, since later errors would list the same choices.
+		inOtherCase := choiceInOtherLetterCase(oldError, newError)
+		f.queue = append(f.queue, f.parseCandidates(fromOtherLetterCase, inOtherCase...)...)
 	}
 
-	hasNothingToLearn := oldError == newError && f.hasTwoValues()
+	// Errors are read for signs of a change and for valid values. Equal ones show no change, and two values are enough.
+	hasNothingToLearn := oldError == newError && f.hasTwoValidValues()
 	if !hasNothingToLearn {
 		f.queueSuggestedValues(c, oldError, newError)
 	}
 }
 
 // recordAccepted keeps a value that both releases accept, for use in plans. Two are enough, since a plan changes the
-// attribute from one to the other, and a value that was made up to test a validator is not kept.
+// attribute from one to the other. An invented example will do, but not an odd value that only tests a validator, such
+// as a very long text.
 func (f *field) recordAccepted(c candidate) {
-	if !c.isOrdinary() || f.hasTwoValues() {
+	if !c.isFitForPlans() || f.hasTwoValidValues() {
 		return
 	}
 
 	isFirst := len(f.accepted) == 0
-	isInvented := c.origin == fromExamples
-	if isFirst && !isInvented {
+	isExample := c.origin == fromExamples
+	if isFirst && !isExample {
+		// Users may have this very value, so later steps need not doubt it or vary it, as they do with invented ones.
 		f.hasRealValue = true
 	}
 	f.accepted = append(f.accepted, c.value)
@@ -245,19 +253,21 @@ func (f *field) queueSuggestedValues(refused candidate, oldError, newError strin
 	oldOffers := f.valuesOfferedIn(oldError)
 	newOffers := f.valuesOfferedIn(newError)
 	if newError != "" {
-		// A choice or a limit that only the old release names may be one that is gone.
+		// A choice or a limit that only the old error names may be one that is gone. Without a new error there is
+		// nothing to compare with. Each try costs a call, and a few are enough to show the change.
 		const maxGone = 8
 		gone := firstFew(lists.Without(oldOffers, newOffers), maxGone)
 		f.queue = append(f.queue, f.parseCandidates(fromOldError, gone...)...)
 	}
 
 	f.fallbacks = append(f.fallbacks, f.parseCandidates(fromOldError, oldOffers...)...)
-	f.fallbacks = append(f.fallbacks, f.parseCandidates(fromOtherText, newOffers...)...)
+	f.fallbacks = append(f.fallbacks, f.parseCandidates(fromDescriptionOrNewError, newOffers...)...)
 }
 
-// choiceInOtherCase returns one of the choices that both releases' errors list, in a case in which neither lists it,
-// such as "fast" for FAST. That shows whether a validator has stopped ignoring case. It returns nothing if there is none.
-func choiceInOtherCase(oldError, newError string) []string {
+// choiceInOtherLetterCase returns one of the choices that both releases' errors list, in a case in which neither lists
+// it, such as "fast" for FAST. That shows whether a validator has stopped ignoring case. It returns nothing if there is
+// none.
+func choiceInOtherLetterCase(oldError, newError string) []string {
 	anyChoice := func(string) bool { return true }
 	oldChoices := hook.ChoicesIn(oldError, anyChoice)
 	newChoices := hook.ChoicesIn(newError, anyChoice)

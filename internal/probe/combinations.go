@@ -11,7 +11,7 @@ import (
 // probeCombinations looks for configurations that only the new release refuses, though it accepts each of their values.
 // That happens when two fields now conflict, or when one now needs another.
 func (t *trial) probeCombinations() {
-	if !t.old.root.carriesOver() || t.sourceSettlesCombinations() {
+	if !t.old.root.needsNoEditToUpgrade() || t.sourceSettlesCombinations() {
 		return
 	}
 
@@ -20,7 +20,7 @@ func (t *trial) probeCombinations() {
 			return
 		}
 		// Most combinations pass, which one call shows.
-		if t.new.accepts(t.old.minimalSelection(fields...).sample(orUnknown(firstValue))) {
+		if t.new.accepts(t.old.minimalSelection(fields...).withValues(validOrUnknown)) {
 			continue
 		}
 		if t.onlyNewRefuses(fields) {
@@ -34,21 +34,22 @@ func (t *trial) probeCombinations() {
 // which fails if two of its fields now conflict. Parts of that group follow, which fail if a field now needs one that
 // is left out.
 func (t *trial) combinationsToTry() [][]*field {
-	fields := lists.Filter(t.sharedFields, (*field).carriesOver)
-	combinations := [][]*field{nil, lists.Filter(fields, (*field).isNested)}
+	fields := lists.Filter(t.sharedFields, (*field).needsNoEditToUpgrade)
+	combinations := [][]*field{nil, lists.Filter(fields, (*field).hasInnerFields)}
 
 	for _, group := range splitByConflicts(fields) {
-		// To save calls, only fields on the first two levels are left out in turn.
+		// For any two optional fields, one part has the first without the second. To save calls, that is done only for
+		// fields on the first two levels.
 		optional := lists.Filter(group, func(f *field) bool { return f.isNearTheTop() && f.isOptional() })
 		combinations = append(combinations, group)
-		combinations = append(combinations, separatingSets(optional)...)
+		combinations = append(combinations, partsSeparatingEachPair(optional)...)
 	}
 	return combinations
 }
 
-// separatingSets returns a few sets of fields, such that for any two fields one set has the first without the second.
-// It splits the fields by each bit of their index, so a, b, c and d give {a c}, {b d}, {a b} and {c d}.
-func separatingSets(fields []*field) [][]*field {
+// partsSeparatingEachPair returns a few sets of fields, such that for any two fields one set has the first without the
+// second. It splits the fields by each bit of their index, so a, b, c and d give {a c}, {b d}, {a b} and {c d}.
+func partsSeparatingEachPair(fields []*field) [][]*field {
 	var sets [][]*field
 	for bit := 1; bit < len(fields); bit *= 2 {
 		var withoutBit, withBit []*field
@@ -66,25 +67,28 @@ func separatingSets(fields []*field) [][]*field {
 
 // onlyNewRefuses reports whether the new release refuses a configuration with some fields, and the old one accepts it.
 func (t *trial) onlyNewRefuses(fields []*field) bool {
-	// Building it asks the old release what else the fields need, so the second build may have learnt more.
-	completeConfig := func() sample { return t.completeSelection(fields...).sample(orUnknown(firstValue)) }
-	if t.new.accepts(completeConfig()) {
+	config := t.smallestValidConfig(fields...)
+	if t.new.accepts(config) {
 		return false
 	}
-	return t.old.accepts(completeConfig())
+
+	// Building a configuration corrects it by the old release's errors, a limited number of times. So this gives the
+	// same one again, unless the first build ran out of corrections.
+	config = t.smallestValidConfig(fields...)
+	return t.old.accepts(config)
 }
 
 // confirmCombination reports a finding on fields that only the new release refuses together, if another process of it
 // does so too. culprits is the smallest such set. It is empty if even the smallest configuration is refused, and the
 // finding is then at the subject itself.
 func (t *trial) confirmCombination(culprits []*field) {
-	s := t.completeSelection(culprits...)
-	config := s.sample(orUnknown(firstValue))
-	answer := t.new.recheck().validate(config)
+	s := t.smallestValidSelection(culprits...)
+	config := s.withValues(validOrUnknown)
+	answer := t.new.inOtherProcess().validate(config)
 
 	isRefused := len(answer.Errors) > 0 && !answer.Hung
 	// A refusal shows nothing if the schema already makes users edit these fields, or if a block went unvalidated.
-	isFairTest := lists.All(s, (*field).carriesOver) && !slices.ContainsFunc(s, (*field).preventsValidation)
+	isFairTest := lists.All(s, (*field).needsNoEditToUpgrade) && !slices.ContainsFunc(s, (*field).leavesBlockUnvalidated)
 	if !isRefused || !isFairTest {
 		return
 	}

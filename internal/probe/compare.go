@@ -14,9 +14,9 @@ import (
 )
 
 // Comparer returns the function that compares two schemas, and names the successors of what has gone from them. If both
-// come from built providers, it asks those for deprecation messages and whether state can be moved. If isProbed is set,
-// it runs the whole probe too, and fails without built providers.
-func (o Options) Comparer(isProbed bool) compare.Comparer {
+// come from built providers, it asks those for deprecation messages and whether state can be moved. With
+// runsWholeProbe, it also tries values, plans and upgrades, and fails without built providers.
+func (o Options) Comparer(runsWholeProbe bool) compare.Comparer {
 	return func(ctx context.Context, oldName, newName string, before, after *schema.Schema) (finding.Result, error) {
 		result, err := compare.Loaded(oldName, newName, before, after)
 		if err != nil {
@@ -26,27 +26,32 @@ func (o Options) Comparer(isProbed bool) compare.Comparer {
 		haveBinaries := before.Dump.Binary != "" && after.Dump.Binary != ""
 		switch {
 		case haveBinaries:
-			err = o.askProviders(ctx, before, after, &result, isProbed)
-		case isProbed:
+			// This links the successors too, once it has the deprecation messages that may name them.
+			err = o.askProviders(ctx, before, after, &result, runsWholeProbe)
+		case runsWholeProbe:
 			err = fmt.Errorf("a probe needs two built providers, so %s and %s both have to be %sBINARY",
 				oldName, newName, source.ProviderScheme)
 		default:
 			o.linkSuccessors(before, after, &result)
 		}
 
-		remarkOnUntriedMoves(after, result.Findings)
+		// The findings so far are returned even with an error, so they are finished in either case.
+		remarkOnStateMovesFromSource(after, result.Findings)
 		mergeNewValidation(result.Findings)
 		finding.Sort(result.Findings)
 		return result, err
 	}
 }
 
-// askProviders adds to the comparison of two schemas what their built providers tell.
-func (o Options) askProviders(ctx context.Context, before, after *schema.Schema, result *finding.Result, isProbed bool) error {
+// askProviders adds to the comparison of two schemas what their built providers tell. It always asks for deprecation
+// messages and whether state can be moved. runsWholeProbe adds the slow part, which tries values, plans and upgrades.
+func (o Options) askProviders(
+	ctx context.Context, before, after *schema.Schema, result *finding.Result, runsWholeProbe bool,
+) error {
 	p := o.newProber(before, after)
 	defer p.close()
 
-	if err := p.addAnswersTo(ctx, result, isProbed); err != nil {
+	if err := p.addAnswersTo(ctx, result, runsWholeProbe); err != nil {
 		return fmt.Errorf("probing the provider %s: %w", p.providerName(), err)
 	}
 	return nil
@@ -54,8 +59,8 @@ func (o Options) askProviders(ctx context.Context, before, after *schema.Schema,
 
 // addAnswersTo asks both built providers about the result of comparing their schemas, and adds what they say to it.
 // Deprecation messages come first, since they often name a successor, and only a resource with a successor can have its
-// state moved. The probe itself runs only if isProbed is set.
-func (p *prober) addAnswersTo(ctx context.Context, result *finding.Result, isProbed bool) error {
+// state moved. The rest of the probe runs only if runsWholeProbe is set.
+func (p *prober) addAnswersTo(ctx context.Context, result *finding.Result, runsWholeProbe bool) error {
 	if err := p.askForDeprecations(ctx, result.Findings); err != nil {
 		return err
 	}
@@ -63,7 +68,7 @@ func (p *prober) addAnswersTo(ctx context.Context, result *finding.Result, isPro
 	if err := p.tryMoves(ctx, result.Findings); err != nil {
 		return err
 	}
-	if !isProbed {
+	if !runsWholeProbe {
 		return nil
 	}
 

@@ -27,7 +27,7 @@ func (t *trial) probeDefaults() {
 // A block has no default of its own.
 func (f *field) mayHaveDefault() bool {
 	isOptionalAttribute := func(f *field) bool { return f.isOptional() && !f.isBlock() }
-	return isOptionalAttribute(f) && isOptionalAttribute(f.counterpart) && f.isStored()
+	return isOptionalAttribute(f) && isOptionalAttribute(f.counterpart) && f.isKeptInState()
 }
 
 // defaultsSearch is the state of probeDefaults.
@@ -38,18 +38,19 @@ type defaultsSearch struct {
 }
 
 // run looks for changed defaults by planning configurations that leave optional attributes out. It plans the smallest
-// one, and then those with blocks, which show the defaults inside them. Where one of several fields has to be set, all
-// these set the same one, so it ends with configurations that set an alternative and show that one's default.
+// one, and then those with blocks, which show the defaults inside them. If one of "content" and "source" is required,
+// all of those set content, which hides its default. So it ends with configurations that set the alternative, source.
 func (d *defaultsSearch) run() {
 	t := d.trial
-	d.compareDefaults(nil, nil)
+	var noBlocks, noAlternatives []*field
+	d.compareDefaults(noBlocks, noAlternatives)
 
 	for _, group := range t.plannableGroups {
-		blocks := lists.Filter(group, (*field).isNested)
-		t.tryInHalves(blocks, func(part []*field) bool { return d.compareDefaults(part, nil) })
+		blocks := lists.Filter(group, (*field).hasInnerFields)
+		t.tryTogetherThenInHalves(blocks, func(part []*field) bool { return d.compareDefaults(part, noAlternatives) })
 	}
 	for _, alternative := range t.alternatives() {
-		d.compareDefaults(nil, []*field{alternative})
+		d.compareDefaults(noBlocks, []*field{alternative})
 	}
 }
 
@@ -59,7 +60,7 @@ func (d *defaultsSearch) run() {
 // pending, and a default that differs goes on to be confirmed.
 func (d *defaultsSearch) compareDefaults(blocks, alternatives []*field) bool {
 	t := d.trial
-	config := t.old.minimalSelection(slices.Concat(blocks, alternatives)...).sample(firstValue)
+	config := t.old.minimalSelection(slices.Concat(blocks, alternatives)...).withValues(firstValidValue)
 	oldPlan := t.old.planCreate(config)
 	newPlan := t.new.planCreate(config)
 	if !oldPlan.ok() || !newPlan.ok() {
@@ -87,8 +88,8 @@ func (d *defaultsSearch) compareDefaults(blocks, alternatives []*field) bool {
 	return true
 }
 
-// hasReportedDefault reports whether a finding already covers a change to an attribute's default. A default that
-// replaces the resource has been reported as that, and one inside another default along with that one.
+// hasReportedDefault reports whether a finding at an attribute, or at a field around it, already covers a change to its
+// default. A new default that makes the upgrade replace the resource is covered by the finding on that replacement.
 func (t *trial) hasReportedDefault(f *field) bool {
 	return t.hasReported(finding.ReplacedOnUpgrade, f) || t.hasReported(finding.DefaultChanged, f)
 }
@@ -102,7 +103,7 @@ type defaultPair struct{ old, new string }
 
 // defaultsOf returns what each release's plan gives an attribute that the configuration left out.
 func defaultsOf(f *field, oldPlan, newPlan stateAnswer) defaultPair {
-	if f.isNested() {
+	if f.hasInnerFields() {
 		return nestedDefaultsOf(f, oldPlan, newPlan)
 	}
 
@@ -163,19 +164,22 @@ func (f *field) formatIfSet(s sample) string {
 
 // confirmDefault reports a finding on an attribute's default if the suspected old and new defaults show again, with
 // other values around it and in other processes. A default that comes from another attribute, the clock or the home
-// folder then differs, and is left undetermined. The configuration has just the attribute's block. If that would have
-// to set the attribute itself, as one of several of which one is required, alternatives are set in its place.
+// folder then differs, and is left undetermined. alternatives are fields that can be set in the attribute's place,
+// where one of several is required.
 func (t *trial) confirmDefault(f *field, alternatives []*field, suspected defaultPair) {
-	s := t.completeSelection(f.parent)
+	// The default shows only in a configuration that has the attribute's block and not the attribute.
+	s := t.smallestValidSelection(f.parent)
 	if slices.Contains(s, f) {
-		s = t.completeSelection(slices.Concat(alternatives, []*field{f.parent})...)
+		s = t.smallestValidSelection(slices.Concat(alternatives, []*field{f.parent})...)
 	}
-	config := s.sample(variedValue)
-	oldPlan := t.old.recheck().planCreate(config)
-	newPlan := t.new.recheck().planCreate(config)
+	config := s.withValues(variedIfInvented)
+	oldPlan := t.old.inOtherProcess().planCreate(config)
+	newPlan := t.new.inOtherProcess().planCreate(config)
 
 	isDefaultShown := oldPlan.ok() && newPlan.ok() && !slices.Contains(s, f)
-	if !isDefaultShown || !t.bothAccept(s.sample(orUnknown(variedValue))) {
+	// A provider may plan a configuration that it would not validate, and no user can have one of those.
+	configToValidate := s.withValues(variedOrUnknown)
+	if !isDefaultShown || !t.bothAccept(configToValidate) {
 		t.markUndetermined(finding.OfDefaults, "it seems to have changed, but no valid configuration showed that", f)
 		return
 	}

@@ -75,7 +75,7 @@ var deprecationSummary = lazyregexp.New(`^(?:[\w ]*[dD]eprecated[\w ]*:|"[\w.]+"
 // the warning, or "" if there is none. Of "Argument is deprecated: Use size instead", those are "Use size instead". The
 // root field stands for the subject itself.
 func (s side) deprecationMessage(deprecated *field) string {
-	config := s.minimalSelection(deprecated).sample(firstValue)
+	config := s.minimalSelection(deprecated).withValues(firstValidValue)
 	for _, warning := range s.validate(config).Warnings {
 		summary := deprecationSummary.FindString(warning.Text)
 		if summary != "" && isWarningAbout(deprecated, warning, summary) {

@@ -64,7 +64,7 @@ func TestConflictsAndNeedsAreLearntFromBothSDKs(t *testing.T) {
 		for path := range strings.FieldsSeq(c.set) {
 			fields = append(fields, b.byPath[path])
 		}
-		b.learnConflictOrNeed(c.diagnostic, b.minimalSelection(fields...).sample(firstValue))
+		b.learnConflictOrNeed(c.diagnostic, b.minimalSelection(fields...).withValues(firstValidValue))
 		if got := strings.Join(pathsOf(b.minimalSelection(fields...)[1:]), " "); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.diagnostic.Text, got, c.want)
 		}

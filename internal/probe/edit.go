@@ -4,6 +4,8 @@ import "github.com/schemarelease/schemarelease/internal/finding"
 
 // edit is a kind of change that users make to a field, and that may force a replacement.
 type edit struct {
+	// isValueChange marks the most common edit, valueChange, on which the probe spends more calls.
+	isValueChange bool
 	// remark, unless empty, is what a finding says of the edit, such as "when it is first set".
 	remark finding.Form
 	// appliesTo picks the fields that the edit is tried on.
@@ -13,25 +15,27 @@ type edit struct {
 }
 
 // valueChange is the most common edit, which gives a leaf another value. A finding on it needs no remark.
-var valueChange = edit{appliesTo: (*field).hasTwoValues, configs: firstToSecondValue}
+var valueChange = edit{isValueChange: true, appliesTo: (*field).hasTwoValidValues, configs: firstToSecondValue}
 
 // edits lists the edits in the order in which they are tried. A leaf that is not near the top gets only one:
 // its value is changed or, if it lacks two valid values, it is set.
 var edits = []edit{
 	valueChange,
 	{
-		remark:    finding.WhenFirstSet,
-		appliesTo: func(f *field) bool { return f.isLeaf() && f.isOptional() && (f.isNearTheTop() || !f.hasTwoValues()) },
-		configs:   unsetToSet,
+		remark: finding.WhenFirstSet,
+		appliesTo: func(f *field) bool {
+			return f.isLeaf() && f.isOptional() && (f.isNearTheTop() || !f.hasTwoValidValues())
+		},
+		configs: unsetToSet,
 	},
 	{
 		remark:    finding.WhenAdded,
-		appliesTo: func(f *field) bool { return f.isNested() && f.isOptional() && f.isNearTheTop() },
+		appliesTo: func(f *field) bool { return f.hasInnerFields() && f.isOptional() && f.isNearTheTop() },
 		configs:   unsetToSet,
 	},
 	{
 		remark:    finding.ForSomeChanges,
-		appliesTo: func(f *field) bool { return f.hasTwoValues() && f.isNearTheTop() },
+		appliesTo: func(f *field) bool { return f.hasTwoValidValues() && f.isNearTheTop() },
 		configs:   secondToFirstValue,
 	},
 	{
@@ -41,15 +45,11 @@ var edits = []edit{
 	},
 }
 
-// isValueChange reports whether the edit is the plain one, which takes an attribute from its first valid value to its
-// second. Only that edit has no remark for its findings.
-func (e edit) isValueChange() bool { return e.remark == "" }
-
 // firstToSecondValue returns the configurations before and after a user changes some attributes, each from the first
 // value that both releases accept to the second. All else is as in config.
 func firstToSecondValue(config sample, leaves []*field) (from, to sample) {
-	from = config.with(selection(leaves).sample(firstValue))
-	to = config.with(selection(leaves).sample(secondValue))
+	from = config.with(selection(leaves).withValues(firstValidValue))
+	to = config.with(selection(leaves).withValues(secondValidValue))
 	return from, to
 }
 

@@ -42,8 +42,8 @@ type field struct {
 // isRoot reports whether the field stands for the whole subject.
 func (f *field) isRoot() bool { return f.parent == nil }
 
-// isNested reports whether the field holds objects, and so has fields inside it.
-func (f *field) isNested() bool { return f.holdsObjects }
+// hasInnerFields reports whether the field holds objects, and so has fields inside it.
+func (f *field) hasInnerFields() bool { return f.holdsObjects }
 
 // isLeaf reports whether the field holds plain values, such as a string or a list of numbers.
 func (f *field) isLeaf() bool { return !f.holdsObjects }
@@ -72,8 +72,9 @@ func (f *field) isOptional() bool { return !f.isAlwaysSet() }
 // The probe then always sets the field, and so does not see what happens without it.
 func (f *field) hasOptionalSeed() bool { return f.isAlwaysSet() && !f.isRequired }
 
-// isStored reports whether the field has a value in plans and state. It has none if either release makes it write-only.
-func (f *field) isStored() bool {
+// isKeptInState reports whether the field has a value in plans and state. It has none if either release makes it
+// write-only.
+func (f *field) isKeptInState() bool {
 	if f.hasCounterpart() && f.counterpart.Terraform.WriteOnly {
 		return false
 	}

@@ -21,17 +21,18 @@ func (t *trial) probeID() {
 	}
 
 	fields := t.storedFields()
-	state := t.stateSample(fields, firstValue)
+	state := t.stateSample(fields, firstValidValue)
 	oldID := textOf(state["id"])
 	newID := t.new.idAfterUpgrade(state)
 	if newID == "" || newID == oldID {
 		return
 	}
 
-	// A state with other values has to be rewritten too, and to another id.
-	// An id that is the same for every resource, such as "none", is likely to have been so before.
-	otherState := t.stateSample(fields, secondValue)
-	otherNewID := t.new.recheck().idAfterUpgrade(otherState)
+	// To confirm it, a state with other values has to be rewritten too, and to another id. If both get one id, such as
+	// "none", the provider probably gives that to every resource. Real states then have it already, and only the
+	// probe's invented id has changed.
+	otherState := t.stateSample(fields, secondValidValue)
+	otherNewID := t.new.inOtherProcess().idAfterUpgrade(otherState)
 	isOtherRewritten := otherNewID != "" && otherNewID != textOf(otherState["id"])
 	if !isOtherRewritten || otherNewID == newID {
 		return
@@ -41,7 +42,8 @@ func (t *trial) probeID() {
 		Old: finding.Name(literal(cty.StringVal(oldID))),
 		New: finding.Name(literal(cty.StringVal(newID))),
 	}
-	found := t.newFinding(finding.IDRewritten, t.old.id(), changeOf(rewriting), "", "")
+	const noInput, noAnswer = "", "" // The statement shows both ids, so it needs no further evidence.
+	found := t.newFinding(finding.IDRewritten, t.old.id(), changeOf(rewriting), noInput, noAnswer)
 	found.Direction = schema.Output
 	// The values are invented, so they are no part of the cause.
 	found.Cause = finding.CauseID(string(finding.IDRewritten), t.key.Name, strconv.FormatUint(t.new.stateVersion, 10))
@@ -57,9 +59,10 @@ func (s side) idAfterUpgrade(state sample) string {
 	return textOf(s.id().valueIn(upgraded.state))
 }
 
-// probeIdentity checks that the new release can upgrade a resource identity that the old one stored, as Terraform has
-// it do before each plan. An upgrader may parse any of the identity's attributes, so they are tried in each format of
-// text, such as a URL or a UUID. It reports a finding only if all fail, and nothing points to the probe's own values.
+// probeIdentity checks that the new release can upgrade a resource identity that the old one stored. Terraform asks for
+// that upgrade before it plans. An upgrader may parse any of the identity's attributes, so they are tried in each
+// format of text, such as a URL or a UUID. It reports a finding only if all fail, and nothing points to the probe's own
+// values.
 func (t *trial) probeIdentity() {
 	identity := t.identityToUpgrade()
 	if identity == nil {
@@ -71,9 +74,11 @@ func (t *trial) probeIdentity() {
 		}
 	}
 
-	// The first format is tried again in another process. If the second gives another error, the values are at fault.
-	failure := t.new.recheck().upgradeIdentity(identity, 0)
-	differsForOtherFormat := func() bool { return !failsLike(failure, t.new.upgradeIdentity(identity, 1)) }
+	// The failure is confirmed in another process. If two formats give different errors, the upgrader is objecting to
+	// the invented values, and may work for real ones.
+	const firstFormat, secondFormat = 0, 1
+	failure := t.new.inOtherProcess().upgradeIdentity(identity, firstFormat)
+	differsForOtherFormat := func() bool { return !failsLike(failure, t.new.upgradeIdentity(identity, secondFormat)) }
 	doubt := t.doubtAboutUpgrade(failure, differsForOtherFormat)
 	if doubt != "" {
 		t.markUndetermined(finding.OfUpgrade, "for its identity, "+doubt, t.old.root)
@@ -81,7 +86,7 @@ func (t *trial) probeIdentity() {
 	}
 
 	change := changeOf(finding.Statement{Form: finding.IdentityUpgradeFails})
-	input := "identity " + identity.root.format(identitySample(identity, 0))
+	input := "identity " + identity.root.format(identitySample(identity, firstFormat))
 	t.report(finding.StateUpgradeFails, t.old.root, change, input, failure.Said())
 }
 
@@ -107,19 +112,25 @@ func (t *trial) identityToUpgrade() *body {
 // identitySample makes up values for all attributes of a resource's identity. format is an index into each attribute's
 // examples, so counting it up goes through plain words, URLs, UUIDs and so on, for an upgrader that parses them.
 func identitySample(identity *body, format int) sample {
-	return selection(identity.fields).sample(func(f *field) cty.Value {
-		values := f.parseValues(f.exampleAt(format)[0])
+	return selection(identity.fields).withValues(func(f *field) cty.Value {
+		// Examples come in pairs, so that a plan can change a value. An upgrade needs only one.
+		const firstOfPair = 0
+		example := f.exampleAt(format)[firstOfPair]
+		values := f.parseValues(example)
 		if len(values) == 0 {
-			return f.guess(0)
+			return f.guess(firstOfPair) // This format does not fit the attribute's type.
 		}
 		return values[0]
 	})
 }
 
-// upgradeIdentity has the release upgrade a made-up value of the old release's resource identity. format picks the kind
-// of text in its attributes, by an index into their examples. Only success matters, so the new identity is not decoded.
+// upgradeIdentity has the release upgrade a made-up value of the old release's resource identity. An upgrader may parse
+// the attributes, so format picks what their texts look like: each number stands for one kind, such as plain words,
+// URLs or UUIDs. Only success matters, so the new identity is not decoded.
 func (s side) upgradeIdentity(identity *body, format int) stateAnswer {
-	value := identity.root.buildValue(identitySample(identity, format), firstValue)
+	values := identitySample(identity, format)
+	fallback := firstValidValue // This fills any attribute whose value does not fit its type.
+	value := identity.root.buildValue(values, fallback)
 	encoded, _ := ctyjson.Marshal(value, identity.root.valueType) // It was made for that type.
 
 	question := tfplugin.Question{Call: tfplugin.UpgradeIdentity, State: encoded, Version: identity.stateVersion}

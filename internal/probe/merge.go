@@ -94,7 +94,10 @@ func aspectOf(f *finding.Finding) aspect {
 	switch f.Change.Form {
 	case finding.NowCaseSensitive:
 		return ofCase
-	case finding.LimitAdded, finding.LimitLowered, finding.LimitRaised, finding.ItemsLimited, finding.ItemsRequired, finding.ItemsRefused:
+	case finding.LimitAdded, finding.LimitLowered, finding.LimitRaised:
+		// These come from comparing the schemas, and a Terraform schema's only limits are min_items and max_items.
+		return ofItems
+	case finding.ItemsLimited, finding.ItemsRequired, finding.ItemsRefused:
 		return ofItems
 	case finding.NowConflicts, finding.NowNeeds, finding.CombinationRefused:
 		return ofCombination
@@ -113,12 +116,14 @@ func isSameRefusal(declared, shown *finding.Finding) bool {
 		return declared.Path == shown.Path
 	}
 
-	// A conflict is not a need. The probe does not always learn which of the two it has met.
-	if shown.Change.Form != declared.Change.Form && shown.Change.Form != finding.CombinationRefused {
+	// Fields that now conflict (NowConflicts) and fields that now need each other (NowNeeds) are different changes. The
+	// probe says CombinationRefused where it cannot tell which it has met, and that matches either.
+	mayBeSameForm := shown.Change.Form == declared.Change.Form || shown.Change.Form == finding.CombinationRefused
+	if !mayBeSameForm {
 		return false
 	}
 
-	// Any of the fields in a combination may be the one that its finding is at.
+	// A finding is at any one of the fields in its combination, and its message quotes the paths of the others.
 	involved := func(f *finding.Finding) []string { return append(f.Quoted(), f.Path.String()) }
 	isInDeclared := func(path string) bool { return slices.Contains(involved(declared), path) }
 	// The probe names no field if even the smallest configuration is refused, and that fits any combination.

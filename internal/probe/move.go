@@ -90,8 +90,8 @@ func (s side) moveStateFrom(from side) stateAnswer {
 	if from.id() != nil {
 		fields = []*field{from.id()}
 	}
-	values := from.minimalSelection(fields...).sample(firstValue)
-	state := from.root.buildValue(values, firstValue)
+	values := from.minimalSelection(fields...).withValues(firstValidValue)
+	state := from.root.buildValue(values, firstValidValue)
 	encoded, _ := ctyjson.Marshal(cty.UnknownAsNull(state), from.root.valueType) // It was made for that type.
 
 	return s.askForState(tfplugin.Question{
@@ -119,10 +119,10 @@ func (r *release) registryAddress() string {
 	return "registry.terraform.io/" + namespace + "/" + r.providerKey.Name
 }
 
-// remarkOnUntriedMoves adds to the finding on each resource with a successor whether its state can be moved there,
-// where no built provider has answered that. It goes by the successor's Go source: without a state mover the state
-// cannot move, and with one it may, since a mover need not take every type of resource.
-func remarkOnUntriedMoves(after *schema.Schema, findings []finding.Finding) {
+// remarkOnStateMovesFromSource adds to the finding on each resource with a successor whether its state can be moved
+// there, where no built provider has answered that. It goes by the successor's Go source: without a state mover the
+// state cannot move, and with one it may, since a mover need not take every type of resource.
+func remarkOnStateMovesFromSource(after *schema.Schema, findings []finding.Finding) {
 	for _, f := range resourcesWithSuccessors(findings) {
 		successor := after.Declarations(successorOf(f))
 		if successor == nil {

@@ -17,12 +17,12 @@ import (
 type Pair struct{ prober *prober }
 
 // Open readies two built providers for questions about a user's own state and configuration. The caller has to close
-// the Pair. A configured provider may call its service, so they are configured only where they can be kept from the
-// network.
+// the Pair. A provider that has been configured may call its service. So if this machine cannot cut a process off from
+// the network, the providers are left unconfigured.
 func (o Options) Open(ctx context.Context, before, after *schema.Schema) (Pair, error) {
 	p := Pair{o.newProber(before, after)}
-	canIsolate := process.Isolation() == nil
-	if !canIsolate {
+	whyNotIsolated := process.Isolation()
+	if whyNotIsolated != nil {
 		return p, nil
 	}
 
@@ -51,7 +51,7 @@ func (p Pair) Upgrade(ctx context.Context, key schema.Key, version uint64, state
 		return Upgraded{}, err
 	}
 
-	answer := t.new.recheck().upgradeJSON(state, version)
+	answer := t.new.inOtherProcess().upgradeJSON(state, version)
 	upgraded := Upgraded{Fails: !answer.ok(), Crashes: answer.Crashed}
 	if upgraded.Fails {
 		upgraded.Doubt = t.doubtAboutRealState(answer, state, version)
@@ -68,7 +68,7 @@ func (t *trial) doubtAboutRealState(failure stateAnswer, state []byte, version u
 		return "the upgrader may need a configured provider"
 	}
 
-	control := t.old.recheck().upgradeJSON(state, version)
+	control := t.old.inOtherProcess().upgradeJSON(state, version)
 	if !control.ok() {
 		return "the old release refuses this state too"
 	}
@@ -81,12 +81,14 @@ func (t *trial) doubtAboutRealState(failure stateAnswer, state []byte, version u
 func (p Pair) NewlyRefused(
 	ctx context.Context, key schema.Key, valueOf func(*schema.Type) cty.Value,
 ) (refusals []tfplugin.Error, isAnswered bool, err error) {
+	// The configuration is the user's, so the config file's values for optional fields (seeds) are not wanted.
 	t, err := p.prober.newTrial(ctx, key, requiredSeedsOnly)
 	if err != nil {
 		return nil, false, err
 	}
-	oldAnswer := t.old.recheck().validateValue(valueOf(t.old.root.Type))
-	newAnswer := t.new.recheck().validateValue(valueOf(t.new.root.Type))
+	// Asking in other processes bypasses the cache, so that nothing about the user's values is kept on disk.
+	oldAnswer := t.old.inOtherProcess().validateValue(valueOf(t.old.root.Type))
+	newAnswer := t.new.inOtherProcess().validateValue(valueOf(t.new.root.Type))
 
 	oldRefusesToo := func(newError tfplugin.Error) bool {
 		return slices.ContainsFunc(oldAnswer.Errors, func(oldError tfplugin.Error) bool {

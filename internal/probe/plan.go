@@ -40,7 +40,7 @@ func (s side) planCreate(config sample) stateAnswer {
 // fields force a replacement. A null stored state makes it the plan of a creation, which replaces nothing.
 func (s side) planUpdate(stored storedObject, config sample) updatePlan {
 	prior := stored.state
-	configValue := s.root.buildValue(config, firstValue)
+	configValue := s.root.buildValue(config, firstValidValue)
 	answer := s.askForState(tfplugin.Question{
 		Call:     tfplugin.Plan,
 		Prior:    s.encode(prior),
@@ -154,7 +154,7 @@ func (f *field) hasNestedSchema() bool {
 // simulateApply returns the object that applying a plan might lead to. What the plan leaves unknown comes from valueOf.
 func (s side) simulateApply(plan stateAnswer, valueOf valueSource) storedObject {
 	if plan.state.IsWhollyKnown() {
-		return plan.stored()
+		return plan.asStoredObject()
 	}
 
 	storedValueOf := s.trial.forState(valueOf)
@@ -169,24 +169,27 @@ func (s side) simulateApply(plan stateAnswer, valueOf valueSource) storedObject 
 }
 
 // inventComputedValue makes up what an apply would have stored at a path that a plan leaves unknown, since the probe
-// never applies. of is the type there, and valueOf supplies attributes' values. An output is likely to be there after
-// an apply, so it is filled in. An optional block is not, so it is left empty, as is whatever no value fits.
-func (b *body) inventComputedValue(path cty.Path, of cty.Type, valueOf valueSource) cty.Value {
+// never applies. The result has the type wanted, and valueOf supplies attributes' values. An output is likely to be
+// there after an apply, so it is filled in. An optional block is not, so it is left empty. The result is also empty if
+// no value of that type can be made.
+func (b *body) inventComputedValue(path cty.Path, wanted cty.Type, valueOf valueSource) cty.Value {
 	f := b.byPath[dottedPath(path)]
 	if f == nil || f.isSettableBlock() {
-		return emptyValue(of)
+		return emptyValue(wanted)
 	}
 
-	values := f.withDescendants().sample(valueOf)
-	invented := f.buildValue(values, valueOf)
-	if !invented.Type().Equals(of) {
-		return emptyValue(of)
+	// The field and all those inside it get a value by path, and buildValue nests these. It asks its second argument
+	// only for a value that is missing or does not fit.
+	valuesByPath := f.withDescendants().withValues(valueOf)
+	invented := f.buildValue(valuesByPath, valueOf)
+	if !invented.Type().Equals(wanted) {
+		return emptyValue(wanted)
 	}
 	return invented
 }
 
 // isSettableBlock reports whether the field is a block, or an attribute of objects, that a configuration can set.
-func (f *field) isSettableBlock() bool { return f.isNested() && f.isSettable }
+func (f *field) isSettableBlock() bool { return f.hasInnerFields() && f.isSettable }
 
 // dottedPath writes a path into a value as a field's path, without its indexes and keys. So rule[0].port is "rule.port".
 func dottedPath(path cty.Path) string {

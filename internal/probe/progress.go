@@ -28,8 +28,9 @@ type meter struct {
 // newMeter starts the display of a probe's progress. total is the size of all the work, of which it shows a percentage.
 // log gets the progress where no terminal shows it, and may be nil. The caller has to end the meter's step.
 func newMeter(ctx context.Context, log io.Writer, provider string, total int) *meter {
-	m := &meter{step: progress.Begin(ctx, "Probing"), log: log, provider: text.Line(provider), total: total}
-	m.add(0)
+	escapedName := text.Line(provider) // The name is untrusted, and may hold control characters.
+	m := &meter{step: progress.Begin(ctx, "Probing"), log: log, provider: escapedName, total: total}
+	m.add(0) // This shows the first message, before any work is done.
 	return m
 }
 

@@ -32,7 +32,7 @@ func (t *trial) confirmRefusals(f *field) {
 	// Origins are numbered from the likeliest to the least likely.
 	slices.SortStableFunc(f.suspects, func(a, b candidate) int { return cmp.Compare(a.origin, b.origin) })
 
-	isInOtherCase := func(c candidate) bool { return c.origin == fromOtherCase }
+	isInOtherCase := func(c candidate) bool { return c.origin == fromOtherLetterCase }
 	t.reportFirstConfirmed(f, lists.Reject(f.suspects, isInOtherCase))
 	t.reportFirstConfirmed(f, lists.Filter(f.suspects, isInOtherCase))
 }
@@ -54,7 +54,7 @@ func (t *trial) reportFirstConfirmed(f *field, suspects []candidate) {
 // others. It tries the value in the smallest valid configuration, and in other processes. If that bears it out, it
 // returns the details for a finding, and true.
 func (t *trial) confirmRefusal(f *field, suspect candidate) (refusal, bool) {
-	config := t.completeSelection(f).sample(orUnknown(firstValue))
+	config := t.smallestValidConfig(f)
 	config[f.path] = suspect.value
 	// The old release's earlier error may have been about another value. If it was about this one, nothing has changed.
 	if suspect.oldAlsoRefused && !t.old.accepts(config) {
@@ -62,12 +62,12 @@ func (t *trial) confirmRefusal(f *field, suspect candidate) (refusal, bool) {
 	}
 
 	r := refusal{candidate: suspect, trial: t, leaf: f, config: config}
-	r.message = r.errorFor(t.new.recheck(), suspect.value)
+	r.message = r.errorFor(t.new.inOtherProcess(), suspect.value)
 	if r.message == "" || t.validationHang().Hung {
 		return refusal{}, false
 	}
 
-	control := t.old.recheck().validate(config)
+	control := t.old.inOtherProcess().validate(config)
 	if len(control.Errors) > 0 {
 		t.markUndetermined(finding.OfValues, "the old release refuses the configuration around it: "+control.Said(), f)
 		return refusal{}, false
@@ -76,14 +76,15 @@ func (t *trial) confirmRefusal(f *field, suspect candidate) (refusal, bool) {
 }
 
 // errorFor returns, as one text, the errors that a release gives for some value of the refused attribute, or "" if it
-// accepts the value. Errors that also come with the attribute's usual value are about something else, and are left out.
+// accepts the value. Errors that also come with a valid or unknown value there are about something else, and are left
+// out.
 func (r refusal) errorFor(s side, value cty.Value) string {
 	withValue := s.validate(r.config.with(sample{r.leaf.path: value}))
 
-	// The answer for the ordinary value is the same each time, so it may come from the cache even in a recheck.
-	s.isRecheck = false
-	ordinary := orUnknown(firstValue)(r.leaf)
-	baseline := s.validate(r.config.with(sample{r.leaf.path: ordinary}))
+	// The answer to compare with is the same each time, so it may come from the cache even if s bypasses that.
+	s.usesOtherProcess = false
+	harmless := validOrUnknown(r.leaf)
+	baseline := s.validate(r.config.with(sample{r.leaf.path: harmless}))
 
 	return tfplugin.Answer{Errors: diagnosticsNotIn(withValue.Errors, baseline.Errors)}.Said()
 }
@@ -96,12 +97,14 @@ func (r refusal) report() {
 	// The finding's first cause ID is made from the value, since users' waivers hold IDs that were made that way.
 	found := t.newFinding(finding.ValueRefused, r.leaf, changeOf(r.describeValue()), t.describeConfig(r.config), r.message)
 
-	r = r.beyondEmptiness()
+	// From here on any refused value will do, and an odd text may tell more about the rule than an empty one.
+	r = r.withMostTellingValue()
 	found.Change = r.describeValidator()
 	if found.Change.Form == finding.NewlyValidated && !r.isInvented() {
 		found.Change = changeOf(r.describeValue())
 	}
-	found.Change.WasUnchecked = r.leaf.firstOldError == ""
+	oldAcceptedEveryValue := r.leaf.firstOldError == ""
+	found.Change.WasUnchecked = oldAcceptedEveryValue
 
 	// One validator is one cause, on however many attributes it is used.
 	validator := found.ChangeKey()
@@ -112,10 +115,10 @@ func (r refusal) report() {
 	t.addFinding(found)
 }
 
-// beyondEmptiness picks the more telling example when the new release refuses an empty text. If it also newly refuses a
-// text of unusual characters (oddText), the validator demands more than "not empty", and its error for that text is
-// likelier to say what. It then returns the refusal of that text, and otherwise r as it is.
-func (r refusal) beyondEmptiness() refusal {
+// withMostTellingValue picks the more telling example when the new release refuses an empty text. If it also newly
+// refuses a text of unusual characters (oddText), the validator demands more than "not empty", and its error for that
+// text is likelier to say what. It then returns the refusal of that text, and otherwise r as it is.
+func (r refusal) withMostTellingValue() refusal {
 	isEmptyText := firstItem(r.value).RawEquals(cty.StringVal(""))
 	odd := r.leaf.parseValues(oddText)
 	if !isEmptyText || !r.accepts(r.trial.old, odd) || r.accepts(r.trial.new, odd) {
@@ -130,13 +133,13 @@ func (r refusal) beyondEmptiness() refusal {
 // should not name it as the value that breaks. These are worth naming for themselves: a value from the config file, one
 // that the old release's error offered (in upper or lower case too), and a zero value.
 func (r refusal) isInvented() bool {
-	isKnownValue := r.origin == fromSeed || r.origin == fromOldError || r.origin == fromOtherCase
+	isKnownValue := r.origin == fromSeed || r.origin == fromOldError || r.origin == fromOtherLetterCase
 	return !isKnownValue && !isZero(firstItem(r.value))
 }
 
 // describeValue states for a finding what the new release refuses. A collection of several items, or a text such as
 // "xxxx", was made only for its size, so it states that size. Any other value is quoted: as an example if it was made
-// up, and as itself if it is real.
+// up, and as itself if it is real. It goes in Old, since it is what only the old release allowed.
 func (r refusal) describeValue() finding.Statement {
 	text := textOf(r.value)
 	isFillerText := text != "" && strings.Trim(text, "x") == ""
@@ -150,6 +153,7 @@ func (r refusal) describeValue() finding.Statement {
 	case r.isInvented():
 		return finding.Statement{Form: finding.LikeValuesRefused, Old: finding.Name(literal(r.value))}
 	}
+	// Without a Form, the statement gets its rule's own wording.
 	return finding.Statement{Old: finding.Name(literal(r.value))}
 }
 

@@ -141,22 +141,30 @@ func (f *field) addNeedForEach(others []*field) bool {
 // validateAndLearn has the old release validate a configuration that sets the selected fields, and records from its
 // errors which fields conflict or need each other. It reports whether any of that was new.
 func (t *trial) validateAndLearn(s selection) bool {
-	config := s.sample(firstValue)
+	config := s.withValues(firstValidValue)
 	return t.old.learnConflictsAndNeeds(t.old.validate(config), config)
 }
 
-// completeSelection returns the fewest fields that a valid configuration has to set along with the given ones. No
+// smallestValidSelection returns the fewest fields that a valid configuration has to set along with the given ones. No
 // schema shows which fields need each other, so it has the old release validate its choice, and corrects that until the
 // errors teach nothing new.
-func (t *trial) completeSelection(fields ...*field) selection {
+func (t *trial) smallestValidSelection(fields ...*field) selection {
 	s := t.old.minimalSelection(fields...)
 	for range maxCorrections {
-		if !t.validateAndLearn(s) {
+		hasLearnt := t.validateAndLearn(s)
+		if !hasLearnt {
 			break
 		}
+		// What was learnt is recorded on the fields, so choosing again now obeys it.
 		s = t.old.minimalSelection(fields...)
 	}
 	return s
+}
+
+// smallestValidConfig returns a configuration to validate that sets the given fields, and only what the old release
+// demands along with them. Each attribute has a value that both releases accept, or else is unknown.
+func (t *trial) smallestValidConfig(fields ...*field) sample {
+	return t.smallestValidSelection(fields...).withValues(validOrUnknown)
 }
 
 // findCompatibleGroups splits fields into groups that can each be set in one configuration. No schema shows which
@@ -170,9 +178,8 @@ func (t *trial) findCompatibleGroups(fields []*field) [][]*field {
 
 		hasLearnt := false
 		for _, group := range splitByConflicts(fields) {
-			if t.validateAndLearn(t.old.minimalSelection(group...)) {
-				hasLearnt = true
-			}
+			hasLearntFromGroup := t.validateAndLearn(t.old.minimalSelection(group...))
+			hasLearnt = hasLearnt || hasLearntFromGroup
 		}
 		if !hasLearnt {
 			break

@@ -13,25 +13,29 @@ import (
 // Upgraders and plans often parse stored values that no validator checks, above all the id. When one fails over an
 // invented value, this file looks for another that it accepts, and keeps that for the rest of the trial.
 
-// overrides has other stored values for some leaves. Both samples have the same paths.
+// overrides has values that take the place of invented ones in a state, because the provider refused those. The probe
+// confirms a result with a second state that has other values, so each attribute has a substitute for both.
 type overrides struct {
 	// first takes the place of the leaves' first values, and second that of any other.
 	first, second sample
 }
 
-// newOverrides returns an empty set of overrides, the values that take the place of made-up ones in a state because the
-// provider refused those.
+// newOverrides returns an empty set of substitutes for the invented values that a provider refuses in a state. It has
+// two samples to fill, since the probe confirms each result with a second state that has other values.
 func newOverrides() overrides { return overrides{first: sample{}, second: sample{}} }
 
-// with returns a copy of these substitute values for a state, with those of more added. Where both have one for an
-// attribute, that of more wins.
+// with joins two sets of substitutes for the invented values that a provider refuses in a state. Where both cover an
+// attribute, more wins. The substitutes for the first state, and for the second one that confirms a result, stay apart.
 func (o overrides) with(more overrides) overrides {
 	return overrides{first: o.first.with(more.first), second: o.second.with(more.second)}
 }
 
-// overridesFrom builds substitute values for some attributes of a state, from the one or two texts that textsOf gives
-// for each. The first text replaces the attribute's usual value, and the last its second value. An attribute whose type
-// none of its texts fits is left out.
+// isEmpty reports whether there is no substitute for any attribute. Both samples have the same paths, so one tells.
+func (o overrides) isEmpty() bool { return len(o.first) == 0 }
+
+// overridesFrom builds substitutes for the invented values of some attributes in a state. textsOf gives one or two
+// texts for each attribute. The first goes into the state that is tried first. The last goes into the state that
+// confirms a result with other values. An attribute whose type none of its texts fits is left out.
 func overridesFrom(leaves []*field, textsOf func(*field) []string) overrides {
 	o := newOverrides()
 	for _, f := range leaves {
@@ -53,16 +57,16 @@ func (t *trial) forState(valueOf valueSource) valueSource {
 			return cty.NullVal(f.valueType)
 		case !t.stateOverrides.first.has(f):
 			return value
-		case value.RawEquals(firstValue(f)):
+		case value.RawEquals(firstValidValue(f)):
 			return t.stateOverrides.first[f.path]
 		}
 		return t.stateOverrides.second[f.path]
 	}
 }
 
-// tryOverrides puts some overrides in force, and reports whether a call that failed works with them.
+// keepOverridesIfTheyWork puts some overrides in force, and reports whether a call that failed works with them.
 // It keeps them only if it does.
-func (t *trial) tryOverrides(more overrides, works func() bool) bool {
+func (t *trial) keepOverridesIfTheyWork(more overrides, works func() bool) bool {
 	before := t.stateOverrides
 	t.stateOverrides = before.with(more)
 	if works() {
@@ -77,13 +81,13 @@ func (t *trial) tryOverrides(more overrides, works func() bool) bool {
 // provider parses. It tries other values for the made-up attributes among fields, keeps the first set that works for
 // later states, and reports whether there was one. message is the call's error, and works makes the call again.
 func (t *trial) repairState(fields []*field, message string, works func() bool) bool {
-	invented := lists.Filter(fields, func(f *field) bool { return f.isInvented() && f.isStored() })
+	invented := lists.Filter(fields, func(f *field) bool { return f.isInvented() && f.isKeptInState() })
 	for _, attempt := range t.overridesToTry(invented, message) {
-		changesNothing := len(attempt.first) == 0
-		if changesNothing {
+		if attempt.isEmpty() {
 			continue
 		}
-		if t.tryOverrides(attempt, works) {
+		isRepaired := t.keepOverridesIfTheyWork(attempt, works)
+		if isRepaired {
 			return true
 		}
 	}
@@ -108,7 +112,8 @@ func (t *trial) overridesToTry(invented []*field, message string) []overrides {
 	}
 
 	for i := range textFormats {
-		// The pair is turned round, so that even the format that failed is tried with another value.
+		// Each format has two examples, and the state that failed may have had the first. Starting with the second
+		// gives even that format a try with another value.
 		attempts = append(attempts, overridesFrom(invented, func(f *field) []string {
 			pair := f.exampleAt(i)
 			return []string{pair[1], pair[0]}
@@ -150,7 +155,8 @@ func (t *trial) repairIDForPlan(failed updatePlan, works func() bool) bool {
 	if id == nil || t.hasTriedOtherIDs || failed.Crashed {
 		return false
 	}
-	storedID := t.forState(firstValue)(id)
+	valueInState := t.forState(firstValidValue)
+	storedID := valueInState(id)
 	if !quotesValue(failed.Said(), storedID) {
 		return false
 	}
@@ -190,21 +196,25 @@ func (t *trial) repairIDByTemplate(retry func() stateAnswer) bool {
 		return false
 	}
 
-	var lastAnswer stateAnswer
+	// works keeps the error of its latest try, since that may name the word which a part has to be.
+	var latestError string
 	works := func() bool {
-		lastAnswer = retry()
-		return lastAnswer.ok()
+		answer := retry()
+		latestError = answer.Said()
+		return answer.ok()
 	}
-	if t.tryOverrides(idFromTemplate(id, template), works) {
+	isRepaired := t.keepOverridesIfTheyWork(idsWithUUIDs(id, template), works)
+	if isRepaired {
 		return true
 	}
 
 	const maxWords = 40
-	words := lists.WithoutRepeats(plainWord.FindAllString(lastAnswer.Said(), maxWords))
+	words := lists.WithoutRepeats(plainWord.FindAllString(latestError, maxWords))
 	for _, part := range idPart.FindAllString(template, -1) {
 		for _, word := range words {
 			withWord := strings.Replace(template, part, word, 1)
-			if t.tryOverrides(idFromTemplate(id, withWord), works) {
+			isRepaired := t.keepOverridesIfTheyWork(idsWithUUIDs(id, withWord), works)
+			if isRepaired {
 				return true
 			}
 		}
@@ -212,9 +222,9 @@ func (t *trial) repairIDByTemplate(retry func() stateAnswer) bool {
 	return false
 }
 
-// idFromTemplate returns two substitute values for a state's id, in the form of a template such as
+// idsWithUUIDs returns two substitute values for a state's id, in the form of a template such as
 // "{groupId}/member/{memberId}". Each has a UUID for every part in braces.
-func idFromTemplate(id *field, template string) overrides {
+func idsWithUUIDs(id *field, template string) overrides {
 	filledWith := func(uuid string) sample {
 		return sample{id.path: cty.StringVal(idPart.ReplaceAllString(template, uuid))}
 	}

@@ -14,13 +14,17 @@ import (
 // does so for the smallest configuration, for each field that can stand in for a required one, and then for the blocks
 // and for all the fields of each group that can be planned together.
 func (t *trial) probeReplay() {
-	if !t.old.root.carriesOver() {
+	if !t.old.root.needsNoEditToUpgrade() {
 		t.markUndetermined(finding.OfReplay, "its configuration has to change", t.old.root)
 		return
 	}
 
 	smallest := t.replayOnce(t.old.minimalSelection())
-	if !smallest.isFinished() && !t.repairSmallestReplay(smallest) {
+	canReplay := smallest.isFinished()
+	if !canReplay {
+		canReplay = t.repairSmallestReplay(smallest)
+	}
+	if !canReplay {
 		t.markUndetermined(finding.OfReplay, smallest.obstacle, t.old.root)
 		t.noteIfOnlyOldPlans(t.old.minimalSelection(), smallest)
 		return
@@ -30,14 +34,15 @@ func (t *trial) probeReplay() {
 	checkedTriggers := map[*field]bool{}
 	replayWith := func(fields []*field) bool { return t.replayAndConfirm(fields, checkedTriggers) }
 
+	// So far it is only known that the smallest configuration can be replayed. This looks at whether it is replaced.
 	replayWith(nil)
-	for _, alternative := range lists.Filter(t.alternatives(), (*field).carriesOver) {
+	for _, alternative := range lists.Filter(t.alternatives(), (*field).needsNoEditToUpgrade) {
 		replayWith([]*field{alternative})
 	}
 	for _, group := range t.plannableGroups {
-		fields := lists.Filter(group, (*field).carriesOver)
-		t.tryInHalves(lists.Filter(fields, (*field).isNested), replayWith)
-		t.tryInHalves(fields, replayWith)
+		fields := lists.Filter(group, (*field).needsNoEditToUpgrade)
+		t.tryTogetherThenInHalves(lists.Filter(fields, (*field).hasInnerFields), replayWith)
+		t.tryTogetherThenInHalves(fields, replayWith)
 	}
 }
 
@@ -45,11 +50,12 @@ func (t *trial) probeReplay() {
 // plan gave an error. That may be over a computed value that the probe made up, such as the id. So it looks for others
 // with which the replay finishes, keeps them for later states, and reports whether it found any.
 func (t *trial) repairSmallestReplay(failed replay) bool {
+	// The search makes many plans, and each that crashed would cost a new process.
 	if failed.newPlan.ok() || failed.newPlan.Crashed {
 		return false
 	}
 
-	// A value that both releases have validated is not in doubt.
+	// f.accepted has the values that both releases have validated. Without any, the stored value is a mere guess.
 	isUnvalidatedOutput := func(f *field) bool { return f.Terraform.Computed && len(f.accepted) == 0 }
 	outputs := lists.Filter(t.probedFields, isUnvalidatedOutput)
 	works := func() bool { return t.replayOnce(t.old.minimalSelection()).isFinished() }
@@ -102,7 +108,8 @@ func (t *trial) confirmReplay(trigger *field, fields []*field) {
 		return t.replayOnce(t.old.minimalSelection(some...)).isReplacedFor(trigger)
 	}
 	culprits := shrink(fields, isStillReplaced)
-	s := t.completeSelection(culprits...)
+	// Shrinking validates nothing, so the result is now given whatever else the old release demands.
+	s := t.smallestValidSelection(culprits...)
 	r := t.replayOnce(s)
 
 	caveat := t.doubtAboutReplay(trigger, s, r)
@@ -112,8 +119,9 @@ func (t *trial) confirmReplay(trigger *field, fields []*field) {
 	}
 
 	// A real plan follows a refresh, which nearly always reads a new top-level attribute from the provider's service
-	// and so prevents the replacement. That case gets a rule of its own. It does not hold for a provider without
-	// settings, which has no service, or for a nested attribute, which a shared block can gain without code to read it.
+	// and so prevents the replacement. That case gets a rule of its own. A provider without settings has no service to
+	// read from. A nested attribute may not be read either: resources can share a block's schema, so one may gain the
+	// attribute while its Read stays as it was.
 	isNewAtTopLevel := t.old.byPath[trigger.path] == nil && trigger.depth == 1
 	if isNewAtTopLevel && t.old.release.hasSettings() {
 		change := changeOf(finding.Statement{Form: finding.DefaultReplaces})
@@ -128,7 +136,9 @@ func (t *trial) confirmReplay(trigger *field, fields []*field) {
 // doubt on it. r is the simulated upgrade of the selected fields, and trigger the field for which it replaced the
 // resource. The text ends a sentence that begins "it is replaced for" that field.
 func (t *trial) doubtAboutReplay(trigger *field, s selection, r replay) string {
-	replayWithOtherValues := func() replay { return runReplay(t.old.recheck(), t.new.recheck(), s, variedValue) }
+	replayWithOtherValues := func() replay {
+		return runReplay(t.old.inOtherProcess(), t.new.inOtherProcess(), s, variedIfInvented)
+	}
 	isRepeated := r.isReplacedFor(trigger) && replayWithOtherValues().isReplacedFor(trigger)
 	if !isRepeated {
 		return " with some invented values, and not with others"
@@ -140,8 +150,10 @@ func (t *trial) doubtAboutReplay(trigger *field, s selection, r replay) string {
 		return ", unless a refresh has stored the new value, which the old release allows"
 	}
 
-	isValid := t.bothAccept(s.sample(orUnknown(firstValue))) && !slices.ContainsFunc(s, (*field).preventsValidation)
-	if !isValid {
+	isAccepted := t.bothAccept(s.withValues(validOrUnknown))
+	// SDKv2 does not validate a block that holds an unknown value, so being accepted then proves nothing.
+	hasUnvalidatedBlock := slices.ContainsFunc(s, (*field).leavesBlockUnvalidated)
+	if !isAccepted || hasUnvalidatedBlock {
 		return ", but only in a configuration that is not valid"
 	}
 	return ""
@@ -154,9 +166,9 @@ func (t *trial) doubtAboutReplay(trigger *field, s selection, r replay) string {
 func (t *trial) dependsOnInventedOutputs(trigger *field, s selection, r replay) bool {
 	withOtherOutputs := func(f *field) cty.Value {
 		if slices.Contains(s, f) {
-			return firstValue(f)
+			return firstValidValue(f)
 		}
-		return variedValue(f)
+		return variedIfInvented(f)
 	}
 
 	other := runReplay(t.old, t.new, s, withOtherOutputs)
@@ -164,11 +176,12 @@ func (t *trial) dependsOnInventedOutputs(trigger *field, s selection, r replay) 
 }
 
 // refreshMayHaveStored reports whether users' states may already hold the value that the new release plans for an
-// attribute (trigger), which the configuration of the simulated upgrade r leaves out. Nothing would then be replaced. A
-// refresh, which the probe never makes, may have stored it if the old release keeps that value once it is in the state.
+// attribute (trigger), so that nothing would be replaced. r is the simulated upgrade, and only an attribute that its
+// configuration leaves out counts. The probe never refreshes. Instead it puts the value into an old state, and answers
+// yes if the old release's plan leaves it there.
 func (t *trial) refreshMayHaveStored(trigger *field, r replay) bool {
 	oldField := trigger.counterpart
-	if oldField == nil || oldField.isNested() || r.config.has(oldField) {
+	if oldField == nil || oldField.hasInnerFields() || r.config.has(oldField) {
 		return false
 	}
 
@@ -179,16 +192,18 @@ func (t *trial) refreshMayHaveStored(trigger *field, r replay) bool {
 		return false
 	}
 
-	plan := t.old.planUpdate(t.old.simulateApply(created, firstValue), r.config)
+	plan := t.old.planUpdate(t.old.simulateApply(created, firstValidValue), r.config)
 	return plan.ok() && !plan.changes(oldField) && oldField.valueIn(plan.prior).RawEquals(newValue)
 }
 
-// reportReplacedOnUpgrade reports a finding that the upgrade alone replaces the resource for a field (trigger), with
-// the simulated upgrade r as evidence. The finding is only risky if the refresh before a real plan may prevent that.
+// reportReplacedOnUpgrade reports a finding that the upgrade alone replaces the resource. trigger is the field that
+// forces the replacement, and the simulated upgrade r is the evidence. If the refresh before a real plan may prevent
+// the replacement, the severity is lowered to risky.
 func (t *trial) reportReplacedOnUpgrade(trigger *field, r replay) {
 	answer := r.newPlan.describeReplacement(trigger)
 	found := t.newFinding(finding.ReplacedOnUpgrade, trigger, finding.Change{}, t.describeConfig(r.config), answer)
 	if r.config.has(trigger) {
+		// It was seen with the field set, so the finding concerns the users who set it.
 		found.Evidence.Concerns = finding.WhoSetsIt
 	}
 
@@ -203,8 +218,8 @@ func (t *trial) reportReplacedOnUpgrade(trigger *field, r replay) {
 // field (trigger). A real plan follows a refresh, which the probe never makes, and the provider's Read may then store
 // the very value that the new release plans.
 func (t *trial) mayRefreshPrevent(trigger *field, r replay) bool {
-	// Read is known to have code only for an attribute that the old release had. It needs a service to read from,
-	// which a provider without settings lacks, and it never stores a write-only value.
+	// Read cannot be counted on in three cases. It may have no code for a field that is new in this release. A provider
+	// without settings has no service to read from. And a write-only value is never stored.
 	isNewField := t.old.byPath[trigger.path] == nil
 	if isNewField || !t.old.release.hasSettings() || trigger.Terraform.WriteOnly {
 		return false
@@ -212,17 +227,18 @@ func (t *trial) mayRefreshPrevent(trigger *field, r replay) bool {
 
 	// The service has what the configuration says, or a value of its own where the old release gave it none.
 	stored := trigger.valueIn(r.newPlan.prior)
-	isUnset := !isPresent(firstItem(stored)) || stored.RawEquals(cty.StringVal(""))
+	isNullOrHasNoItems := !isPresent(firstItem(stored))
+	isUnset := isNullOrHasNoItems || stored.RawEquals(cty.StringVal(""))
 	if r.config.has(trigger) || isUnset {
 		return true
 	}
 
-	// Otherwise the service has the old default, and Read stores that again. The exception is a value that the new
-	// release no longer takes, which it is likely to read under a new name.
+	// Otherwise the service has the old default, and Read stores that again. The exception is a plain value that the
+	// new release refuses. That value has probably been renamed, and Read then stores the new spelling.
 	withStored := t.new.validate(r.config.with(sample{trigger.path: stored}))
-	if !trigger.isLeaf() {
-		return false
+	isRefused := func() bool {
+		withoutStored := t.new.validate(r.config)
+		return len(diagnosticsNotIn(withStored.Errors, withoutStored.Errors)) > 0
 	}
-	withoutStored := t.new.validate(r.config)
-	return len(diagnosticsNotIn(withStored.Errors, withoutStored.Errors)) > 0
+	return trigger.isLeaf() && isRefused()
 }

@@ -22,8 +22,10 @@ func (t *trial) probeReplacement() {
 		}
 	}
 
-	leaves := lists.Filter(t.sharedFields, func(f *field) bool { return f.isStored() && f.isLeaf() })
-	changeable := lists.Filter(leaves, func(f *field) bool { return f.isNearTheTop() && f.hasTwoValues() && wasEdited[f] })
+	leaves := lists.Filter(t.sharedFields, func(f *field) bool { return f.isKeptInState() && f.isLeaf() })
+	// An update in place can also make another, computed field force a replacement. To look for that, it takes an
+	// attribute whose value a plan can change, and keeps to the first two levels, where plans are cheap.
+	changeable := lists.Filter(leaves, func(f *field) bool { return f.isNearTheTop() && f.hasTwoValidValues() && wasEdited[f] })
 	t.probeSideEffects(changeable)
 
 	for _, f := range leaves {
@@ -33,7 +35,7 @@ func (t *trial) probeReplacement() {
 		switch {
 		case wasEdited[f]:
 			t.markDetermined(finding.OfReplacement, f)
-		case t.canPlan() && !f.isUsable():
+		case t.canPlan() && !f.isSettableInBoth():
 			t.markUndetermined(finding.OfReplacement, noValidValue, f)
 		default:
 			t.markUndetermined(finding.OfReplacement, cmp.Or(t.whyNoPlans, "no plan showed a change to it"), f)
@@ -45,13 +47,16 @@ func (t *trial) probeReplacement() {
 // reports a finding for each that now forces replacement. It edits all that the edit applies to in one plan, and halves
 // them where a plan fails. It returns the fields whose change showed in a plan.
 func (t *trial) editGroup(e edit, group []*field) []*field {
-	toEdit := lists.Filter(group, func(f *field) bool { return f.isStored() && e.appliesTo(f) })
+	toEdit := lists.Filter(group, func(f *field) bool { return f.isKeptInState() && e.appliesTo(f) })
 
 	var changed []*field
-	t.tryInHalves(toEdit, func(part []*field) bool {
+	t.tryTogetherThenInHalves(toEdit, func(part []*field) bool {
+		// part has the fields to edit, and toSet those that the configuration sets.
 		toSet := part
-		if e.isValueChange() && len(part) == len(toEdit) {
-			toSet = group // The creation of the whole group has been planned already, so that answer is cached.
+		isFirstTry := len(part) == len(toEdit)
+		if e.isValueChange && isFirstTry {
+			// A value change can start from the whole group, whose creation has been planned already and is cached.
+			toSet = group
 		}
 		changedInPart, isPlanned := t.editTogether(e, t.old.minimalSelection(toSet...), part)
 		changed = append(changed, changedInPart...)
@@ -64,20 +69,20 @@ func (t *trial) editGroup(e edit, group []*field) []*field {
 // the object for. It returns the fields whose change showed in the plan, since one that the provider suppresses says
 // nothing, and reports whether a plan could be made.
 func (t *trial) editTogether(e edit, s selection, fields []*field) (changed []*field, isPlanned bool) {
-	from, to := e.configs(s.sample(firstValue), fields)
+	from, to := e.configs(s.withValues(firstValidValue), fields)
 	newPlan, isPlanned := t.planEditUnderNewRelease(from, to)
 	if !isPlanned {
 		return nil, false
 	}
 
-	oldPlan := sync.OnceValue(func() updatePlan { return t.old.planEdit(from, to, firstValue) })
+	oldPlan := sync.OnceValue(func() updatePlan { return t.old.planEdit(from, to, firstValidValue) })
 	for _, f := range fields {
 		if newPlan.replacedFor(f.counterpart) == nil {
 			continue
 		}
 		// If the old release replaces for this field too, another of the edited fields may be what makes it do so.
 		// That is worth ruling out only for the likeliest edits.
-		isAlwaysTriedAlone := f.isNearTheTop() && e.isValueChange()
+		isAlwaysTriedAlone := f.isNearTheTop() && e.isValueChange
 		if isAlwaysTriedAlone || oldPlan().replacedFor(f) == nil {
 			t.confirmReplacement(e, f)
 		}
@@ -93,14 +98,16 @@ func (t *trial) planEditUnderNewRelease(from, to sample) (updatePlan, bool) {
 		return updatePlan{}, false
 	}
 
+	// tryPlan leaves its result in plan. The repair below calls it again for each id, so plan ends as the last try.
 	var plan updatePlan
 	tryPlan := func() bool {
 		// Upgrading the old release's object is far cheaper than planning a second creation.
-		upgraded := t.new.upgrade(t.old.simulateApply(created, firstValue))
+		oldObject := t.old.simulateApply(created, firstValidValue)
+		upgraded := t.new.upgrade(oldObject)
 		if upgraded.ok() {
-			plan = t.new.planUpdate(upgraded.stored(), to)
+			plan = t.new.planUpdate(upgraded.asStoredObject(), to)
 		} else {
-			plan = t.new.planEdit(from, to, firstValue)
+			plan = t.new.planEdit(from, to, firstValidValue)
 		}
 		return plan.ok()
 	}
@@ -120,9 +127,9 @@ func (t *trial) probeSideEffects(leaves []*field) {
 	optionalFirst := slices.Concat(lists.Filter(leaves, (*field).isOptional), lists.Filter(leaves, (*field).isAlwaysSet))
 
 	for _, f := range firstFew(optionalFirst, maxTries) {
-		config := t.old.minimalSelection(f).sample(firstValue)
+		config := t.old.minimalSelection(f).withValues(firstValidValue)
 		from, to := valueChange.configs(config, []*field{f})
-		if t.old.planEdit(from, to, firstValue).updatesInPlace(f) {
+		if t.old.planEdit(from, to, firstValidValue).updatesInPlace(f) {
 			t.confirmReplacement(valueChange, f)
 			return
 		}
@@ -136,21 +143,21 @@ func (t *trial) confirmReplacement(e edit, f *field) {
 		return
 	}
 	alone := singleEdit{edit: e, field: f}
-	_, isSuspected := alone.onlyNewReplaces(t.old, t.new, t.old.minimalSelection(f), firstValue)
+	_, isSuspected := alone.onlyNewReplaces(t.old, t.new, t.old.minimalSelection(f), firstValidValue)
 	if !isSuspected {
 		return
 	}
 
-	s := t.completeSelection(f)
-	plan, isRepeated := alone.onlyNewReplaces(t.old.recheck(), t.new.recheck(), s, variedValue)
-	from, to := alone.configsFor(s, orUnknown(variedValue))
+	s := t.smallestValidSelection(f)
+	plan, isRepeated := alone.onlyNewReplaces(t.old.inOtherProcess(), t.new.inOtherProcess(), s, variedIfInvented)
+	from, to := alone.configsFor(s, variedOrUnknown)
 	if !isRepeated || !t.bothAccept(from) || !t.bothAccept(to) {
 		const reason = "it seems to force replacement now, but no valid configuration showed that twice"
 		t.markUndetermined(finding.OfReplacement, reason, f)
 		return
 	}
 
-	plannedFrom, _ := alone.configsFor(s, variedValue)
+	plannedFrom, _ := alone.configsFor(s, variedIfInvented)
 	t.reportReplacementForced(alone, plannedFrom, plan)
 }
 
@@ -163,12 +170,12 @@ type singleEdit struct {
 // configsFor returns the configurations before and after the edit of its one field. s lists the fields to set, which
 // include that one, and valueOf supplies their values.
 func (e singleEdit) configsFor(s selection, valueOf valueSource) (from, to sample) {
-	return e.edit.configs(s.sample(valueOf), []*field{e.field})
+	return e.edit.configs(s.withValues(valueOf), []*field{e.field})
 }
 
-// onlyNewReplaces reports whether the old release makes the edit in place, and the new one replaces the resource for
-// it. s lists the fields to set, and valueOf supplies their values. It also returns the new release's plan. The fields
-// for which that release replaces even an unchanged configuration do not count, and are taken out of the plan.
+// onlyNewReplaces reports whether the edit updates the resource in place under the old release, and replaces it under
+// the new one. s lists the fields to set, and valueOf supplies their values. It also returns the new release's plan.
+// Some fields may force a replacement even when nothing is edited. Those do not count, and are taken out of the plan.
 func (e singleEdit) onlyNewReplaces(oldSide, newSide side, s selection, valueOf valueSource) (updatePlan, bool) {
 	from, to := e.configsFor(s, valueOf)
 	if !oldSide.planEdit(from, to, valueOf).updatesInPlace(e.field) {
@@ -176,9 +183,9 @@ func (e singleEdit) onlyNewReplaces(oldSide, newSide side, s selection, valueOf 
 	}
 
 	plan := newSide.planEdit(from, to, valueOf)
-	control := newSide.planEdit(from, from, valueOf)
-	plan.requiresReplace = lists.Without(plan.requiresReplace, control.requiresReplace)
-	return plan, plan.ok() && control.ok() && plan.replaces()
+	withoutEdit := newSide.planEdit(from, from, valueOf)
+	plan.requiresReplace = lists.Without(plan.requiresReplace, withoutEdit.requiresReplace)
+	return plan, plan.ok() && withoutEdit.ok() && plan.replaces()
 }
 
 // reportReplacementForced reports a confirmed edit, with the configuration before it and the new release's plan.

@@ -28,7 +28,7 @@ func (r replay) isFinished() bool { return r.obstacle == "" }
 
 // runReplay replays a selection. valueOf gives the values of the configuration, and the computed ones of the state.
 func runReplay(oldSide, newSide side, s selection, valueOf valueSource) replay {
-	r := replay{config: s.sample(valueOf)}
+	r := replay{config: s.withValues(valueOf)}
 	created := oldSide.planCreate(r.config)
 	if !created.ok() {
 		r.obstacle = "the old release does not plan it: " + created.Said()
@@ -42,7 +42,7 @@ func runReplay(oldSide, newSide side, s selection, valueOf valueSource) replay {
 		return r
 	}
 
-	r.newPlan = newSide.planUpdate(upgraded.stored(), r.config)
+	r.newPlan = newSide.planUpdate(upgraded.asStoredObject(), r.config)
 	if !r.newPlan.ok() {
 		r.obstacle = "the new release does not plan it: " + r.newPlan.Said()
 		return r
@@ -63,7 +63,7 @@ func runReplay(oldSide, newSide side, s selection, valueOf valueSource) replay {
 // replayOnce simulates a user's upgrade: the old release creates an object with the selected fields, and the new one
 // plans the same configuration against it. It uses the usual values and cached answers, so a replacement that it shows
 // has yet to be confirmed.
-func (t *trial) replayOnce(s selection) replay { return runReplay(t.old, t.new, s, firstValue) }
+func (t *trial) replayOnce(s selection) replay { return runReplay(t.old, t.new, s, firstValidValue) }
 
 // isReplacedFor reports whether the simulated upgrade replaces the object because of a field of the new release. A
 // field that may change only because of a made-up value does not count.
@@ -110,7 +110,7 @@ func (p updatePlan) innermostChanges(f *field) []*field {
 
 	var changed []*field
 	priorItem, plannedItem := firstItem(f.valueIn(p.prior)), firstItem(f.valueIn(p.state))
-	if f.isNested() && !priorItem.IsNull() && isPresent(plannedItem) {
+	if f.hasInnerFields() && !priorItem.IsNull() && isPresent(plannedItem) {
 		for _, child := range f.children {
 			changed = append(changed, p.innermostChanges(child)...)
 		}

@@ -37,7 +37,7 @@ func (s sample) without(fields ...*field) sample {
 	return rest
 }
 
-// valueSource chooses a value for any leaf. The usual ones are firstValue, secondValue and variedValue.
+// valueSource chooses a value for any leaf. The usual ones are firstValidValue, secondValidValue and variedIfInvented.
 type valueSource func(leaf *field) cty.Value
 
 // unknownValue returns "known after apply" in the field's type. Validators pass over it, so it fills a required
@@ -52,7 +52,7 @@ func (f *field) buildValue(s sample, fallback valueSource) cty.Value {
 		return f.valueIfOmitted()
 	}
 
-	if f.isNested() {
+	if f.hasInnerFields() {
 		attributes := make(map[string]cty.Value, len(f.children))
 		for _, child := range f.children {
 			attributes[child.Name] = child.buildValue(s, fallback)
@@ -92,7 +92,7 @@ func (f *field) format(s sample) string {
 		switch {
 		case child.isBlock():
 			parts = append(parts, child.Name+" "+child.format(s))
-		case child.isNested():
+		case child.hasInnerFields():
 			parts = append(parts, child.Name+" = "+formatCollections(child.Type, child.format(s)))
 		case value.IsKnown():
 			parts = append(parts, child.Name+" = "+literal(value))

@@ -34,7 +34,7 @@ type seedMismatch struct {
 // invented ones. For a block, it does so for the fields inside. It skips the values that do not fit the schema, and
 // returns them.
 func (f *field) applySeed(cfg config.Config, given config.Argument) []seedMismatch {
-	if f.isNested() {
+	if f.hasInnerFields() {
 		return f.applyBlockSeed(cfg, given)
 	}
 
@@ -171,7 +171,7 @@ func (t *trial) checkSeedsAreValid() {
 	if !t.old.root.hasSeed() {
 		return
 	}
-	config := t.completeSelection().sample(firstValue)
+	config := t.smallestValidSelection().withValues(firstValidValue)
 	oldAnswer := t.old.validate(config)
 	newAnswer := t.new.validate(config)
 

@@ -13,9 +13,9 @@ import (
 // selection lists the fields that a sample sets, each after those around it.
 type selection []*field
 
-// sample returns a sample that sets the selected fields. valueOf supplies each plain attribute's value. A block gets an
-// empty object, which only marks it as present, since the fields inside it have entries of their own.
-func (s selection) sample(valueOf valueSource) sample {
+// withValues returns a sample that sets the selected fields. valueOf supplies each plain attribute's value. A block
+// gets an empty object, which only marks it as present, since the fields inside it have entries of their own.
+func (s selection) withValues(valueOf valueSource) sample {
 	values := make(sample, len(s))
 	for _, f := range s {
 		if f.isLeaf() {
@@ -70,7 +70,7 @@ func (b *selectionBuilder) bestOf(choices []*field) *field {
 	if len(withoutConflict) == 0 {
 		return choices[0]
 	}
-	if at := slices.IndexFunc(withoutConflict, (*field).isUsable); at >= 0 {
+	if at := slices.IndexFunc(withoutConflict, (*field).isSettableInBoth); at >= 0 {
 		return withoutConflict[at]
 	}
 	return withoutConflict[0]
@@ -112,11 +112,17 @@ func (t *trial) alternatives() []*field {
 		for _, choices := range f.needs {
 			picked := t.old.minimalSelection(f)
 			others := lists.Filter(choices, func(choice *field) bool {
-				return choice.isUsable() && !slices.Contains(picked, choice)
+				return choice.isSettableInBoth() && !slices.Contains(picked, choice)
 			})
-			// One is enough. It counts only if its own block, or a field in that block, has the need.
-			if len(others) > 0 && others[0].parent.contains(f) {
-				alternatives = lists.Union(alternatives, others[0])
+			if len(others) == 0 {
+				continue
+			}
+
+			// One alternative is enough. If it lies in a block that f is outside of, it is passed over, since setting
+			// it would bring in that whole block and not just swap one field for another.
+			alternative := others[0]
+			if alternative.parent.contains(f) {
+				alternatives = lists.Union(alternatives, alternative)
 			}
 		}
 	}

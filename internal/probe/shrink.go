@@ -34,9 +34,10 @@ func neededToFail(kept, candidates []*field, hasKeptGrown bool, fails func([]*fi
 	return slices.Concat(neededLeft, neededRight)
 }
 
-// tryInHalves tries fields together and, where that fails, each half, so that one bad field does not cost the rest.
-// It returns the fields that were in no part that worked. After too many failures or crashes, it gives up on what is left.
-func (t *trial) tryInHalves(fields []*field, works func([]*field) bool) (failed []*field) {
+// tryTogetherThenInHalves tries fields together and, where that fails, each half, so that one bad field does not cost
+// the rest. It returns the fields that were in no part that worked. After too many failures or crashes, it gives up on
+// what is left.
+func (t *trial) tryTogetherThenInHalves(fields []*field, works func([]*field) bool) (failed []*field) {
 	const maxFailures, maxCrashes = 24, 3
 	if len(fields) == 0 {
 		return nil

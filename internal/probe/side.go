@@ -16,14 +16,14 @@ type side struct {
 	*body
 	trial   *trial
 	release *release
-	// isRecheck sends questions past the cache, to other processes in another home folder.
-	isRecheck bool
+	// usesOtherProcess sends questions past the cache, to other processes in another home folder.
+	usesOtherProcess bool
 }
 
-// recheck returns the same side for confirming a suspicion. Its answers come from other processes and never from
+// inOtherProcess returns the same side for confirming a suspicion. Its answers come from other processes and never from
 // the cache, so what depends on the process, the clock or the home folder comes out differently.
-func (s side) recheck() side {
-	s.isRecheck = true
+func (s side) inOtherProcess() side {
+	s.usesOtherProcess = true
 	return s
 }
 
@@ -60,7 +60,7 @@ func (s side) ask(q tfplugin.Question) tfplugin.Answer {
 // send passes a question to the release. An ordinary one may be answered from the cache. One that rechecks a suspected
 // change goes to a separate pool of processes, so that its answer is independent of the first.
 func (s side) send(q tfplugin.Question) (tfplugin.Answer, error) {
-	if s.isRecheck {
+	if s.usesOtherProcess {
 		return s.release.recheckPool.Ask(s.trial.ctx, q)
 	}
 	return s.release.ask(s.trial.ctx, q)
@@ -111,8 +111,10 @@ type stateAnswer struct {
 // ok reports whether the call succeeded.
 func (a stateAnswer) ok() bool { return len(a.Errors) == 0 }
 
-// stored returns the state in the answer, as Terraform would store it.
-func (a stateAnswer) stored() storedObject { return storedObject{state: a.state, private: a.Private} }
+// asStoredObject returns the state in the answer, as Terraform would store it.
+func (a stateAnswer) asStoredObject() storedObject {
+	return storedObject{state: a.state, private: a.Private}
+}
 
 // invalidStateMessage begins the error for a state that Terraform itself would refuse.
 const invalidStateMessage = "the state in the answer does not fit the schema"

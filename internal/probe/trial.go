@@ -145,7 +145,7 @@ func (t *trial) canPlan() bool { return isResource(t.key) && t.whyNoPlans == "" 
 func (t *trial) findPlannableGroups() {
 	// Some providers say only in a plan which fields go together.
 	for range maxCorrections {
-		config := t.old.minimalSelection().sample(firstValue)
+		config := t.old.minimalSelection().withValues(firstValidValue)
 		plan := t.old.planCreate(config)
 		if !t.old.learnConflictsAndNeeds(plan.Answer, config) {
 			break
@@ -158,11 +158,11 @@ func (t *trial) findPlannableGroups() {
 	}
 
 	oldReleasePlans := func(fields []*field) bool {
-		config := t.old.minimalSelection(fields...).sample(firstValue)
+		config := t.old.minimalSelection(fields...).withValues(firstValidValue)
 		return t.old.planCreate(config).ok()
 	}
-	for _, group := range splitByConflicts(lists.Filter(t.sharedFields, (*field).isUsable)) {
-		failed := t.tryInHalves(group, oldReleasePlans)
+	for _, group := range splitByConflicts(lists.Filter(t.sharedFields, (*field).isSettableInBoth)) {
+		failed := t.tryTogetherThenInHalves(group, oldReleasePlans)
 		plannable := lists.Reject(group, func(f *field) bool {
 			return slices.ContainsFunc(failed, func(bad *field) bool { return bad.contains(f) })
 		})
@@ -173,7 +173,7 @@ func (t *trial) findPlannableGroups() {
 // tryToPlan has both releases plan the creation of a resource that sets the selected fields. It returns why one of them
 // does not, in words for the report, or "" if both do.
 func (t *trial) tryToPlan(s selection) (whyNot string) {
-	config := s.sample(firstValue)
+	config := s.withValues(firstValidValue)
 	oldPlan := t.old.planCreate(config)
 	if !oldPlan.ok() {
 		return t.old.release.explainFailedPlan("old", oldPlan.Answer)
@@ -190,34 +190,34 @@ func (t *trial) tryToPlan(s selection) (whyNot string) {
 // noteNewPlanError keeps for the report the new release's first failure to plan a selection that the old one planned.
 // A configuration that is not valid, or that users have to change anyway, does not count.
 func (t *trial) noteNewPlanError(s selection, failure stateAnswer) {
-	if t.newPlanError != "" || !lists.All(s, (*field).carriesOver) {
+	if t.newPlanError != "" || !lists.All(s, (*field).needsNoEditToUpgrade) {
 		return
 	}
-	if t.bothAccept(s.sample(firstValue)) {
+	if t.bothAccept(s.withValues(firstValidValue)) {
 		t.newPlanError = failure.Said()
 	}
 }
 
-// carriesOver reports whether a configuration can set a field of the old release, and stay as it is through the upgrade.
-// That has to hold for each field around it too.
-func (f *field) carriesOver() bool {
+// needsNoEditToUpgrade reports whether a configuration can set a field of the old release, and stay as it is through
+// the upgrade. That has to hold for each field around it too.
+func (f *field) needsNoEditToUpgrade() bool {
 	for ; f != nil; f = f.parent {
-		if !f.hasCounterpart() || !f.requiredChildrenCarryOver() {
+		if !f.hasCounterpart() || !f.requiredChildrenNeedNoEdit() {
 			return false
 		}
 		// A required leaf is in every configuration, whether or not a valid value was found for it.
 		isRequiredLeaf := f.isLeaf() && f.isRequired
-		if !f.isUsable() && !isRequiredLeaf {
+		if !f.isSettableInBoth() && !isRequiredLeaf {
 			return false
 		}
 	}
 	return true
 }
 
-// requiredChildrenCarryOver reports whether users can keep a block of the old release as it is, as far as required
+// requiredChildrenNeedNoEdit reports whether users can keep a block of the old release as it is, as far as required
 // fields go: none that it required is gone or written differently, and the new release requires no further one. The
 // block has to be in both releases.
-func (f *field) requiredChildrenCarryOver() bool {
+func (f *field) requiredChildrenNeedNoEdit() bool {
 	isRequiredButGone := func(oldChild *field) bool {
 		return oldChild.isSettable && oldChild.isRequired && !oldChild.hasCounterpart()
 	}

@@ -17,9 +17,9 @@ func (t *trial) probeUpgrade() {
 	t.markDetermined(finding.OfUpgrade, t.old.root)
 
 	fields := t.storedFields()
-	isUpgraded := t.upgradeFullState(fields, firstValue)
+	isUpgraded := t.upgradeFullState(fields, firstValidValue)
 	if isUpgraded {
-		isUpgraded = t.upgradeFullState(fields, secondValue)
+		isUpgraded = t.upgradeFullState(fields, secondValidValue)
 	}
 	// The minimal state takes a plan. Only that tells what is null in a state, since attributes with defaults are not.
 	if isUpgraded && t.canPlan() {
@@ -31,19 +31,19 @@ func (t *trial) probeUpgrade() {
 }
 
 // storedFields lists the probed fields that a state has values for, which are all but the write-only ones.
-func (t *trial) storedFields() []*field { return lists.Filter(t.probedFields, (*field).isStored) }
+func (t *trial) storedFields() []*field { return lists.Filter(t.probedFields, (*field).isKeptInState) }
 
 // stateSample returns a state of the old release that has the id, the required fields and some others.
 func (t *trial) stateSample(fields []*field, valueOf valueSource) sample {
 	if id := t.old.id(); id != nil {
 		fields = slices.Concat(fields, []*field{id})
 	}
-	return t.old.minimalSelection(fields...).sample(t.forState(valueOf))
+	return t.old.minimalSelection(fields...).withValues(t.forState(valueOf))
 }
 
 // oldObjectOf returns a state as the old release would have stored it.
 func (t *trial) oldObjectOf(state sample) storedObject {
-	return storedObject{state: t.old.root.buildValue(state, firstValue)}
+	return storedObject{state: t.old.root.buildValue(state, firstValidValue)}
 }
 
 // upgradeSample has this side's release upgrade a state of the old release.
@@ -113,13 +113,13 @@ func failsLike(answer, other stateAnswer) bool {
 // upgradeMinimalState has the new release upgrade the state of the smallest configuration, in which most is null or
 // empty, to catch an upgrader that assumes a value is there. A failure goes on to be confirmed and reported.
 func (t *trial) upgradeMinimalState() {
-	config := t.old.minimalSelection().sample(firstValue)
+	config := t.old.minimalSelection().withValues(firstValidValue)
 	created := t.old.planCreate(config)
 	if !created.ok() {
 		return
 	}
 
-	object := t.old.simulateApply(created, firstValue)
+	object := t.old.simulateApply(created, firstValidValue)
 	upgraded := t.new.upgrade(object)
 	if upgraded.ok() {
 		return
@@ -132,11 +132,13 @@ func (t *trial) upgradeMinimalState() {
 		return
 	}
 
+	// This state needs no shrinking, so it is both the smallest and the original. A copy with long texts shows whether
+	// the error depends on the invented values.
 	t.confirmFailedUpgrade(failedUpgrade{
 		object:       object,
 		evidence:     config,
 		original:     object,
-		withLongText: t.old.simulateApply(created, withLongTexts(firstValue)),
+		withLongText: t.old.simulateApply(created, withLongTexts(firstValidValue)),
 	})
 }
 
@@ -156,10 +158,10 @@ type failedUpgrade struct {
 
 // confirmFailedUpgrade tries a failing state again in other processes, and reports it, unless the probe may be at fault.
 func (t *trial) confirmFailedUpgrade(failed failedUpgrade) {
-	failure := t.new.recheck().upgrade(failed.object)
+	failure := t.new.inOtherProcess().upgrade(failed.object)
 	doubt := t.doubtAboutUpgrade(failure, func() bool { return t.failsOverInventedValue(failure, failed) })
 
-	control := t.old.recheck().upgrade(failed.object)
+	control := t.old.inOtherProcess().upgrade(failed.object)
 	if !control.ok() && !failure.Hung {
 		doubt = "the old release refuses the invented state: " + control.Said()
 	}

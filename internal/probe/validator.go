@@ -19,7 +19,9 @@ import (
 // that it may not be empty, or a demand in the provider's own words. Choices and limits are read from the error, and
 // then tried. If no rule can be told, the form is NewlyValidated.
 func (r refusal) describeValidator() finding.Change {
-	if choices := hook.ChoicesIn(r.message, r.acceptsText(r.trial.new)); choices != nil {
+	// A list in an error can be misread, so it counts only if the new release accepts each choice.
+	choices := hook.ChoicesIn(r.message, r.acceptsText(r.trial.new))
+	if choices != nil {
 		return changeOf(r.describeChoices(choices))
 	}
 	if limits, areFound := r.findLimits(); areFound {
@@ -33,6 +35,7 @@ func (r refusal) describeValidator() finding.Change {
 	case r.leaf.Type.Innermost().Shape == schema.String && isZero(firstItem(r.value)):
 		return changeOf(finding.Statement{Form: finding.EmptyRefused})
 	case demand != "" && r.isInvented():
+		// The probe made the value up, so the demand says more. For a real value, the caller names the value instead.
 		return changeOf(finding.Statement{Form: finding.OtherDemand, New: finding.Word(demand)})
 	}
 	return changeOf(finding.Statement{Form: finding.NewlyValidated})
@@ -70,7 +73,7 @@ func demandIn(message string) string {
 // describeChoices states how the new release's list of choices is stricter than what the old release accepted:
 // their case now matters, some of the old choices are gone, or there was no such list before.
 func (r refusal) describeChoices(newChoices []string) finding.Statement {
-	if r.origin == fromOtherCase {
+	if r.origin == fromOtherLetterCase {
 		return finding.Statement{Form: finding.NowCaseSensitive, New: r.choicesAsFact(newChoices)}
 	}
 
@@ -82,9 +85,12 @@ func (r refusal) describeChoices(newChoices []string) finding.Statement {
 	return finding.Statement{Form: finding.ChoicesRequired, New: r.choicesAsFact(newChoices)}
 }
 
-// choicesAsFact writes some choices for a finding as a configuration does, so strings have quotes and numbers do not.
+// choicesAsFact writes some choices for a finding, as alternatives of which a value is one. It writes them as a
+// configuration does, so strings have quotes and numbers do not.
 func (r refusal) choicesAsFact(choices []string) finding.Choices {
-	written := lists.Map(r.leaf.parseValues(choices...), func(choice cty.Value) string { return literal(firstItem(choice)) })
+	// For a list attribute, parsing wraps each choice in a list, and firstItem takes it out again.
+	values := r.leaf.parseValues(choices...)
+	written := lists.Map(values, func(choice cty.Value) string { return literal(firstItem(choice)) })
 	return finding.Choices{Values: written, IsAny: true}
 }
 
@@ -105,18 +111,33 @@ func (r refusal) measures() []measure {
 	asCount := func(size int) finding.Fact { return finding.Count(size) }
 	asLimit := func(size int) finding.Fact { return finding.Limit{Value: float64(size)} }
 
-	items := measure{finding.ItemsLimited, finding.ItemsRequired, withSizeBound(r.leaf.collectionOfSize), asCount}
+	items := measure{
+		atMost:  finding.ItemsLimited,
+		atLeast: finding.ItemsRequired,
+		valueAt: onlyForFeasibleSizes(r.leaf.collectionOfSize),
+		asFact:  asCount,
+	}
 	if r.leaf.Type.Innermost().Shape == schema.Number {
-		number := measure{finding.NumberLimited, finding.NumberRequired, r.leaf.numberValue, asLimit}
+		number := measure{
+			atMost:  finding.NumberLimited,
+			atLeast: finding.NumberRequired,
+			valueAt: r.leaf.numberValue,
+			asFact:  asLimit,
+		}
 		return []measure{number, items}
 	}
-	length := measure{finding.LengthLimited, finding.LengthRequired, withSizeBound(r.leaf.textOfLength), asCount}
+	length := measure{
+		atMost:  finding.LengthLimited,
+		atLeast: finding.LengthRequired,
+		valueAt: onlyForFeasibleSizes(r.leaf.textOfLength),
+		asFact:  asCount,
+	}
 	return []measure{length, items}
 }
 
-// withSizeBound wraps a function that makes a text or a collection of a given size, so that it makes none for a size
-// which is negative or too large. The sizes are read from providers' errors, and so can be any number.
-func withSizeBound(valueAt func(size int) []cty.Value) func(size int) []cty.Value {
+// onlyForFeasibleSizes wraps a function that makes a text or a collection of a given size, so that it makes none for a
+// size which is negative or too large. The sizes are read from providers' errors, and so can be any number.
+func onlyForFeasibleSizes(valueAt func(size int) []cty.Value) func(size int) []cty.Value {
 	return func(size int) []cty.Value {
 		if size < 0 || size > maxInventedSize {
 			return nil
@@ -129,10 +150,14 @@ func withSizeBound(valueAt func(size int) []cty.Value) func(size int) []cty.Valu
 // whether it found one. It tries each number in the new release's error as a limit on the value, on its length and on
 // its number of items. If both ends are new, the lower one becomes a remark.
 func (r refusal) findLimits() (finding.Change, bool) {
-	numbers := newLimits("", r.message)
+	const noOldError = "" // The old release accepted the value, so every number in the new error may be a new limit.
+	numbers := newLimits(noOldError, r.message)
 	for _, m := range r.measures() {
-		upper := slices.IndexFunc(numbers, func(number int) bool { return r.isNewLimit(m, number, number+1) })
-		lower := slices.IndexFunc(numbers, func(number int) bool { return r.isNewLimit(m, number, number-1) })
+		// A number is a limit if it is accepted, and the size just beyond it is newly refused.
+		isUpperLimit := func(number int) bool { return r.isNewLimit(m, number, number+1) }
+		isLowerLimit := func(number int) bool { return r.isNewLimit(m, number, number-1) }
+		upper := slices.IndexFunc(numbers, isUpperLimit)
+		lower := slices.IndexFunc(numbers, isLowerLimit)
 
 		var change finding.Change
 		switch {

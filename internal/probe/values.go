@@ -104,9 +104,11 @@ func (r round) batches() [][]*field {
 // schema is not too large for more calls.
 func (t *trial) canStillValidate() bool { return t.whyNoMoreValidation() == "" }
 
-// whyNoMoreValidation says why the search for values has to stop: a validation has hung,
-// or the subject has had its share of the time. Until then it returns "".
+// whyNoMoreValidation says why the search for values has to stop, or returns "" if it may go on. It stops once a
+// validation has hung, or the subject has had its share of the time. For the provider block of a large provider, it
+// stops at once.
 func (t *trial) whyNoMoreValidation() string {
+	// Both are budgets that bound the running time. A subject with 1,000 fields gets 4,000 calls.
 	const maxWork, maxSubjects = 4_000_000, 500
 
 	// A call costs about as much as the subject has fields.
@@ -116,7 +118,7 @@ func (t *trial) whyNoMoreValidation() string {
 	if hasUsedItsShare || isBlockOfLargeProvider {
 		return "the schema is too large to try every value"
 	}
-	return t.validationHang().Said()
+	return t.validationHang().Said() // This is "" if none has hung.
 }
 
 // validationHang returns the answer that stands for a validation of this subject which ran past its deadline, or an

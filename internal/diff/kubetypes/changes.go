@@ -14,14 +14,14 @@ import (
 // Dropped returns the release in which Kubernetes removed a field that the CRD's object has lost, from the type that
 // the object is a copy of. It returns zero if the removal is the maintainers' own.
 func (o Object) Dropped(name string) kuberelease.Release {
-	was, is := o.fields(name)
+	oldInCRD, newInCRD := o.fields(name)
 	// An object that lost everything was replaced by its maintainers, even if Kubernetes has dropped one of its fields too.
-	if was == nil || is != nil || o.isDoubtful || len(o.after.Fields) == 0 {
+	if oldInCRD == nil || newInCRD != nil || o.mayMatchByChance || len(o.after.Fields) == 0 {
 		return 0
 	}
 
-	releases := lists.Map(o.candidates, func(t *Type) kuberelease.Release {
-		if t.weigh(was) == 0 {
+	releases := lists.Map(o.kubeTypes, func(t *Type) kuberelease.Release {
+		if !t.hasFieldLike(oldInCRD) {
 			return 0
 		}
 		had := t.Fields[name].releases()
@@ -39,124 +39,149 @@ func (o Object) Dropped(name string) kuberelease.Release {
 // object is a copy of. It returns zero if the addition is the maintainers' own. The old object has to be a complete
 // copy of an earlier release's type, since maintainers who copy only some fields also choose which to add.
 func (o Object) Added(name string) kuberelease.Release {
-	_, is := o.fields(name)
-	if is == nil || o.isDoubtful {
+	_, newInCRD := o.fields(name)
+	if newInCRD == nil || o.mayMatchByChance {
 		return 0
 	}
-	return o.earliest(name, func(t *Type, field *Field) kuberelease.Release {
-		has := field.releasesHolding(is.Type)
-		copiedWithoutField := t.releasesCopiedBy(o.before).Without(has)
-		return firstAfter(copiedWithoutField, has)
+	return o.earliestInKubeTypes(name, func(t *Type, field *Field) kuberelease.Release {
+		withField := field.releasesHolding(newInCRD.Type)
+		copiedWithoutField := t.releasesCopiedBy(o.before).Without(withField)
+		return releaseOfChange(copiedWithoutField, withField)
 	})
 }
 
-// Retyped returns the release in which Kubernetes gave a field the same change of type as it has had in the CRD's
-// object. It returns zero if the change is the maintainers' own.
+// Retyped dates a change to the type of a field in the CRD's object. It returns the release in which Kubernetes made
+// the same change to the type that the object is a copy of, or zero if the change is the maintainers' own.
 func (o Object) Retyped(name string) kuberelease.Release {
-	was, is := o.fields(name)
-	if was == nil || is == nil || o.isDoubtful {
+	oldInCRD, newInCRD := o.fields(name)
+	if oldInCRD == nil || newInCRD == nil || o.mayMatchByChance {
 		return 0
 	}
-	return o.earliest(name, func(_ *Type, field *Field) kuberelease.Release {
-		before, after := field.releasesHolding(was.Type), field.releasesHolding(is.Type)
-		return firstAfter(before.Without(after), after.Without(before))
+	return o.earliestInKubeTypes(name, func(_ *Type, field *Field) kuberelease.Release {
+		withOldType, withNewType := field.releasesHolding(oldInCRD.Type), field.releasesHolding(newInCRD.Type)
+		return releaseOfChange(withOldType.Without(withNewType), withNewType.Without(withOldType))
 	})
 }
 
-// Required returns the release in which Kubernetes marked a field as required that has become so in the CRD's object,
-// or zero if the change is the maintainers' own. Kubernetes adds that mark only if it has always refused objects
-// without the field. A field that has had the mark from the start does not count: a CRD in which it was optional had
-// made it so on purpose, as one does for a patch to a pod.
+// Required is for a field that has become required in the CRD's object. It returns the release in which Kubernetes
+// marked that field as required, or zero if the change is the maintainers' own. Kubernetes adds that mark only if it
+// has always refused objects without the field. A field that has had the mark from the start does not count: a CRD in
+// which it was optional had made it so on purpose, as one does for a patch to a pod.
 func (o Object) Required(name string) kuberelease.Release {
-	if o.isDoubtful {
+	if o.mayMatchByChance {
 		return 0
 	}
-	return o.earliest(name, func(_ *Type, field *Field) kuberelease.Release {
-		return firstAfter(field.releases().Without(field.Required), field.Required)
+	return o.earliestInKubeTypes(name, func(_ *Type, field *Field) kuberelease.Release {
+		whereOptional, whereRequired := field.releasesByRequirement()
+		return releaseOfChange(whereOptional, whereRequired)
 	})
 }
 
-// Optional returns the release in which Kubernetes let users leave out a field that has become optional in the CRD's
-// object, by giving it a default or no longer requiring it. It returns zero if the change is the maintainers' own.
+// Optional is for a field that has become optional in the CRD's object. It returns the release in which Kubernetes gave
+// that field a default or stopped requiring it, or zero if the change is the maintainers' own.
 func (o Object) Optional(name string) kuberelease.Release {
-	if release := o.Defaulted(name); release != 0 || o.isDoubtful {
+	if release := o.Defaulted(name); release != 0 {
 		return release
 	}
-	return o.earliest(name, func(_ *Type, field *Field) kuberelease.Release {
-		return firstAfter(field.Required, field.releases().Without(field.Required))
+	// Without the same default, a resemblance that may be chance is too little to put the change down to Kubernetes.
+	if o.mayMatchByChance {
+		return 0
+	}
+	return o.earliestInKubeTypes(name, func(_ *Type, field *Field) kuberelease.Release {
+		whereOptional, whereRequired := field.releasesByRequirement()
+		return releaseOfChange(whereRequired, whereOptional)
 	})
+}
+
+// releasesByRequirement splits the Kubernetes releases that have the field into those in which it is optional and those
+// in which it is required.
+func (f *Field) releasesByRequirement() (optional, required kuberelease.Releases) {
+	return f.releases().Without(f.Required), f.Required
 }
 
 // Defaulted returns the release in which Kubernetes declared the same default that a field of the CRD's object has
 // gained. It returns zero if the default is the maintainers' own, or if the field had one before.
 func (o Object) Defaulted(name string) kuberelease.Release {
-	was, is := o.fields(name)
-	if was == nil || is == nil || was.Default != "" {
+	oldInCRD, newInCRD := o.fields(name)
+	if oldInCRD == nil || newInCRD == nil || oldInCRD.Default != "" {
 		return 0
 	}
-	return o.earliest(name, func(_ *Type, field *Field) kuberelease.Release {
-		if field.Default != is.Default {
+	return o.earliestInKubeTypes(name, func(_ *Type, field *Field) kuberelease.Release {
+		if field.Default != newInCRD.Default {
 			return 0
 		}
 		return field.DefaultSince
 	})
 }
 
-// ListMerged returns the release in which Kubernetes made the same change to a list's x-kubernetes-list-type or map
-// keys as the CRD's object has had in that field. It returns zero if the change is the maintainers' own.
+// ListMerged is for a list in the CRD's object whose x-kubernetes-list-type or map keys have changed. It returns the
+// release in which Kubernetes made the same change, or zero if the change is the maintainers' own.
 func (o Object) ListMerged(name string) kuberelease.Release {
-	was, is := o.fields(name)
-	if was == nil || is == nil || o.isDoubtful || was.Type.Validation == nil || is.Type.Validation == nil {
+	oldInCRD, newInCRD := o.fields(name)
+	if oldInCRD == nil || newInCRD == nil || o.mayMatchByChance {
+		return 0
+	}
+	if oldInCRD.Type.Validation == nil || newInCRD.Type.Validation == nil {
 		return 0
 	}
 
-	before, after := was.Type.Validation.Merge, is.Type.Validation.Merge
-	return o.earliest(name, func(t *Type, field *Field) kuberelease.Release {
-		if t.weigh(was) == 0 {
+	before, after := oldInCRD.Type.Validation.Merge, newInCRD.Type.Validation.Merge
+	return o.earliestInKubeTypes(name, func(t *Type, field *Field) kuberelease.Release {
+		if !t.hasFieldLike(oldInCRD) {
 			return 0
 		}
 		return field.mergeChanged(ListMerge(before.ListType, before.MapKeys), ListMerge(after.ListType, after.MapKeys))
 	})
 }
 
-// MapMerged returns the release in which Kubernetes made the same change to a field's x-kubernetes-map-type as the
-// CRD's object has had, or zero if the change is the maintainers' own. isAtomic says that the field has become atomic,
-// and is false if it has ceased to be.
+// MapMerged is for a field in the CRD's object whose x-kubernetes-map-type has changed. It returns the release in which
+// Kubernetes made the same change, or zero if the change is the maintainers' own. isAtomic says that the field has
+// become atomic, and is false if it has ceased to be.
 func (o Object) MapMerged(name string, isAtomic bool) kuberelease.Release {
 	before, after := AtomicMap, defaultMerge
 	if isAtomic {
 		before, after = after, before
 	}
 
-	// Kubernetes may mark the type that the field holds, and not the field. That type's history is read as a field's.
+	// Kubernetes may put the marker on the type that the field holds.
 	var releases []kuberelease.Release
-	for _, held := range o.Inside(name).candidates {
-		asField := Field{
-			Holds:  map[Content]kuberelease.Releases{Anything: held.releases()},
-			Merges: map[Merge]kuberelease.Releases{AtomicMap: held.Atomic},
-		}
-		releases = append(releases, asField.mergeChanged(before, after))
+	for _, held := range o.Inside(name).kubeTypes {
+		releases = append(releases, held.mapTypeChanged(before, after))
 	}
-	if !o.isDoubtful {
-		onField := o.earliest(name, func(_ *Type, field *Field) kuberelease.Release { return field.mergeChanged(before, after) })
+	// Or it may put it on the field itself, which counts only if o is surely a copy of the type with that field.
+	if !o.mayMatchByChance {
+		onField := o.earliestInKubeTypes(name, func(_ *Type, field *Field) kuberelease.Release {
+			return field.mergeChanged(before, after)
+		})
 		releases = append(releases, onField)
 	}
 	return earliestOf(releases)
+}
+
+// mapTypeChanged returns the release in which Kubernetes changed the x-kubernetes-map-type of the type itself from
+// before to after, or zero if it never did. A type's marker is dated by the same rules as a field's, so it asks about a
+// field that exists in the same releases as the type and is atomic in the same ones.
+func (t *Type) mapTypeChanged(before, after Merge) kuberelease.Release {
+	asField := Field{
+		Holds:  map[Content]kuberelease.Releases{Anything: t.releases()},
+		Merges: map[Merge]kuberelease.Releases{AtomicMap: t.Atomic},
+	}
+	return asField.mergeChanged(before, after)
 }
 
 // mergeChanged returns the release in which Kubernetes changed how server-side apply merges the field, from before to
 // after, or zero if it never did. If the CRD had no marker before, one that Kubernetes has had from the start counts
 // too, since older generators left such markers out of CRDs.
 func (f *Field) mergeChanged(before, after Merge) kuberelease.Release {
-	was, is := f.releasesMerging(before), f.releasesMerging(after)
-	if before == defaultMerge && is.Has(f.releases().First()) {
-		return is.First()
+	withOldWay, withNewWay := f.releasesMerging(before), f.releasesMerging(after)
+	if before == defaultMerge && withNewWay.Has(f.releases().First()) {
+		return withNewWay.First()
 	}
-	return firstAfter(was, is)
+	return releaseOfChange(withOldWay, withNewWay)
 }
 
-// releasesMerging returns the Kubernetes releases in which server-side apply merges the field in the given way. The
-// table lists only the other ways than the default, so that has all the remaining releases.
+// releasesMerging returns the Kubernetes releases in which server-side apply merges the field in the given way.
+// f.Merges has no entry for the default way, which applies in every release in which the field has no marker.
 func (f *Field) releasesMerging(way Merge) kuberelease.Releases {
 	if way != defaultMerge {
 		return f.Merges[way]
@@ -172,19 +197,22 @@ func (f *Field) releasesMerging(way Merge) kuberelease.Releases {
 // type in a CRD.
 func (f *Field) releasesHolding(copied *schema.Type) kuberelease.Releases {
 	var holding kuberelease.Releases
+	// Each content is a type that the field has had, such as "string" or "[]core.v1.Container".
 	for content, releases := range f.Holds {
-		if content.weigh(copied) > 0 {
+		hasSameShape := content.matchScore(copied) > 0
+		if hasSameShape {
 			holding = holding.Or(releases)
 		}
 	}
 	return holding
 }
 
-// earliest dates a change to one of the object's fields. It calls changedIn for each Kubernetes type that the object
-// may be a copy of and that has a field of this name, and returns the earliest answer that is not zero, or else zero.
-func (o Object) earliest(name string, changedIn func(*Type, *Field) kuberelease.Release) kuberelease.Release {
+// earliestInKubeTypes dates a change to one of the object's fields. It calls changedIn for each Kubernetes type that
+// the object may be a copy of and that has a field of this name, and returns the earliest answer that is not zero, or
+// else zero.
+func (o Object) earliestInKubeTypes(name string, changedIn func(*Type, *Field) kuberelease.Release) kuberelease.Release {
 	var releases []kuberelease.Release
-	for _, t := range o.candidates {
+	for _, t := range o.kubeTypes {
 		if field := t.Fields[name]; field != nil {
 			releases = append(releases, changedIn(t, field))
 		}
@@ -198,12 +226,13 @@ func earliestOf(releases []kuberelease.Release) kuberelease.Release {
 	return kuberelease.Only(dated...).First()
 }
 
-// firstAfter dates a change in Kubernetes, given the releases that have the old state and those that have the new one.
-// It returns the first of after that is no older than the first of before: 1.20 for 1.14-1.19 and 1.20-1.37. It returns
-// zero if there is none.
-func firstAfter(before, after kuberelease.Releases) kuberelease.Release {
-	if before.IsEmpty() {
+// releaseOfChange returns the release in which Kubernetes went from an old state to a new one, given the releases that
+// have each. For 1.14-1.19 and 1.20-1.37, that is 1.20. It returns zero if the new state never follows the old one. The
+// search starts where the old state first appears, so a change that was later undone is found too.
+func releaseOfChange(withOldState, withNewState kuberelease.Releases) kuberelease.Release {
+	if withOldState.IsEmpty() {
 		return 0
 	}
-	return after.And(kuberelease.From(before.First())).First()
+	sinceOldState := kuberelease.From(withOldState.First())
+	return withNewState.And(sinceOldState).First()
 }

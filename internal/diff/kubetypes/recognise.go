@@ -12,10 +12,11 @@ import (
 // Object is an object in two releases of a CRD, with the types of Kubernetes that it may be a copy of.
 type Object struct {
 	before, after *schema.Type
-	// candidates is empty for a type of the maintainers' own. It has several where Kubernetes' types are alike.
-	candidates []*Type
-	// isDoubtful says that the object is so small, like {name}, that it may have the shape of a candidate by chance.
-	isDoubtful bool
+	// kubeTypes is empty for a type of the maintainers' own. It has several where Kubernetes' types are alike.
+	kubeTypes []*Type
+	// mayMatchByChance says that the object is so small, like {name}, that it may have the shape of one of them by
+	// chance.
+	mayMatchByChance bool
 }
 
 // Root returns the Object for a whole custom resource, given its old and its new schema. That is never a copy of one of
@@ -23,54 +24,56 @@ type Object struct {
 func Root(before, after *schema.Type) Object { return Object{before: before, after: after} }
 
 // Inside steps to the object that one of o's fields holds, directly or in lists and maps, and works out which of
-// Kubernetes' types that may be a copy of (its candidates). It returns the zero Object, of which nothing is known, if
+// Kubernetes' types that may be a copy of. It returns the zero Object, of which nothing is known, if
 // either side lacks the field.
 func (o Object) Inside(name string) Object {
-	was, is := o.fields(name)
-	if was == nil || is == nil {
+	oldInCRD, newInCRD := o.fields(name)
+	if oldInCRD == nil || newInCRD == nil {
 		return Object{}
 	}
 
-	inner := Object{before: was.Type.Innermost(), after: is.Type.Innermost()}
+	inner := Object{before: oldInCRD.Type.Innermost(), after: newInCRD.Type.Innermost()}
 	if len(inner.before.Fields) == 0 {
-		return inner
+		return inner // Types are recognised by the old object's fields, and a scalar or a free-form object has none.
 	}
 
 	// If o is a known type, what Kubernetes has in that field says more than the inner object's shape does. The
 	// resources of a volume claim looked just like those of a container, until they got a type of their own.
-	for _, holder := range o.candidates {
-		if held := holder.typeHeldIn(was); held != nil && !o.isDoubtful {
-			inner.candidates = append(inner.candidates, held)
+	for _, holder := range o.kubeTypes {
+		if held := holder.typeHeldIn(oldInCRD); held != nil && !o.mayMatchByChance {
+			inner.kubeTypes = append(inner.kubeTypes, held)
 		}
 	}
-	if len(inner.candidates) == 0 {
-		inner.candidates, inner.isDoubtful = inner.typesByShape(name)
+	if len(inner.kubeTypes) == 0 {
+		inner.kubeTypes, inner.mayMatchByChance = inner.typesByShape(name)
 		return inner
 	}
 
-	// A hand-written copy of the holder may keep a type that Kubernetes has replaced there, and that goes on to gain fields.
+	// Kubernetes may have given this field another type, while a hand-written copy of o keeps the earlier one. If the
+	// new object has fields that none of the types found so far has, types that match its shape are added.
 	hasEveryField := func(t *Type) bool { return t.likenessOf(inner.after).foreign == 0 }
-	if !slices.ContainsFunc(inner.candidates, hasEveryField) {
-		if byShape, isDoubtful := inner.typesByShape(name); !isDoubtful {
-			inner.candidates = append(inner.candidates, lists.Filter(byShape, hasEveryField)...)
+	if !slices.ContainsFunc(inner.kubeTypes, hasEveryField) {
+		if byShape, mayMatchByChance := inner.typesByShape(name); !mayMatchByChance {
+			inner.kubeTypes = append(inner.kubeTypes, lists.Filter(byShape, hasEveryField)...)
 		}
 	}
 	return inner
 }
 
 // fields returns the old and the new version of one of the object's fields. Each is nil if its side lacks the field.
-func (o Object) fields(name string) (was, is *schema.Field) {
+func (o Object) fields(name string) (oldInCRD, newInCRD *schema.Field) {
 	if o.before == nil {
 		return nil, nil
 	}
 	return o.before.Field(name), o.after.Field(name)
 }
 
-// typeHeldIn returns the history of the object that this Kubernetes type holds in a field, given a CRD's copy of that
-// field. For a PodSpec's containers, it is that of Container. If the field has held different types over the releases,
-// their histories are joined. It returns nil if the field holds no object, or if the CRD's holds something else.
+// typeHeldIn returns the Kubernetes type of the object that t holds in a field, given a CRD's copy of that field. For a
+// PodSpec's containers, that is Container. If the field has held different types over the releases, the result has the
+// fields of each, for the releases in which it was held. It returns nil if t has no such field, or if the field holds
+// no object.
 func (t *Type) typeHeldIn(copied *schema.Field) *Type {
-	if t.weigh(copied) == 0 {
+	if !t.hasFieldLike(copied) {
 		return nil
 	}
 
@@ -99,28 +102,33 @@ const (
 // typesByShape finds the Kubernetes types that the CRD's object is a copy of, by the names and shapes of its fields.
 // name is that of the field that holds it. It prefers types of which the object is an exact copy, and then those that
 // the maintainers have extended or cut down. Failing both, it returns any that match on too little evidence to rule out
-// chance, as a lone {name} would, and sets isDoubtful.
-func (o Object) typesByShape(name string) (types []*Type, isDoubtful bool) {
+// chance, as a lone {name} would, and sets mayMatchByChance.
+func (o Object) typesByShape(name string) (types []*Type, mayMatchByChance bool) {
 	var whole, doubtful, altered []*Type
 	for _, candidate := range typesSharingFieldsWith(o.before) {
 		old := candidate.likenessOf(o.before)
 		if old.foreign > 0 && !old.isExtension() {
 			continue // The object has fields that the type never had, and too few shared ones to extend it.
 		}
-		// A small type is surer if it has changed as Kubernetes' did, as when {limits, requests} gains claims.
+		// The evidence counts the fields that match, on two levels. The new object counts too, since a small type is
+		// surer if it has changed as Kubernetes' did, as when {limits, requests} gains claims.
 		evidence := max(old.evidence, candidate.likenessOf(o.after).evidence)
 		// Every custom resource has a spec and a status, so those names say nothing.
 		if name != "spec" && name != "status" && slices.Contains(known().heldAs[name], candidate) {
 			evidence += evidenceOfName
 		}
 
+		// The object is complete if it has nearly all the fields that the type had in some release.
 		isComplete := !candidate.releasesCopiedBy(o.before).IsEmpty()
+		isExactCopy := isComplete && old.foreign == 0
+		isExtended := isComplete && old.isExtension()
+		isAlteredCopy := isExtended || old.isExcerptOf(candidate)
 		switch {
-		case isComplete && old.foreign == 0 && evidence >= evidenceForWhole:
+		case isExactCopy && evidence >= evidenceForWhole:
 			whole = append(whole, candidate)
-		case isComplete && old.foreign == 0:
+		case isExactCopy:
 			doubtful = append(doubtful, candidate)
-		case evidence >= evidenceForAltered && (isComplete && old.isExtension() || old.isExcerptOf(candidate)):
+		case isAlteredCopy && evidence >= evidenceForAltered:
 			altered = append(altered, candidate)
 		}
 	}
@@ -137,8 +145,8 @@ func (o Object) typesByShape(name string) (types []*Type, isDoubtful bool) {
 // IsSwap reports whether an object is a whole copy of one of Kubernetes' types on each side, and the two types are not the
 // same, as when a PodSecurityContext gives way to a container's SecurityContext.
 func IsSwap(before, after *schema.Type) bool {
-	was, is := typesCopiedBy(before), typesCopiedBy(after)
-	return len(was) > 0 && len(is) > 0 && len(lists.Without(was, is)) == len(was)
+	oldTypes, newTypes := typesCopiedBy(before), typesCopiedBy(after)
+	return len(oldTypes) > 0 && len(newTypes) > 0 && len(lists.Without(oldTypes, newTypes)) == len(oldTypes)
 }
 
 // typesCopiedBy returns the Kubernetes types of which a CRD's object is a complete copy, with no field of its own. It
@@ -181,7 +189,7 @@ type likeness struct {
 func (t *Type) likenessOf(object *schema.Type) likeness {
 	var l likeness
 	for _, field := range object.Fields {
-		weight := t.weigh(field)
+		weight := t.matchScore(field)
 		l.evidence += weight
 		if weight > 0 {
 			l.shared++
@@ -204,36 +212,39 @@ func (l likeness) isExcerptOf(t *Type) bool {
 	return l.foreign == 0 && (l.shared >= 5 || 3*l.shared >= len(t.Fields))
 }
 
-// weigh scores how strongly a field of a CRD's object suggests that the object is a copy of this Kubernetes type. The
-// score is zero if the type never had a field of that name and shape. Otherwise it is one, and one more for each
-// matching field directly inside.
-func (t *Type) weigh(copied *schema.Field) int {
+// matchScore scores how well a field of a CRD's object matches this Kubernetes type's field of the same name. The score
+// is zero if the type never had such a field in that shape, and grows with the matching fields inside it.
+func (t *Type) matchScore(copied *schema.Field) int {
 	field := t.Fields[copied.Name]
 	if field == nil {
 		return 0
 	}
 
+	// The field may have held different types over the releases, and the CRD may have copied any of them.
 	best := 0
-	for content := range field.Holds {
-		best = max(best, content.weigh(copied.Type))
+	for heldType := range field.Holds {
+		best = max(best, heldType.matchScore(copied.Type))
 	}
 	return best
 }
+
+// hasFieldLike reports whether this Kubernetes type has ever had a field with the name and shape of a CRD's field.
+func (t *Type) hasFieldLike(copied *schema.Field) bool { return t.matchScore(copied) > 0 }
 
 // scalarShapes has the shapes of OpenAPI's scalar types.
 var scalarShapes = map[Content]schema.Shape{
 	"string": schema.String, "integer": schema.Integer, "number": schema.Number, "boolean": schema.Boolean,
 }
 
-// weigh scores how well a type in a CRD matches what a Kubernetes field holds, such as "[]core.v1.Container". The score
-// is zero for another shape, and otherwise one, and one more for each field name that two objects share. An object of
-// which fewer than half the fields are shared counts as another shape.
-func (c Content) weigh(copied *schema.Type) int {
+// matchScore scores how well a type in a CRD matches what a Kubernetes field holds, such as "[]core.v1.Container". The
+// score is zero for another shape, and otherwise one, and one more for each field name that two objects share. An
+// object of which fewer than half the fields are shared counts as another shape.
+func (c Content) matchScore(copied *schema.Type) int {
 	if items, isList := strings.CutPrefix(string(c), string(ListOf)); isList && copied.Shape == schema.List {
-		return Content(items).weigh(copied.Elem)
+		return Content(items).matchScore(copied.Elem)
 	}
 	if values, isMap := strings.CutPrefix(string(c), string(MapOf)); isMap && copied.Shape == schema.Map {
-		return Content(values).weigh(copied.Elem)
+		return Content(values).matchScore(copied.Elem)
 	}
 
 	object := known().types[string(c)]
@@ -260,7 +271,7 @@ func (t *Type) releasesCopiedBy(object *schema.Type) kuberelease.Releases {
 	// missing has, for each field that the object lacks, the releases that have it.
 	var missing []kuberelease.Releases
 	for name, field := range t.Fields {
-		if copied := object.Field(name); copied != nil && t.weigh(copied) > 0 {
+		if copied := object.Field(name); copied != nil && t.hasFieldLike(copied) {
 			possible = possible.And(field.releases())
 		} else {
 			missing = append(missing, field.releases())

@@ -12,8 +12,8 @@ import (
 	"strings"
 )
 
-// isIgnoredFolder reports whether a folder of that name holds none of the provider's own code. Go passes over all but
-// vendor, which holds other people's.
+// isIgnoredFolder reports whether a folder of that name holds none of the provider's own code. A vendor folder holds
+// other people's code. Go itself ignores testdata, and folders whose names start with a dot or an underscore.
 func isIgnoredFolder(name string) bool {
 	return name == "vendor" || name == "testdata" || strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
 }

@@ -58,9 +58,9 @@ func ReadInputs(ctx context.Context, command string, in *tree.Tree) (*Inputs, er
 // outsideFolder matches a line of a go.mod or a go.work that takes a module from an absolute path.
 var outsideFolder = lazyregexp.New(`(?m)(?:=>|^\s*use|^)\s*"?(?:/[^/]|[A-Z]:[/\\])`)
 
-// Key hashes the files of a tree that the provider's build reads, so that two trees with the same key need only one
-// build. One of the two has to be the tree that the inputs were read from. The other then has the same Go files, and so
-// embeds by the same patterns.
+// Key hashes the files of a tree that the provider's build reads. Call it for the tree that i was read from, and for
+// another tree: if the keys are equal, one build serves both. i's go:embed patterns may not be those of the other tree,
+// but then its Go files differ, and so does its key.
 func (i *Inputs) Key(ctx context.Context, of *tree.Tree) (string, error) {
 	files, err := of.Identify(ctx, func(file git.Entry) bool { return mayBeCompiled(file) || isEmbedded(file.Path, i.embedded) })
 	if err != nil {

@@ -172,7 +172,7 @@ var dataSourceName = lazyregexp.New(`(?i)data_?source|^data_|^data[A-Z]|_data\.g
 // prefers code that declares at least half of the subject's fields, then code in the file that the hook reported for
 // the subject, then code that is named like its kind, and then that with the most fields.
 func (l *locator) bodyOf(subject schema.Key) *object {
-	subject = subject.Owner()
+	subject = subject.Owner() // A resource's identity is declared in the resource's code.
 	var fileWithCode *goFile
 	if declarations := l.provider.Declarations(subject); declarations != nil {
 		fileWithCode = l.files[declarations.File]
@@ -185,10 +185,13 @@ func (l *locator) bodyOf(subject schema.Key) *object {
 	var candidates []candidate
 	for _, roots := range l.rootsOf(subject, fileWithCode) {
 		c := candidate{object: l.objectAt(roots)}
+		// If no declaration was found, or only a builder that many resources share, the place where the search began is
+		// the better line to show.
 		if c.declaration.Node == nil || makesManySubjects(c.declaration) {
 			c.declaration = roots[0]
 		}
-		c.missing = lists.Count(fields, func(field *schema.Field) bool { return c.attributes[field.Name] == attribute{} })
+		var notFound attribute
+		c.missing = lists.Count(fields, func(field *schema.Field) bool { return c.attributes[field.Name] == notFound })
 		c.isWithCode = c.declaration.file == fileWithCode
 		c.isOfItsKind = looksLikeDataSource(c.declaration) == (subject.Kind == schema.KindDataSource)
 		candidates = append(candidates, c)

@@ -52,7 +52,7 @@ func (l *locator) mentionsIn(file *goFile) map[string][]mention {
 func (l *locator) rootsByName(file *goFile, name string) [][]code {
 	var roots [][]code
 	for _, found := range l.mentionsIn(file)[name] {
-		if registered := found.registered(); registered != nil {
+		if registered := found.codeRegisteredUnderName(); registered != nil {
 			roots = append(roots, registered)
 			continue
 		}
@@ -62,20 +62,21 @@ func (l *locator) rootsByName(file *goFile, name string) [][]code {
 			continue
 		}
 		roots = append(roots, l.schemasIn(file)...)
-		// Where no schema is found, the file as a whole is the best guess, and the name's own line stands for the subject.
+		// The whole file is always a candidate too, in case none of its schemas fits. The name comes first in it, so
+		// that its line stands for the subject.
 		roots = append(roots, append([]code{found.code}, l.declarationsIn(file)...))
 	}
 	return roots
 }
 
-// registered takes a string literal with a subject's name, and returns the expressions that the code around it
-// registers under that name, or nil. Those lead to the subject's schema. These are the ways:
+// codeRegisteredUnderName takes a string literal with a subject's name, and returns the expressions that the code
+// around it registers under that name, or nil. Those lead to the subject's schema. These are the ways:
 //
 //	"acme_queue": resourceQueue(),
 //	resources["acme_queue"] = resourceQueue()
 //	{TypeName: "acme_queue", Factory: resourceQueue}
 //	register("acme_queue", resourceQueue)
-func (m mention) registered() []code {
+func (m mention) codeRegisteredUnderName() []code {
 	parent := m.around[len(m.around)-1]
 	grandparent := m.around[max(len(m.around)-2, 0)]
 

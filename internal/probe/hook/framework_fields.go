@@ -153,7 +153,10 @@ func (p place) readDefault(source reflect.Value) {
 	switch {
 	case isNil(source):
 	case isFrameworkType(source):
-		response := ask(source, methodLike(source, "Default", ""), nil)
+		// The method is named after the attribute's type, as DefaultString is. Its request needs no fields set.
+		const anySuffix = ""
+		defaultMethod := methodLike(source, "Default", anySuffix)
+		response := ask(source, defaultMethod, nil)
 		if value := plainValue(field(response, "PlanValue")); value != nil {
 			p.field.Default = asJSON(value)
 		}

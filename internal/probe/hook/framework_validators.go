@@ -89,10 +89,11 @@ func (p place) readConflictOrNeed(name string, others []string) {
 	}
 }
 
-// readConfigValidator records which fields conflict or need each other by one of a subject's ConfigValidators, such as
-// resourcevalidator.ExactlyOneOf. One that it does not know marks the subject as having validation that only a probe
-// can show.
+// readConfigValidator reads one of a subject's ConfigValidators, such as resourcevalidator.ExactlyOneOf. It records
+// which fields the validator makes conflict, and which it requires. An unknown validator marks the subject as having
+// validation that only a probe can show.
 func (p place) readConfigValidator(validator reflect.Value) {
+	const inEveryConfig = "" // The need does not depend on any field being set.
 	paths := func() []string { return p.resolveAll(field(validator, "PathExpressions")) }
 
 	switch libraryTypeName(validator) {
@@ -103,9 +104,9 @@ func (p place) readConfigValidator(validator reflect.Value) {
 	case "ConflictingValidator":
 		addAtMostOne(p.subject, paths())
 	case "AtLeastOneOfValidator":
-		addAtLeastOne(p.subject, "", paths())
+		addAtLeastOne(p.subject, inEveryConfig, paths())
 	case "ExactlyOneOfValidator":
-		addAtLeastOne(p.subject, "", paths())
+		addAtLeastOne(p.subject, inEveryConfig, paths())
 		addAtMostOne(p.subject, paths())
 	case "RequiredTogetherValidator":
 		for _, path := range paths() {

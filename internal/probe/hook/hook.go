@@ -114,8 +114,16 @@ type visit struct {
 // the steps so far, to bound the search. A framework provider is known by its methods.
 func (p *providers) search(value reflect.Value, depth int) {
 	const maxDepth = 24
-	if isNil(value) || depth > maxDepth || p.markVisited(value) {
+	if isNil(value) || depth > maxDepth {
 		return
+	}
+	// Each pointer is followed once, so that the search does not go round in circles.
+	if value.Kind() == reflect.Pointer {
+		pointer := visit{value.Pointer(), value.Type()}
+		if p.isVisited[pointer] {
+			return
+		}
+		p.isVisited[pointer] = true
 	}
 
 	switch {
@@ -128,18 +136,6 @@ func (p *providers) search(value reflect.Value, depth int) {
 			p.search(inner, depth+1)
 		}
 	}
-}
-
-// markVisited notes that a pointer is being followed, and reports whether it has been before, so that the search for
-// providers does not go round in circles. It returns false for any value that is no pointer.
-func (p *providers) markVisited(value reflect.Value) bool {
-	if value.Kind() != reflect.Pointer {
-		return false
-	}
-	key := visit{value.Pointer(), value.Type()}
-	wasVisited := p.isVisited[key]
-	p.isVisited[key] = true
-	return wasVisited
 }
 
 // partsOf lists the values inside one, through which the search for a provider goes on: a pointer's target, a slice's

@@ -68,8 +68,9 @@ func upgraderVersions(upgraders reflect.Value) []int64 {
 
 // sdkTimeouts returns how long each of a resource's operations may take.
 func sdkTimeouts(resource reflect.Value) map[string]time.Duration {
-	// SDKv2 gives this time to an operation, unless the resource declares another. A function that takes no context
-	// is from before that, and is likely to have its limit in its own code.
+	// SDKv2 gives this time to an operation, unless the resource declares another. It does not enforce it on a
+	// WithoutTimeout function, but that still gets it from d.Timeout. A function of the older kind, which takes no
+	// context, is likely to have its limit in its own code, so it gets no fallback here.
 	const fallback = 20 * time.Minute
 
 	timeouts := map[string]time.Duration{}

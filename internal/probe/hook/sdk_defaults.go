@@ -107,7 +107,7 @@ func (r *reader) readSDKDefault(into *declared.Field, schema reflect.Value) {
 func findEnvironments(functions []defaultFunc, variables []string) {
 	for _, variable := range variables {
 		if _, isTaken := os.LookupEnv(variable); isTaken {
-			continue
+			continue // Trying it would destroy a value that this process was started with.
 		}
 		for _, source := range functions {
 			// Both values are a valid text, number and boolean, and the usual result can equal only one of them.
@@ -115,13 +115,13 @@ func findEnvironments(functions []defaultFunc, variables []string) {
 				source.field.Environment = append(source.field.Environment, variable)
 			}
 		}
-		os.Unsetenv(variable)
 	}
 }
 
-// changesWith sets an environment variable, and reports whether the DefaultFunc then gives another result than without
-// it, which shows that it reads that variable. The caller has to unset it.
+// changesWith reports whether the DefaultFunc gives another result while an environment variable has some value, which
+// shows that it reads that variable. The variable is unset again afterwards.
 func (d defaultFunc) changesWith(variable, value string) bool {
 	os.Setenv(variable, value)
+	defer os.Unsetenv(variable)
 	return d.result() != d.usual
 }
