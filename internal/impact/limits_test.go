@@ -25,6 +25,8 @@ func TestCodeBeyondTheLimitsIsRefusedWithItsLine(t *testing.T) {
 		"brackets":   {local(strings.Repeat("[", levels) + strings.Repeat("]", levels)), "main.tf:2: " + tooDeep},
 		"negations":  {local(strings.Repeat("!", levels) + "true"), "main.tf:2: " + tooDeep},
 		"branches":   {local(strings.Repeat("true ? 1 : ", levels) + "0"), "main.tf:2: " + tooDeep},
+		"remainders": {local(strings.Repeat("1 % ", levels) + "1"), "main.tf:2: " + tooDeep},
+		"equalities": {local(strings.Repeat("true == ", levels) + "true"), "main.tf:2: " + tooDeep},
 		"directives": {local(`"` + strings.Repeat("%{if true}", levels) + strings.Repeat("%{endif}", levels) + `"`), "main.tf:2: " + tooDeep},
 		"deep value": {chain(600, "[%s]"), "main.tf:503: the value of local.l501 cannot be worked out: " + tooDeep},
 		"huge value": {chain(8, "[%[1]s, %[1]s, %[1]s, %[1]s, %[1]s, %[1]s]"), "local.l8 cannot be worked out: it exceeds the limit of"},

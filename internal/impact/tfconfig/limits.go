@@ -49,8 +49,7 @@ type bracket struct {
 
 // pass updates the estimated depth of the syntax tree for the next token, so that code can be refused before it
 // overflows the stack. A bracket adds a level until it is closed. So does an operator, since a + b + c nests as (a + b)
-// + c, until a comma or a line break in braces ends its expression. The estimate is rough: it leaves out comparisons
-// and %.
+// + c, until a comma or a line break in braces ends its expression.
 func (g *depthGauge) pass(token hclsyntax.Token) {
 	innermost := &g.open[len(g.open)-1]
 
@@ -67,7 +66,9 @@ func (g *depthGauge) pass(token hclsyntax.Token) {
 			g.open = g.open[:len(g.open)-1]
 		}
 	case hclsyntax.TokenBang, hclsyntax.TokenQuestion, hclsyntax.TokenAnd, hclsyntax.TokenOr,
-		hclsyntax.TokenPlus, hclsyntax.TokenMinus, hclsyntax.TokenStar, hclsyntax.TokenSlash:
+		hclsyntax.TokenPlus, hclsyntax.TokenMinus, hclsyntax.TokenStar, hclsyntax.TokenSlash, hclsyntax.TokenPercent,
+		hclsyntax.TokenEqualOp, hclsyntax.TokenNotEqual,
+		hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq, hclsyntax.TokenGreaterThan, hclsyntax.TokenGreaterThanEq:
 		g.depth++
 	case hclsyntax.TokenComma:
 		g.depth = innermost.outerDepth + 1
