@@ -28,14 +28,14 @@ func (k *kubeMatcher) askAPIServer(objects []*kubeObject) (problems []error) {
 		switch {
 		case isServed(oldVersion):
 			isRefused := k.judgeChangesToCRD(object, crd.Key, newVersion)
-			if !isRefused && !object.isReference {
+			if !isRefused && !object.namesOnlyItsKind {
 				trials = append(trials, &trial{object: object, oldVersion: oldVersion, newVersion: newVersion})
 			}
 		case isServed(newVersion):
 			if crd != nil {
 				k.leaveChangesToCRDUndecided(object, crd.Key)
 			}
-			if !object.isReference {
+			if !object.namesOnlyItsKind {
 				trials = append(trials, &trial{object: object, newVersion: newVersion})
 			}
 		}
@@ -158,14 +158,16 @@ func isVersionOf(subject schema.Key, kind schema.GroupVersionKind) bool {
 func (k *kubeMatcher) judgeTrial(tried *trial) {
 	object := tried.object
 	isOnlyInNewRelease := tried.oldVersion == nil
+	// Made-up values hide faults. They are normally reported by leaving changes undecided, as below. But a version that
+	// only the new release serves has no changes, so the manifest itself is listed as a gap.
 	if isOnlyInNewRelease && object.isIncomplete() {
 		k.partlyValidated = append(k.partlyValidated, object.Site)
 	}
 
 	unknowns := k.unknownFieldsOf(object)
-	for _, change := range k.changesReaching[object.Key.Name] {
-		if field, isFound := k.decidingField(change, unknowns); isFound {
-			k.leaveUndecidedDueTo(change, object.incomplete, field.Site)
+	for _, change := range k.changesForUsersOf[object.Key.Name] {
+		if field, isFound := k.findDecidingUnknown(change, unknowns); isFound {
+			k.leaveUndecidedDueTo(change, object.whyIncomplete, field.Site)
 		}
 	}
 
@@ -186,25 +188,27 @@ func (k *kubeMatcher) judgeTrial(tried *trial) {
 
 		switch {
 		case !mayVanish:
-			k.addObjection(object, part.Site, path, objection, k.doubtAbout(objection, change, object))
+			k.addObjection(object, part.Site, path, objection, k.doubtIfPatchMayMend(objection, change, object))
 		case change != nil:
-			k.leaveUndecidedDueTo(change, object.incomplete, part.Site)
+			k.leaveUndecidedDueTo(change, object.whyIncomplete, part.Site)
 		}
 	}
 }
 
 // noteOldFaults records, for the report's gaps, the fields of a manifest that the API server refuses or drops under
 // both releases. They are no hits, but someone who has just changed an apiVersion to one that both releases serve has
-// to hear of them. A fault is left out if rendering the manifest, or a patch, may mend it.
-func (k *kubeMatcher) noteOldFaults(tried *trial, objections []schema.Objection, unknowns []unknownField) {
+// to hear of them. A fault is left out if rendering the manifest, or a patch, may mend it. underNew are the server's
+// objections under the new release, and unknowns are the fields that placeholders or patches fill in.
+func (k *kubeMatcher) noteOldFaults(tried *trial, underNew []schema.Objection, unknowns []unknownField) {
 	object := tried.object
-	for _, objection := range objections {
+	var noChange *finding.Finding // No change explains a fault that both releases have.
+	for _, objection := range underNew {
 		if !slices.Contains(tried.underOld, objection) {
 			continue
 		}
 		part, path := locate(objection.Path, object.Arguments(), tried.newVersion.Type)
-		mayVanish := object.isIncomplete() && k.mayVanishWhenRendered(objection, part, nil, unknowns)
-		if !mayVanish && k.doubtAbout(objection, nil, object) == noDoubt {
+		mayVanish := object.isIncomplete() && k.mayVanishWhenRendered(objection, part, noChange, unknowns)
+		if !mayVanish && k.doubtIfPatchMayMend(objection, noChange, object) == noDoubt {
 			k.oldFaults = append(k.oldFaults, finding.FieldAt{Path: path, File: part.File, Line: part.Line})
 		}
 	}
@@ -235,8 +239,9 @@ func (k *kubeMatcher) mayVanishWhenRendered(
 		// Made-up items may equal one another, and any made-up value may be behind an unexplained objection.
 		return holdsUnknown(part)
 	}
-	_, isFound := k.decidingField(change, unknowns)
-	return isFound
+	// The objection may be due to a made-up value, if the changed validation reads one.
+	_, readsUnknown := k.findDecidingUnknown(change, unknowns)
+	return readsUnknown
 }
 
 // holdsUnknown reports whether a value, or anything inside it, is unknown.
@@ -248,8 +253,8 @@ func holdsUnknown(value *usage.Value) bool {
 // server refuses an object for another reason and so skips its CEL rules, which leaves it unknown whether the
 // object would pass them.
 func (m *matcher) leaveValidationRulesUndecided(kind schema.Key) {
-	for _, change := range m.changesReaching[kind.Name] {
-		if criterionOf(change) == finding.ByValidator || m.demandOf(change) != nil {
+	for _, change := range m.changesForUsersOf[kind.Name] {
+		if criterionOf(change) == finding.ByValidator || m.celRuleRequiring(change) != nil {
 			m.undecided[change] = finding.CELNotRun
 		}
 	}

@@ -32,7 +32,7 @@ type argumentWalk struct {
 // resource that Pulumi only looks up.
 func (m *matcher) judgeArguments(object *usage.Object) {
 	// Working out the arguments takes time, and most objects are near no change.
-	if len(m.changesReaching[object.Key.Name]) == 0 {
+	if len(m.changesForUsersOf[object.Key.Name]) == 0 {
 		return
 	}
 

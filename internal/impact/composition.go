@@ -41,7 +41,7 @@ func (u *userFiles) readComposition(m manifest.Manifest) {
 	// The Composition names only the composite's apiVersion and kind, so that object sets nothing and is not validated.
 	compositeType := spec.Get("compositeTypeRef").Open()
 	c.composite = u.addManifest(m.Embedded(compositeType, m.Address()))
-	c.composite.isReference = true
+	c.composite.namesOnlyItsKind = true
 	c.composite.Arguments = func() *usage.Value { return &usage.Value{Form: usage.Null} }
 
 	c.readTemplates(spec)
@@ -77,10 +77,12 @@ func (c *composition) readUnknownStep(step document.Node) {
 	site := siteInManifest(c.manifest, step.Value)
 	c.addOpaqueFragment(site, c.composite.kinds())
 	for _, resource := range c.resources {
-		c.leaveToLaterPatch(resource, resource.Arguments(), nil, site)
+		var wholeManifest fieldPath
+		c.markAsOpenToPatch(resource, resource.Arguments(), wholeManifest, site)
 	}
 	c.resources = nil // A further such step need not mark them again.
 
+	// The search records a fragment for each manifest, template or patch that it finds in the input.
 	fragmentsBefore := len(c.kube.fragments)
 	for _, member := range step.Get("input").Open().Members {
 		c.searchMember(c.manifest, member)
@@ -144,7 +146,7 @@ func (c *composition) readTemplate(template document.Node, position string, patc
 func (c *composition) addResource(base document.Node, name string) *kubeObject {
 	resource := c.addManifest(c.manifest.Embedded(base, name))
 	resource.Via = cmp.Or(resource.Via, "the Composition "+text.AsCode(c.manifest.Address()))
-	resource.incomplete = finding.NotRendered
+	resource.whyIncomplete = finding.NotRendered
 	c.resources = append(c.resources, resource)
 
 	// A base may hold another manifest. Patches can reach into that, so what it sets is not known.
@@ -240,16 +242,16 @@ func (c *composition) setPatchedField(resource *kubeObject, path fieldPath, patc
 			field.Form = usage.Unknown
 			field.Doubt = patched.Doubt
 		case usage.Record, usage.List:
-			c.leaveToLaterPatch(resource, field, path, patched.Site)
+			c.markAsOpenToPatch(resource, field, path, patched.Site)
 		}
 	}
 }
 
-// leaveToLaterPatch notes that a patch or a function at site may merge anything into a part of a composed resource's
+// markAsOpenToPatch notes that a patch or a function at site may merge anything into a part of a composed resource's
 // manifest. A field that the part lacks then no longer counts as left out, and the changes inside the part will be
 // undecided. What the manifest itself sets there is still checked. path leads to the part, and is nil for the whole.
-func (c *composition) leaveToLaterPatch(resource *kubeObject, part *usage.Value, path fieldPath, site usage.Site) {
-	markAsPartial(part)
+func (c *composition) markAsOpenToPatch(resource *kubeObject, part *usage.Value, path fieldPath, site usage.Site) {
+	markPartialAtEveryDepth(part)
 	patch := patchOfField(site, path, patchedValue(site))
 	c.addFragment(fragment{Site: site, why: finding.NotRendered, kinds: resource.kinds(), value: patch})
 }

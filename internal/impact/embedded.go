@@ -52,11 +52,12 @@ func (u *userFiles) addPossibleObject(site usage.Site, root document.Node, why f
 	kind := root.Get("kind")
 	namesKind := apiVersion.Exists() || kind.Exists()
 
-	value := usage.FromDocument(root.Value, site.Address, overrideInManifest)
+	value := usage.FromDocument(root.Value, site.Address, placeholdersAsUnknown)
 	if !namesKind {
-		markAsPartial(value)
+		markPartialAtEveryDepth(value)
 	}
-	u.addFragment(fragment{Site: site, why: why, kinds: patternOf(apiVersion.Text(), kind.Text()), value: value, declaresObject: namesKind})
+	kinds := patternOf(apiVersion.Text(), kind.Text())
+	u.addFragment(fragment{Site: site, why: why, kinds: kinds, value: value, declaresObject: namesKind})
 }
 
 // searchInside looks for manifests and patches that a document holds, as data or as text. A chart's values may list

@@ -55,13 +55,13 @@ type fieldUse struct {
 // change to the value at its end is undecided, since the files do not show what becomes of that value.
 func (k *kubeMatcher) judgeFieldUse(use fieldUse) {
 	key := use.object.Key
-	if len(k.changesReaching[key.Name]) == 0 {
+	if len(k.changesForUsersOf[key.Name]) == 0 {
 		return
 	}
 
 	walk := k.startWalk(key, schema.Body)
 	for i, step := range use.path {
-		body := walk.open()
+		body := walk.resolveType()
 		// An item of a list and a key of a map add nothing to a finding's path.
 		isIntoElement := body.Elem != nil && (isItemStep(step) || !body.IsSequence())
 		if isIntoElement {
@@ -92,7 +92,7 @@ func (k *kubeMatcher) judgeFieldUse(use fieldUse) {
 // next step. Another change to the last field is undecided, since the value that is copied is not known.
 func (k *kubeMatcher) judgeStepOfPath(change *finding.Finding, use fieldUse, rest fieldPath) {
 	switch {
-	case losesName(change), len(rest) > 0 && k.breaksStep(change, rest[0]):
+	case removesOrRenames(change), len(rest) > 0 && k.breaksStep(change, rest[0]):
 		k.addHit(change, use.object.Object, use.Site, use.use, noDoubt)
 	case len(rest) == 0 && concernsUse(change, use.use):
 		k.leaveUndecidedDueTo(change, finding.NotRendered, use.Site)

@@ -147,8 +147,9 @@ func (m *matcher) edit(config *tfconfig.Config, limits tffix.Limits) []tffix.Edi
 }
 
 // markFixed merges the hits from before and after the edits of --fix into one list for the report. An earlier hit is
-// marked as fixed unless the same change still hits the lines that its own line has become. All get their lines in the
-// files as the user will find them: the edited ones, or the old ones after a dry run. edited has the files by path.
+// marked as fixed unless the same change still hits the lines that its own line has become. Lines are those of the
+// edited files, which edited has by path. A dry run writes no file, so there each hit that existed before keeps its old
+// line.
 func markFixed(before, after []finding.Finding, edited map[string]tffix.Edited, isDryRun bool) []finding.Finding {
 	type changeInFile struct {
 		rule  finding.RuleID
@@ -179,8 +180,9 @@ func markFixed(before, after []finding.Finding, edited map[string]tffix.Edited, 
 			continue
 		}
 
-		// No edit mends the read of a field that was removed without a successor. Its hit may still vanish, if an edit
-		// nearby makes the read look like a fallback for the old release.
+		// No edit mends the read of a field that was removed without a successor, so that never counts as fixed. Its
+		// hit may still vanish: once --fix has edited x.a in try(x.a, x.removed), the read of x.removed may look as if
+		// only the old release needed it.
 		isBeyondEdits := hit.Hit.Use == finding.Reads && hit.Rule.Is(finding.Gone) && hit.NewName() == "" && !hit.Change.IsReplacementStated
 		hit.Hit.IsFixed = !isBeyondEdits
 		if !isDryRun {

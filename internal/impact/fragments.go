@@ -92,12 +92,12 @@ func (u *userFiles) addOpaqueFragment(site usage.Site, kinds kindPattern) {
 	u.addFragment(fragment{Site: site, why: finding.NotRendered, kinds: kinds})
 }
 
-// markAsPartial notes that a patch may merge more into each object and list in a value, at every depth. A field that
-// such an object lacks then does not count as left out.
-func markAsPartial(value *usage.Value) {
+// markPartialAtEveryDepth notes that a patch may merge more into each object and list in a value, at every depth. A
+// field that such an object lacks then does not count as left out.
+func markPartialAtEveryDepth(value *usage.Value) {
 	value.Partial = value.Form == usage.Record || value.Form == usage.List
 	for _, part := range value.Parts() {
-		markAsPartial(part)
+		markPartialAtEveryDepth(part)
 	}
 }
 
@@ -141,23 +141,24 @@ func (k *kubeMatcher) changesTouchedIn(f fragment, kinds []changedKind) []*findi
 	return touched
 }
 
-// changedKinds lists the old schema's Kubernetes kinds that any change reaches, sorted by name, so that patches and
-// templates are tried only against those. Each comes with the changes to it as a whole. A change to a CRD counts as one
-// for its kind in every version.
+// changedKinds lists, sorted by name, the old schema's Kubernetes kinds whose users any change concerns, so that
+// patches and templates are tried only against those. Each comes with the changes that are not to any one field of it,
+// such as its removal.
 func (k *kubeMatcher) changedKinds() []changedKind {
 	toWhole := map[schema.GroupVersionKind][]*finding.Finding{}
-	for name := range k.changesReaching {
+	for name := range k.changesForUsersOf {
 		crd := schema.Key{Kind: schema.KindCRD, Name: name}
-		kind := kindNamed(name)
-
 		if subject := k.Old.Find(crd); subject != nil {
+			// Every change to a CRD itself, such as a new scope, concerns its whole kind in every version.
 			for _, version := range subject.CRD.Versions {
 				ofVersion := subject.CRD.KindAt(version)
-				toWhole[ofVersion] = append(toWhole[ofVersion], k.changesReaching[name]...)
+				toWhole[ofVersion] = append(toWhole[ofVersion], k.changesForUsersOf[name]...)
 			}
 		} else if strings.Contains(name, "/") {
 			// Only the name of a kind, such as batch/v1/Job, has a slash. The others are those of shared types.
-			toWhole[kind] = append(toWhole[kind], k.changesAt[finding.Place{Subject: keyOfKind(kind)}]...)
+			kind := kindNamed(name)
+			wholeKind := finding.Place{Subject: keyOfKind(kind)}
+			toWhole[kind] = append(toWhole[kind], k.changesAt[wholeKind]...)
 		}
 	}
 
@@ -170,16 +171,18 @@ func (k *kubeMatcher) changedKinds() []changedKind {
 }
 
 // changesTouchedBy returns the changes that would concern a patch or a template if it were of the given kind. If its
-// fields are not known, those are all that reach the kind. Otherwise they are the ones that would hit a manifest with
-// those fields and, if it makes an object of its own, those to the kind as a whole.
+// fields are not known, every change to the kind or to any of its fields would. Otherwise it returns the changes that
+// would hit a manifest with those fields. If the fragment makes an object of its own, it adds the changes to the kind
+// as a whole.
 func (k *kubeMatcher) changesTouchedBy(f fragment, kind changedKind) []*finding.Finding {
 	if f.isOpaque() {
-		return slices.Concat(kind.toWhole, k.changesReaching[kind.String()])
+		return slices.Concat(kind.toWhole, k.changesForUsersOf[kind.String()])
 	}
 
 	// A CEL rule on the whole object may read any field that the fragment sets.
 	touched := lists.Filter(kind.toWhole, func(change *finding.Finding) bool {
-		return f.declaresObject || criterionOf(change) == finding.ByValidator
+		isToCELRule := criterionOf(change) == finding.ByValidator
+		return f.declaresObject || isToCELRule
 	})
 
 	// The fragment is tried as if it were an object, and its hits are then taken back.

@@ -15,7 +15,7 @@ import (
 func (m *matcher) changesWithin(places []finding.Place, oldType *schema.Type) []*finding.Finding {
 	isTypeInside := m.namedTypesIn(oldType)
 
-	return lists.Filter(m.changesReaching[places[0].Subject.Name], func(change *finding.Finding) bool {
+	return lists.Filter(m.changesForUsersOf[places[0].Subject.Name], func(change *finding.Finding) bool {
 		holdsChange := func(place finding.Place) bool { return isChangeInside(change, place) }
 		return isTypeInside[change.Subject] || slices.ContainsFunc(places, holdsChange)
 	})

@@ -228,20 +228,21 @@ func (u *userFiles) addPatch(site usage.Site, target kindPattern, patch document
 	case isPatchOperation(patch):
 		u.addPatchOperation(site, target, patch)
 	default:
-		// Only the top level is marked as partial. An object further in may be new to the target, so a required field
-		// that it lacks counts as left out. If the patch may apply to any kind, that would touch far too many changes.
-		value := usage.FromDocument(patch.Value, site.Address, overrideInManifest)
+		// The target has the top-level fields that the patch lacks, so that level is partial. An object further in may
+		// be new to the target, so a required field that it lacks counts as left out.
+		value := usage.FromDocument(patch.Value, site.Address, placeholdersAsUnknown)
 		value.Partial = true
+		// With no kind to go by, that would touch newly required fields in every kind, so no field counts as left out.
 		if target.Kind == wildcard {
-			markAsPartial(value)
+			markPartialAtEveryDepth(value)
 		}
 		u.addPatchValue(site, target, value)
 	}
 }
 
-// addPatchValue records the fields (value) that a kustomize patch or replacement sets in the target's kinds. As a
-// fragment, it leaves changes to those fields undecided. As a patch, it makes a hit on a manifest uncertain if it may
-// mend that.
+// addPatchValue records the fields (value) that a kustomize patch or replacement sets in the target's kinds. They go
+// into two lists. The list of fragments leaves changes to those fields undecided. The list of patches makes a hit on
+// another manifest uncertain, where the patch may mend the offending field.
 func (u *userFiles) addPatchValue(site usage.Site, target kindPattern, value *usage.Value) {
 	patch := fragment{Site: site, why: finding.NotRendered, kinds: target, value: value}
 	u.addFragment(patch)
@@ -269,7 +270,7 @@ func (u *userFiles) addPatchOperation(site usage.Site, target kindPattern, opera
 	// A move or a copy sets an unknown value. A removal has none, which is read as null.
 	value := patchedValue(site)
 	if written.Exists() || operation.Get("op").Text() == "remove" {
-		value = usage.FromDocument(written.Value, site.Address, overrideInManifest)
+		value = usage.FromDocument(written.Value, site.Address, placeholdersAsUnknown)
 	}
 	u.addPatchValue(site, target, patchOfField(site, splitJSONPointer(pointer), value))
 }

@@ -28,13 +28,14 @@ type kubeUsage struct {
 type kubeObject struct {
 	*usage.Object
 	manifest manifest.Manifest
-	// isReference says that the files only name the object's apiVersion and kind, as an entry of managedFields does.
-	isReference bool
+	// namesOnlyItsKind says that the files only name the object's apiVersion and kind, as an entry of managedFields
+	// does.
+	namesOnlyItsKind bool
 	// isPatch says that a kustomization applies the manifest to another.
 	isPatch bool
-	// incomplete says why the manifest is not yet what the API server gets: it has placeholders, or patches apply.
+	// whyIncomplete says why the manifest is not yet what the API server gets: it has placeholders, or patches apply.
 	// Its Arguments then have unknown or partial values. It is 0 for a manifest that is complete.
-	incomplete finding.Indecision
+	whyIncomplete finding.Indecision
 }
 
 // kinds returns the object's kind as a pattern, which has a wildcard wherever the manifest has a placeholder.
@@ -44,7 +45,7 @@ func (o *kubeObject) kinds() kindPattern {
 
 // isIncomplete reports whether the manifest has placeholders or is subject to patches, so that it is not yet what the
 // API server gets.
-func (o *kubeObject) isIncomplete() bool { return o.incomplete != 0 }
+func (o *kubeObject) isIncomplete() bool { return o.whyIncomplete != 0 }
 
 // mayBeKubernetesFile reports whether a file in a folder is worth reading for Kubernetes objects, going by its name.
 func mayBeKubernetesFile(name string) bool {
@@ -95,18 +96,18 @@ func (u *userFiles) readManifests(files []source.File) {
 // with it, if any. A Helm template of a kind that either release has is a problem, since its values are not known until
 // it is rendered.
 func (u *userFiles) readManifest(m manifest.Manifest, patchTargets []kindPattern) {
-	action, isTemplate := findTemplateAction(m.Root)
-	key := keyOfKind(m.Kind)
-	if isTemplate && (u.old.Part(key, schema.Body) != nil || serves(u.upgraded, key)) {
-		u.Problems = append(u.Problems, m.Errorf(action, "%s", manifest.LooksLikeTemplate))
+	templateCode, isTemplate := findTemplateAction(m.Root) // That is code such as {{ .Values.size }}.
+	if isTemplate && u.isCheckedKind(keyOfKind(m.Kind)) {
+		u.Problems = append(u.Problems, m.Errorf(templateCode, "%s", manifest.LooksLikeTemplate))
 		return
 	}
 
 	object := u.addManifest(m)
 	if len(patchTargets) > 0 {
+		// A patch is only a part of an object. The API server gets it once kustomize has merged it into its target.
 		object.isPatch = true
-		object.incomplete = finding.NotRendered
-		markAsPartial(object.Arguments())
+		object.whyIncomplete = finding.NotRendered
+		markPartialAtEveryDepth(object.Arguments())
 		u.addPatches(object.Site, patchTargets, m.Root)
 	}
 
@@ -120,17 +121,23 @@ func (u *userFiles) readManifest(m manifest.Manifest, patchTargets []kindPattern
 	}
 }
 
+// isCheckedKind reports whether the manifests of a Kubernetes kind are checked. They are if the old release declares
+// the kind, so that it may have changes, or if the new release serves it, so that they can be validated.
+func (u *userFiles) isCheckedKind(kind schema.Key) bool {
+	return u.old.Part(kind, schema.Body) != nil || serves(u.upgraded, kind)
+}
+
 // addManifest adds the object for a Kubernetes manifest, and returns it. Its values are converted only on demand.
 // If its apiVersion or its kind has a placeholder, it is also added as a fragment of each kind that it may turn out to be.
 func (u *userFiles) addManifest(m manifest.Manifest) *kubeObject {
-	object := &kubeObject{manifest: m, isReference: !m.Root.Exists()}
+	object := &kubeObject{manifest: m, namesOnlyItsKind: !m.Root.Exists()}
 	site := siteInManifest(m, m.Head())
 
 	// What has reached a cluster has had its placeholders filled in, so anything there that looks like one is plain text.
 	var override usage.Override
 	if mayHavePlaceholder(m.Root.Raw) && m.Via == "" && !m.IsExported() {
-		object.incomplete = finding.HasPlaceholder
-		override = overrideInManifest
+		object.whyIncomplete = finding.HasPlaceholder
+		override = placeholdersAsUnknown
 	}
 
 	arguments := sync.OnceValue(func() *usage.Value {

@@ -21,9 +21,9 @@ type matcher struct {
 	changes []*finding.Finding
 	// changesAt has them by their place, and changesInside by the place that holds theirs.
 	changesAt, changesInside map[finding.Place][]*finding.Finding
-	// changesReaching has them by the name of each subject whose users they reach:
+	// changesForUsersOf has them by the name of each subject whose users they reach:
 	// their own subject and, for a change to a shared type, each subject that uses the type.
-	changesReaching map[string][]*finding.Finding
+	changesForUsersOf map[string][]*finding.Finding
 	// formerKeys has the old key of each renamed subject, by its new one.
 	formerKeys map[schema.Key]schema.Key
 
@@ -45,14 +45,14 @@ type matcher struct {
 // that can concern a user: the breaking and risky ones, and deprecations. It keeps pointers into the given slice.
 func newMatcher(before, after *schema.Schema, findings []finding.Finding) *matcher {
 	m := &matcher{
-		Upgrade:         diff.NewUpgrade(before, after, findings),
-		changesAt:       map[finding.Place][]*finding.Finding{},
-		changesInside:   map[finding.Place][]*finding.Finding{},
-		changesReaching: map[string][]*finding.Finding{},
-		formerKeys:      map[schema.Key]schema.Key{},
-		isMigratedIn:    map[string]bool{},
-		undecidedAt:     map[reasonForChange]usage.Site{},
-		undecided:       map[*finding.Finding]finding.Indecision{},
+		Upgrade:           diff.NewUpgrade(before, after, findings),
+		changesAt:         map[finding.Place][]*finding.Finding{},
+		changesInside:     map[finding.Place][]*finding.Finding{},
+		changesForUsersOf: map[string][]*finding.Finding{},
+		formerKeys:        map[schema.Key]schema.Key{},
+		isMigratedIn:      map[string]bool{},
+		undecidedAt:       map[reasonForChange]usage.Site{},
+		undecided:         map[*finding.Finding]finding.Indecision{},
 	}
 	for i := range findings {
 		change := &findings[i]
@@ -77,9 +77,9 @@ func (m *matcher) index(change *finding.Finding) {
 		m.formerKeys[m.Successor(change.Place).Subject] = change.Subject
 	}
 
-	m.changesReaching[change.Subject.Name] = append(m.changesReaching[change.Subject.Name], change)
+	m.changesForUsersOf[change.Subject.Name] = append(m.changesForUsersOf[change.Subject.Name], change)
 	for _, subject := range change.UsedBy {
-		m.changesReaching[subject] = append(m.changesReaching[subject], change)
+		m.changesForUsersOf[subject] = append(m.changesForUsersOf[subject], change)
 	}
 }
 
@@ -169,7 +169,7 @@ func (m *matcher) changesToWhole(object *usage.Object) []*finding.Finding {
 	if object.Arguments != nil {
 		return m.changesAt[finding.Place{Subject: object.Key}]
 	}
-	return lists.Filter(m.changesReaching[object.Key.Name], func(change *finding.Finding) bool {
+	return lists.Filter(m.changesForUsersOf[object.Key.Name], func(change *finding.Finding) bool {
 		return change.Subject == object.Key
 	})
 }

@@ -48,11 +48,12 @@ func versionless(name string) schema.GroupVersionKind {
 // isOnlyNew reports whether the new release serves a kind in its version, and the old one does not.
 func (m *matcher) isOnlyNew(kind schema.Key) bool { return !serves(m.Old, kind) && serves(m.New, kind) }
 
-// judgeKindsOnlyInNewSpec records a hit for each field that the new OpenAPI spec lacks, in the objects that only it
-// serves. A spec does not hold the server's validation, so their values stay unchecked.
+// judgeKindsOnlyInNewSpec checks the objects whose kind and version the new OpenAPI spec serves and the old one does
+// not. Each field that the new spec does not declare is a hit. A spec does not hold the server's validation, so the
+// values stay unchecked, and the object is listed as only partly validated.
 func (k *kubeMatcher) judgeKindsOnlyInNewSpec(objects []*kubeObject) {
 	for _, object := range objects {
-		if !object.isReference && k.isOnlyNew(object.Key) {
+		if !object.namesOnlyItsKind && k.isOnlyNew(object.Key) {
 			k.judgeFieldNames(object, object.Arguments(), k.New.Part(object.Key, schema.Body), finding.Path{})
 			k.partlyValidated = append(k.partlyValidated, object.Site)
 		}
@@ -90,9 +91,10 @@ func (k *kubeMatcher) judgeFieldNames(object *kubeObject, value *usage.Value, ne
 
 // addGapsInValidation adds three gaps to the report on a user's Kubernetes files: the objects that only the new release
 // serves and that were not validated in full, the objects in a version that neither release serves, and the fields that
-// both releases refuse or drop. It counts the first two for the report's headline.
+// both releases refuse or drop. It counts the first two for the report's headline. files.NotFollowed is the list of
+// gaps.
 func (k *kubeMatcher) addGapsInValidation(files *userFiles) {
-	// A patch or a template is never validated. One whose kind has a wildcard names no subject, and is not counted.
+	// A patch or a template is never validated. No release serves a kind with a wildcard, so isOnlyNew skips those.
 	for _, f := range files.kube.fragments {
 		if k.isOnlyNew(keyOfKind(schema.GroupVersionKind(f.kinds))) {
 			k.partlyValidated = append(k.partlyValidated, f.Site)
@@ -103,7 +105,7 @@ func (k *kubeMatcher) addGapsInValidation(files *userFiles) {
 		files.unvalidated += len(places)
 	}
 
-	manifests := lists.Reject(files.kube.objects, func(object *kubeObject) bool { return object.isReference })
+	manifests := lists.Reject(files.kube.objects, func(object *kubeObject) bool { return object.namesOnlyItsKind })
 	for _, same := range lists.Groups(manifests, func(object *kubeObject) schema.Key { return object.Key }) {
 		if k.isServedByNeither(same[0].manifest.Kind) {
 			places := placesOf(lists.Map(same, func(object *kubeObject) usage.Site { return object.Site }))

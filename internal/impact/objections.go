@@ -134,7 +134,7 @@ func (m *matcher) bestExplanation(objection schema.Objection, at finding.Place) 
 	rules := finding.RulesBehind(objection.Kind)
 
 	var explanations []explanation
-	for _, change := range m.changesReaching[at.Subject.Name] {
+	for _, change := range m.changesForUsersOf[at.Subject.Name] {
 		rank := slices.Index(rules, change.Rule)
 		if rank < 0 {
 			continue

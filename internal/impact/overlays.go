@@ -13,10 +13,10 @@ import (
 // doubtOverlay is the doubt about a hit on a base that a patch may mend.
 const doubtOverlay text.Rich = "a patch may change the field"
 
-// doubtAbout returns the reason why a hit on a manifest that the API server objects to is uncertain, or noDoubt. It is
-// uncertain if a kustomize patch may mend the field. Which overlays are deployed is not known, and one may lack the
-// patch, so the objection remains a hit. change is the one that explains it, or nil.
-func (k *kubeMatcher) doubtAbout(objection schema.Objection, change *finding.Finding, object *kubeObject) text.Rich {
+// doubtIfPatchMayMend returns the reason why a hit on a manifest that the API server objects to is uncertain, or
+// noDoubt. It is uncertain if a kustomize patch may mend the field. Which overlays are deployed is not known, and one
+// may lack the patch, so the objection remains a hit. change is the one that explains it, or nil.
+func (k *kubeMatcher) doubtIfPatchMayMend(objection schema.Objection, change *finding.Finding, object *kubeObject) text.Rich {
 	// kustomize patches no other patch, nothing inside a record such as a Helm release (Via), and no cluster's export.
 	isBase := !object.isPatch && object.Via == "" && !object.manifest.IsExported()
 	mayMendObject := func(patch fragment) bool {
@@ -44,9 +44,12 @@ func (k *kubeMatcher) mayMend(patch *usage.Value, objection schema.Objection, ch
 	}
 
 	// An object is refused as a whole by a CEL rule, which reads only some of its fields.
-	_, condition := k.conditionOf(change)
+	_, ruleText := k.validationTextOf(change)
+	mayReadAnyField := ruleText == "" // There is no text to rule a field out.
 	for name := range part.Members {
-		if condition == "" || mayRead(condition, []string{name}) || slices.Contains(change.Path.Names(), name) {
+		// The changed field may lie below the refused object, as one that the rule now requires does.
+		mayLeadToChangedField := slices.Contains(change.Path.Names(), name)
+		if mayReadAnyField || mayRead(ruleText, []string{name}) || mayLeadToChangedField {
 			return true
 		}
 	}

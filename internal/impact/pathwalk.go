@@ -20,16 +20,18 @@ func (m *matcher) startWalk(subject schema.Key, role schema.Role) *pathWalk {
 	return &pathWalk{matcher: m, oldType: m.Old.Part(subject, role), places: []finding.Place{{Subject: subject}}}
 }
 
-// open prepares a step into the current value, and returns its type with any name resolved. Findings inside a named type
-// are filed under that type, so the walk gains a place there.
-func (w *pathWalk) open() *schema.Type {
+// resolveType returns the type of the value that the walk has reached, and is called before each step into that value.
+// For a reference to a shared type, it returns that type's definition in the old schema. Changes to a shared type's
+// fields are listed under the type, and not under the resource that uses it. So the type is added to w.places, where
+// the later steps look changes up.
+func (w *pathWalk) resolveType() *schema.Type {
 	if w.oldType != nil && w.oldType.Shape == schema.Named {
 		w.places = append(w.places, finding.Place{Subject: schema.TypeKey(w.oldType.Ref.Name)})
 	}
 	return w.matcher.Old.Body(w.oldType)
 }
 
-// enterField steps into a field of the value that was opened, and returns the changes to that field.
+// enterField steps into a field of the value whose type was just resolved, and returns the changes to that field.
 func (w *pathWalk) enterField(name string, field *schema.Field) []*finding.Finding {
 	for i, place := range w.places {
 		w.places[i] = place.In(name)

@@ -24,7 +24,9 @@ var placeholder = lazyregexp.New(`\$\{[A-Za-z_]|\$\([A-Za-z_][\w.]*\)|\$[A-Z_][A
 // encryptedPrefix begins a value that SOPS has encrypted, and that is decrypted before the manifest is applied.
 const encryptedPrefix = "ENC["
 
-// hasPlaceholder reports whether a string has a placeholder. "$$" is the escape for a dollar, so $${APP} is none.
+// hasPlaceholder reports whether another program fills in a string before its manifest is applied. That is so if it has
+// ${APP}, $APP, $(APP) or {{ .Values.app }}, or if SOPS has encrypted it. "$$" is the escape for a dollar, so $${APP}
+// is plain text.
 func hasPlaceholder(written string) bool {
 	if strings.HasPrefix(written, encryptedPrefix) {
 		return true
@@ -37,9 +39,9 @@ func mayHavePlaceholder(raw []byte) bool {
 	return bytes.IndexByte(raw, '$') >= 0 || bytes.Contains(raw, []byte("{{")) || bytes.Contains(raw, []byte(encryptedPrefix))
 }
 
-// overrideInManifest is the usage.Override for a manifest that is not yet rendered. A string with a placeholder is
+// placeholdersAsUnknown is the usage.Override for a manifest that is not yet rendered. A string with a placeholder is
 // unknown. So is an object with a placeholder in a key, or with a template's action, which YAML reads as an empty key.
-func overrideInManifest(part document.Node) *usage.Value {
+func placeholdersAsUnknown(part document.Node) *usage.Value {
 	hasUnknownKey := slices.ContainsFunc(part.Members, func(member document.Node) bool {
 		return member.Name == "" || hasPlaceholder(member.Name)
 	})

@@ -116,17 +116,17 @@ func (r pulumiReader) readDocument(file source.File, root document.Node) {
 		}
 		r.readConfig(config)
 		if root.Get("environment").Exists() {
-			r.BlindSpots = append(r.BlindSpots, usage.BlindSpot{Why: finding.ConfiguredElsewhere, CouldTouch: r.isToSettings})
+			r.BlindSpots = append(r.BlindSpots, usage.BlindSpot{Why: finding.ConfiguredElsewhere, CouldTouch: r.affectsProviderSettings})
 		}
 	case file.IsNamed:
 		r.addProblem(`%s: this is neither a Pulumi YAML program nor what "pulumi stack export" prints`, file.Name)
 	}
 }
 
-// isToSettings reports whether a change is to a Pulumi provider's settings, or to a type that those use. A stack may
-// import them from environments, which are not among the files, so such a change stays undecided. A change that breaks
-// only some SDKs does not count, since config is written in none of them.
-func (r pulumiReader) isToSettings(change *finding.Finding) bool {
+// affectsProviderSettings reports whether a change is to a Pulumi provider's settings, or to a type that those use.
+// Such a change stays undecided if a stack imports its config from Pulumi ESC, a service whose contents are not among
+// the files. It reports false for a change that breaks only some languages' SDKs, since config uses no SDK.
+func (r pulumiReader) affectsProviderSettings(change *finding.Finding) bool {
 	isProvider := func(key schema.Key) bool { return key.Kind == schema.KindProvider }
 	return change.AffectsEverySDK() && slices.ContainsFunc(pulumiSubjectsReached(change, r.old), isProvider)
 }

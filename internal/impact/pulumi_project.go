@@ -94,19 +94,20 @@ func programFileOf(project pulumiDocument, pathsGiven map[string]bool) string {
 // readProgramFile reads a document as a Pulumi YAML program, under the name of the project that it belongs to. It skips
 // a Pulumi.yaml whose project runs another file, such as Main.yaml, since Pulumi would not run its resources.
 func (r pulumiReader) readProgramFile(file source.File, root document.Node) {
+	const noAddressPrefix = "" // Only the resources inside a component have one.
 	filePath := path.Clean(file.Path)
 	project := r.projects[filePath]
 
 	switch {
 	case project == nil:
 		// No project among the files runs this program.
-		r.readProgram(root, root.Get("name").Text(), "")
+		r.readProgram(root, root.Get("name").Text(), noAddressPrefix)
 	case project.file != filePath:
 		// This is a file such as Main.yaml, whose project is declared in another.
-		r.readProgram(root, project.name, "")
+		r.readProgram(root, project.name, noAddressPrefix)
 	case project.programFile == "" || project.programFile == filePath:
-		// This is the project's own file. A stream may hold several projects, so the document gives the name.
-		r.readProgram(root, root.Get("name").Text(), "")
+		// This is the project's own file. It may hold several YAML documents, each a project with its own name.
+		r.readProgram(root, root.Get("name").Text(), noAddressPrefix)
 	}
 }
 
@@ -140,15 +141,16 @@ func (r pulumiReader) addBlindSpotsOfPrograms() {
 	// Calling a function puts the package's provider into the stack, so a stack with nothing of the package shows that none is called.
 	for name, usesPackage := range r.exported {
 		if usesPackage && !hasProgram[name] {
-			r.BlindSpots = append(r.BlindSpots, usage.BlindSpot{Why: finding.CallsNotStored, CouldTouch: r.leavesNoTraceInStack})
+			r.BlindSpots = append(r.BlindSpots, usage.BlindSpot{Why: finding.CallsNotStored, CouldTouch: r.isInvisibleInStack})
 			return
 		}
 	}
 }
 
-// leavesNoTraceInStack reports whether a program can use what a change is to without a resource that shows it.
-// That is so for a function and its types, and for a type that nothing in the schema uses, such as an enum of constants.
-func (r pulumiReader) leavesNoTraceInStack(change *finding.Finding) bool {
+// isInvisibleInStack reports whether a change is to something that a Pulumi stack's export does not record, so that the
+// export cannot show whether the program uses it. That is so for a function and its types, and for a type that nothing
+// in the schema uses, such as an enum of constants.
+func (r pulumiReader) isInvisibleInStack(change *finding.Finding) bool {
 	if change.Subject.Kind == schema.KindType && len(change.UsedBy) == 0 {
 		return true
 	}

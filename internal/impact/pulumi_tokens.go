@@ -93,9 +93,9 @@ func fullSpellings(token string) []string {
 }
 
 // addBlindSpotsOfUnknownTokens looks in the user's files for Pulumi tokens of the package that neither schema has, as
-// when the files are for an even earlier release. It lists them as a gap, and has the changes that they could be
-// concerned by left undecided. Such a token may stand for any resource, or any function. But a token in a stack that is
-// an alias stands only for the resources that have the alias.
+// when the files are for an even earlier release. It lists them as a gap. Such a token may stand for any resource, or
+// any function, so the changes to all of those are left undecided. There is one exception: if a stack stores a token
+// that some resources declare as an alias, it stands only for those resources.
 func (m *matcher) addBlindSpotsOfUnknownTokens(files *usage.Usage) {
 	unknown := m.objectsOfUnknownTokens(files.Objects)
 	if len(unknown) == 0 {

@@ -11,7 +11,7 @@ import (
 // follows the expression's steps through the old schema's types, and checks the changes to each field that a step names.
 // If the final value is passed on whole, it checks the changes inside that value too.
 func (m *matcher) judgeRead(read usage.Read) {
-	if len(m.changesReaching[read.Key.Name]) == 0 {
+	if len(m.changesForUsersOf[read.Key.Name]) == 0 {
 		return
 	}
 
@@ -20,7 +20,7 @@ func (m *matcher) judgeRead(read usage.Read) {
 		if walk.oldType == nil {
 			break
 		}
-		body := walk.open()
+		body := walk.resolveType()
 		if picksElement(step, body) {
 			walk.oldType = body.Element()
 			continue
@@ -36,7 +36,7 @@ func (m *matcher) judgeRead(read usage.Read) {
 	}
 
 	if read.Whole {
-		m.leaveHandedOn(lists.Filter(walk.changesInside(), m.isToReadableField), read.Site)
+		m.leaveUndecidedAsPassedOn(lists.Filter(walk.changesInside(), m.isToReadableField), read.Site)
 	}
 }
 
@@ -45,9 +45,10 @@ func picksElement(step usage.Step, t *schema.Type) bool {
 	return step.Kind != usage.ByName || t.Shape == schema.Map
 }
 
-// leaveHandedOn handles an expression that passes a whole value on to where it cannot be followed. The files do not show
-// which of its fields are used there, so those of the changes inside it that can matter to a reader are marked undecided.
-func (m *matcher) leaveHandedOn(inside []*finding.Finding, at usage.Site) {
+// leaveUndecidedAsPassedOn handles an expression that passes a whole value on to where it cannot be followed. The files
+// do not show which of its fields are used there, so those of the changes inside it that can matter to a reader are
+// marked undecided.
+func (m *matcher) leaveUndecidedAsPassedOn(inside []*finding.Finding, at usage.Site) {
 	for _, change := range lists.Filter(inside, m.concernsReaders) {
 		m.leaveUndecidedAt(change, finding.HandedOnWhole, at)
 	}
@@ -60,21 +61,25 @@ func (m *matcher) concernsReaders(change *finding.Finding) bool {
 	case finding.WhoUsesIt, finding.WhoReadsIt:
 		return true
 	case finding.WhoHasItsOldShape:
-		// A change between block and attribute syntax alone affects how a field is written, and not how it is read.
-		return criterionOf(change) != finding.BySyntax || losesName(change) || m.shapeChangeAt(change.Place) != nil
+		// A change between block and attribute syntax affects how a field is written, and not how it is read.
+		// But the field may have got another name or another type along with its new syntax.
+		isToSyntax := criterionOf(change) == finding.BySyntax
+		return !isToSyntax || removesOrRenames(change) || m.shapeChangeAt(change.Place) != nil
 	}
 	return false
 }
 
-// losesName reports whether a change leaves nothing under the old name of its field.
-func losesName(change *finding.Finding) bool {
+// removesOrRenames reports whether a change removes a field or a subject, or gives it another name. Either way, code
+// that has the old name breaks. Gone marks the rules for something that no longer exists at all, unlike a field that
+// has lost only an enum value.
+func removesOrRenames(change *finding.Finding) bool {
 	return change.Rule.Is(finding.Gone) || change.NewName() != ""
 }
 
 // changesInsideValue lists the changes to the fields inside the value at a place, at any depth, that an expression can
 // read. They may concern Terraform code that uses the value as a whole, as in jsonencode(acme_queue.jobs.retry).
 func (m *matcher) changesInsideValue(whole finding.Place) []*finding.Finding {
-	return lists.Filter(m.changesReaching[whole.Subject.Name], func(change *finding.Finding) bool {
+	return lists.Filter(m.changesForUsersOf[whole.Subject.Name], func(change *finding.Finding) bool {
 		return isChangeInside(change, whole) && m.isToReadableField(change)
 	})
 }

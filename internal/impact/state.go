@@ -92,7 +92,7 @@ func (m *matcher) leaveUndecidedWithoutCode(object *usage.Object, general []*fin
 		return
 	}
 
-	for _, change := range slices.Concat(m.changesReaching[object.Key.Name], general) {
+	for _, change := range slices.Concat(m.changesForUsersOf[object.Key.Name], general) {
 		// Changes are indexed by name, so those of a data source are listed for a resource of the same name too.
 		isNear := change.Subject == object.Key || change.Subject.Kind == schema.KindType || isToWholeProvider(change)
 		if isNear && !m.isSettledByState(change, object) {

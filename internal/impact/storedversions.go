@@ -38,8 +38,9 @@ func (u *userFiles) readStoredVersions(m manifest.Manifest) {
 	u.Objects = append(u.Objects, &usage.Object{Site: siteInManifest(m, m.Head()), Key: crd})
 }
 
-// judgeStoredVersions settles the changes that drop a version from an exported CRD. Each is a hit if the cluster lists
-// that version as stored, and otherwise is no longer undecided.
+// judgeStoredVersions settles the changes that drop a version from a CRD that was exported from a cluster. Each is a
+// hit if the cluster lists that version as stored. Otherwise the stored objects are safe, so the change is taken off
+// the list of undecided ones.
 func (k *kubeMatcher) judgeStoredVersions(exports []storedVersions) {
 	for _, export := range exports {
 		old := k.Old.Find(export.crd)
@@ -48,7 +49,8 @@ func (k *kubeMatcher) judgeStoredVersions(exports []storedVersions) {
 		}
 
 		for _, version := range old.CRD.Versions {
-			for _, change := range k.changesAt[finding.Place{Subject: keyOfKind(old.CRD.KindAt(version))}] {
+			kind := keyOfKind(old.CRD.KindAt(version))
+			for _, change := range k.changesAt[finding.Place{Subject: kind}] {
 				if outcomeOf(change) == finding.VersionDropped {
 					k.judgeDroppedVersion(change, version.Name, export)
 				}

@@ -27,9 +27,9 @@ func (u *userFiles) readTerraform(ctx context.Context, sources *source.Reader, p
 	var configuration, unsupported []source.File
 	for _, file := range files {
 		switch {
-		case isUnsupported(file) && file.IsNamed:
+		case isTestOrTerragruntFile(file) && file.IsNamed:
 			u.addProblem("%s: test, query and Terragrunt files cannot be read; give the module's own files", file.Name)
-		case isUnsupported(file):
+		case isTestOrTerragruntFile(file):
 			unsupported = append(unsupported, file)
 		case looksLikeConfiguration(file):
 			configuration = append(configuration, file)

@@ -72,21 +72,24 @@ func placeInProject(object *usage.Object, project *tfconfig.Project) {
 	}
 }
 
-// leaveStoredTypesUndecided marks as undecided the removal of each resource type that a moved, a removed or an import
-// block names, in a project whose state was not given. The state may still have such a resource, and the provider may
-// not take a move.
-func (m *matcher) leaveStoredTypesUndecided(projects []*tfconfig.Project, objects []*usage.Object) {
+// leaveRemovalsUndecidedWithoutState marks as undecided the removal of each resource type that a moved, a removed or an
+// import block names, in a project whose state was not given. The state may still have such a resource, and the
+// provider may not take a move.
+func (m *matcher) leaveRemovalsUndecidedWithoutState(projects []*tfconfig.Project, objects []*usage.Object) {
 	hasState := map[string]bool{}
 	for _, object := range lists.Filter(objects, (*usage.Object).IsInState) {
 		hasState[object.Project] = true
 	}
 
 	for _, project := range lists.Reject(projects, func(project *tfconfig.Project) bool { return hasState[project.Dir] }) {
+		// These are the types that removed and import blocks name.
 		for _, typeName := range project.StoredTypes {
 			for _, removal := range m.removalsOfResource(typeName) {
 				m.undecided[removal] = finding.NeedsState
 			}
 		}
+		// These are the moved blocks that change a resource's type. One that the provider is known to take adds no
+		// doubt. For any other, the untried move is the reason to report, even if the loop above gave one.
 		for _, move := range project.Retypings() {
 			for _, removal := range m.removalsOfResource(move.From) {
 				isKnownToMove := removal.Change.Replacement == move.To && removal.HasRemark(finding.StateMoves)
@@ -100,7 +103,7 @@ func (m *matcher) leaveStoredTypesUndecided(projects []*tfconfig.Project, object
 
 // removalsOfResource lists the changes that remove or rename a resource type. A dump may have several providers with it.
 func (m *matcher) removalsOfResource(typeName string) []*finding.Finding {
-	return lists.Filter(m.changesReaching[typeName], func(change *finding.Finding) bool {
-		return change.Subject.Kind == schema.KindResource && change.Path.IsEmpty() && losesName(change)
+	return lists.Filter(m.changesForUsersOf[typeName], func(change *finding.Finding) bool {
+		return change.Subject.Kind == schema.KindResource && change.Path.IsEmpty() && removesOrRenames(change)
 	})
 }

@@ -23,14 +23,15 @@ func (m *matcher) judgeConfiguration(config *tfconfig.Config, objects []*usage.O
 	for _, read := range m.evaluated {
 		m.judgeEvaluated(read)
 	}
-	m.leaveStoredTypesUndecided(config.Projects, objects)
+	m.leaveRemovalsUndecidedWithoutState(config.Projects, objects)
 }
 
-// typesToCompare returns a subject's type in each release, for the evaluator. The old one is nil if no change is near
-// the subject, so that the expressions which only read such subjects are not evaluated at all.
+// typesToCompare returns a subject's type in each release, for the evaluator of Terraform expressions. Both are nil if
+// neither the subject nor any of its fields has changed, so that expressions which read only such subjects are not
+// evaluated at all.
 func (m *matcher) typesToCompare(key schema.Key) (oldType, newType *schema.Type) {
 	isToSubject := func(change *finding.Finding) bool { return change.Subject == key }
-	if !slices.ContainsFunc(m.changesReaching[key.Name], isToSubject) {
+	if !slices.ContainsFunc(m.changesForUsersOf[key.Name], isToSubject) {
 		return nil, nil
 	}
 	successor := m.Successor(finding.Place{Subject: key}).Subject
@@ -41,19 +42,21 @@ func (m *matcher) typesToCompare(key schema.Key) (oldType, newType *schema.Type)
 // as naming it, indexing it or putting it into an output. The evaluator has found how that fares under the new release
 // (its outcome), and this finds the changes that are responsible.
 func (m *matcher) judgeEvaluated(read tfconfig.Read) {
-	read.Place = m.byFormerNames(read.Place)
+	read.Place = m.withOldParentNames(read.Place)
 
 	switch read.Use {
 	case tfeval.NamesMissingField:
-		// The code is partly written for the new release, so only the field's name is checked.
+		// The step would pick the field, but the code around it is partly written for the new release already.
+		// So only the field's name is checked.
 		m.judgeNamedField(read)
 	case tfeval.NamesField:
 		isGone := m.judgeNamedField(read)
 		if isGone && (read.Outcome == tfeval.Fails || read.Outcome == tfeval.MayFail) {
-			// That explains the failure, so it is not known whether the step would also fail for the shape of its holder.
+			// The missing field explains the failure. It hides whether a new type of the parent object would make the
+			// step fail too, so such a change gets no hit, and is left undecided.
 			read.Outcome = tfeval.NotReached
 		}
-		m.blameShape(read, read.Place.Parent())
+		m.blameTypeChange(read, read.Place.Parent())
 	case tfeval.MayNameField:
 		// The name is taken from a function's result, so it may be that of a field at any depth in the argument.
 		for _, change := range lists.Filter(m.changesInsideValue(read.Place.Parent()), m.concernsReaders) {
@@ -62,9 +65,9 @@ func (m *matcher) judgeEvaluated(read tfconfig.Read) {
 			}
 		}
 	case tfeval.TakesValue:
-		m.blameShape(read, read.Place)
+		m.blameTypeChange(read, read.Place)
 	case tfeval.HandsOn:
-		m.leaveHandedOn(m.changesInsideValue(read.Place), read.Site)
+		m.leaveUndecidedAsPassedOn(m.changesInsideValue(read.Place), read.Site)
 	case tfeval.NeedsCollection, tfeval.ComparesWithNull:
 		m.judgeAbsence(read)
 	case tfeval.Exposes, tfeval.ExposesWhole:
@@ -79,10 +82,10 @@ func (m *matcher) judgeEvaluated(read tfconfig.Read) {
 	}
 }
 
-// byFormerNames returns a field's place with the old names of the objects that hold it, since findings are listed under
-// those. If retry was renamed to retries, code that reads retries.count gets the changes at retry.count. The last name
-// stays, since code that has the new one is not concerned by that rename.
-func (m *matcher) byFormerNames(place finding.Place) finding.Place {
+// withOldParentNames returns a field's place with the old names of the objects that hold it, since findings are listed
+// under those. If retry was renamed to retries, code that reads retries.count gets the changes at retry.count. The last
+// name stays, since code that has the new one is not concerned by that rename.
+func (m *matcher) withOldParentNames(place finding.Place) finding.Place {
 	if !place.Path.IsNested() {
 		return place
 	}
@@ -111,7 +114,7 @@ func (m *matcher) judgeNamedField(read tfconfig.Read) (isGone bool) {
 	for _, change := range m.changesAt[read.Place] {
 		audience := change.Audience()
 		switch {
-		case losesName(change):
+		case removesOrRenames(change):
 			isGone = true
 			// A step can still work on something like merge(queue, { link = "…" }).
 			if read.Outcome != tfeval.Works {
@@ -137,12 +140,13 @@ func doubtOfOutcome(outcome tfeval.Outcome) text.Rich {
 	return noDoubt
 }
 
-// blameShape finds the change of type that makes a Terraform expression fail or give another type, and records the hit.
-// For example, retry[0].count fails once retry is no longer a list. value is the place of the value that the expression
-// works on. The nearest change is blamed: at that place, or else at a field that holds it, or else inside it. One of
-// the first two is also noted for --fix.
-func (m *matcher) blameShape(read tfconfig.Read, value finding.Place) {
-	if read.Outcome == tfeval.Works || read.Outcome == tfeval.NotNeeded {
+// blameTypeChange finds the change of type that makes a Terraform expression fail or give another type, and records the
+// hit. For example, retry[0].count fails once retry is no longer a list. value is the place of the value that the
+// expression works on. The nearest change is blamed: at that place, or else at a field that holds it, or else inside
+// it. One of the first two is also noted for --fix.
+func (m *matcher) blameTypeChange(read tfconfig.Read, value finding.Place) {
+	hasWayForNewRelease := read.Outcome == tfeval.NotNeeded // As in try(queue.old, queue.new).
+	if read.Outcome == tfeval.Works || hasWayForNewRelease {
 		return
 	}
 
@@ -155,9 +159,10 @@ func (m *matcher) blameShape(read tfconfig.Read, value finding.Place) {
 		m.inOldShape = append(m.inOldShape, tffix.OldShapeRead{Read: read, Field: place})
 		switch {
 		case read.Outcome == tfeval.NotReached:
+			// An earlier step fails, so the evaluator could not try this one.
 			m.undecided[change] = finding.AfterFailure
 		case read.Outcome == tfeval.Reshaped && change.Rule.Row().Output == finding.Safe:
-			// Nothing fails, and the rule calls the new type safe for those who read it.
+			// The value goes on in its new type without an error, and the rule calls that safe for readers.
 		default:
 			m.addReadHit(change, read.Site, doubtOfOutcome(read.Outcome))
 		}
@@ -167,11 +172,16 @@ func (m *matcher) blameShape(read tfconfig.Read, value finding.Place) {
 	// An operation may refuse an object for any change inside it, as a conditional does whose branches no longer agree.
 	if read.Outcome == tfeval.Fails && read.Use == tfeval.TakesValue {
 		for _, change := range m.changesInsideValue(value) {
-			if losesName(change) || change == m.shapeChangeAt(change.Place) {
+			if removesOrRenames(change) || m.changesFieldType(change) {
 				m.addReadHit(change, read.Site, doubtTakenWhole)
 			}
 		}
 	}
+}
+
+// changesFieldType reports whether a change is the one that gives its field another type.
+func (m *matcher) changesFieldType(change *finding.Finding) bool {
+	return change == m.shapeChangeAt(change.Place)
 }
 
 // shapeChangeAt returns the change that gives the field at a place another type, or nil if there is none.
@@ -189,9 +199,9 @@ func (m *matcher) shapeChangeAt(place finding.Place) *finding.Finding {
 	return nil
 }
 
-// judgeAbsence records an uncertain hit on a Terraform expression that relies on what a collection is when it is not
-// set. Blocks are then empty, and an attribute is null. So length(queue.rule) may fail once the blocks have become an
-// attribute, and queue.rule == null is never true after the reverse change.
+// judgeAbsence records an uncertain hit on a Terraform expression that may break when an optional collection is left
+// unset. Unset blocks read as an empty collection, but an unset attribute reads as null. So length(queue.rule) may fail
+// once the blocks have become an attribute, and queue.rule == null is never true after the reverse change.
 func (m *matcher) judgeAbsence(read tfconfig.Read) {
 	for _, change := range m.changesAt[read.Place] {
 		// A renamed field may have changed its syntax too.
@@ -207,12 +217,13 @@ func (m *matcher) judgeAbsence(read tfconfig.Read) {
 
 		wereBlocks := oldField.Terraform.Syntax == schema.Block
 		areBlocks := newField.Terraform.Syntax == schema.Block
-		// Terraform keeps an attribute that still takes blocks empty too.
+		// Some attributes may still be written as blocks. Those read as empty when unset, just as blocks do.
 		newResource := m.New.Part(m.Successor(read.Place).Subject, schema.Outputs)
 		isNullNow := !newField.TakesBlocksIn(newResource)
 		switch {
 		case read.Use == tfeval.NeedsCollection && wereBlocks && isNullNow:
 			m.addReadHit(change, read.Site, doubtNullNow)
+			// --fix mends the reads in this list, here with coalesce(queue.rule, []).
 			m.inOldShape = append(m.inOldShape, tffix.OldShapeRead{Read: read, Field: read.Place})
 		case read.Use == tfeval.ComparesWithNull && !wereBlocks && areBlocks:
 			m.addReadHit(change, read.Site, doubtEmptyNow)
@@ -221,12 +232,15 @@ func (m *matcher) judgeAbsence(read tfconfig.Read) {
 }
 
 // newlySensitiveIn lists the changes that make the value which a Terraform expression reads sensitive: those that mark
-// the field itself, or one that holds it. A field inside the value counts too, unless the use is Exposes, which passes
-// on nothing of what is inside.
+// the field itself, or one that holds it. A field inside the value counts too, where the expression passes the contents
+// on.
 func (m *matcher) newlySensitiveIn(read tfconfig.Read) []*finding.Finding {
-	return lists.Filter(m.changesReaching[read.Place.Subject.Name], func(change *finding.Finding) bool {
+	// Exposes, unlike ExposesWhole, is a use in which only the value itself must not be sensitive.
+	passesContentsOn := read.Use != tfeval.Exposes
+	// A resource and a data source may share a name, so the filter compares the whole subject.
+	return lists.Filter(m.changesForUsersOf[read.Place.Subject.Name], func(change *finding.Finding) bool {
 		isAround := read.Place.Path.IsWithin(change.Path)
-		isInside := read.Use != tfeval.Exposes && change.Path.IsWithin(read.Place.Path)
+		isInside := passesContentsOn && change.Path.IsWithin(read.Place.Path)
 		return change.Subject == read.Place.Subject && change.Audience() == finding.WhoExposesIt && (isAround || isInside)
 	})
 }

@@ -15,18 +15,20 @@ import (
 
 // This file accounts for the files that can use a provider, and are not read.
 
-// unsupportedFile matches the files that can use a provider but are no part of a module, and so are not read:
+// testOrTerragruntPath matches the files that can use a provider but are no part of a module, and so are not read:
 // Terraform's test, query and mock files, and Terragrunt's.
-var unsupportedFile = lazyregexp.New(`(?:\.(?:tf|tofu)(?:test|query|mock)|(?:^|/)terragrunt)\.(?:hcl|json)$`)
+var testOrTerragruntPath = lazyregexp.New(`(?:\.(?:tf|tofu)(?:test|query|mock)|(?:^|/)terragrunt)\.(?:hcl|json)$`)
 
 // generateBlock matches the start of a block or an attribute by which Terragrunt writes code into a module.
 var generateBlock = lazyregexp.New(`(?m)^\s*generate\s*["=]`)
 
-// isUnsupported reports whether a file can use a provider, but is no part of a module. A file that Terragrunt includes
-// may have any name, and uses a provider through the code that it generates.
-func isUnsupported(file source.File) bool {
-	isIncluded := path.Ext(file.Path) == ".hcl" && generateBlock.Match(file.Data)
-	return isIncluded || unsupportedFile.MatchString(filepath.ToSlash(file.Path))
+// isTestOrTerragruntFile reports whether a file is one of Terraform's test, query or mock files, such as
+// main.tftest.hcl, or one of Terragrunt's. Those can use a provider, but are no part of a module, so "impact" does not
+// parse them and reports them as a gap. A file that Terragrunt includes may have any name, and is known by its generate
+// block.
+func isTestOrTerragruntFile(file source.File) bool {
+	generatesCode := path.Ext(file.Path) == ".hcl" && generateBlock.Match(file.Data)
+	return generatesCode || testOrTerragruntPath.MatchString(filepath.ToSlash(file.Path))
 }
 
 // addUnsupportedFiles accounts for Terraform's test and query files and for Terragrunt's, which are not parsed. It

@@ -70,13 +70,14 @@ type namedAt struct {
 // and marks their changes as undecided instead. Such manifests are too common to fail a run for. A hit stays if a patch
 // names a field that was removed or renamed, since that is wrong whatever the value.
 func (k *kubeMatcher) withdrawHitsOnUnknowns(objects []*kubeObject) {
-	incomplete := map[*usage.Object]*kubeObject{}
+	incompleteObjects := map[*usage.Object]*kubeObject{}
+	// These fields are certainly written, though a placeholder or a patch gives their values.
 	isNamed := map[namedAt]bool{}
 	for _, object := range objects {
-		if !object.isIncomplete() || len(k.changesReaching[object.Key.Name]) == 0 {
+		if !object.isIncomplete() || len(k.changesForUsersOf[object.Key.Name]) == 0 {
 			continue
 		}
-		incomplete[object.Object] = object
+		incompleteObjects[object.Object] = object
 		for _, field := range k.unknownFieldsOf(object) {
 			isNamed[namedAt{field.Site, field.path.Leaf()}] = true
 		}
@@ -84,14 +85,14 @@ func (k *kubeMatcher) withdrawHitsOnUnknowns(objects []*kubeObject) {
 
 	var kept []hit
 	for _, h := range k.hits {
-		object := incomplete[h.object]
-		// An unchecked hit is uncertain for another reason: the schemas do not tell which values are taken.
+		object := incompleteObjects[h.object]
+		// An unchecked hit is uncertain even for a known value, since the schemas do not tell which values are taken.
+		mayBeDueToUnknown := !h.isCertain() && !h.isUnchecked
 		// The hit of a safe change, which is a deprecation, fails no run, and so can stay.
-		isInDoubt := !h.isCertain() && !h.isUnchecked
-		turnsOnUnknown := object != nil && isInDoubt && h.change.Severity != finding.Safe
-		namesRemovedField := losesName(h.change) && isNamed[namedAt{h.Site, h.change.Path.Leaf()}]
+		turnsOnUnknown := object != nil && mayBeDueToUnknown && h.change.Severity != finding.Safe
+		namesRemovedField := removesOrRenames(h.change) && isNamed[namedAt{h.Site, h.change.Path.Leaf()}]
 		if turnsOnUnknown && !namesRemovedField {
-			k.leaveUndecidedDueTo(h.change, object.incomplete, h.Site)
+			k.leaveUndecidedDueTo(h.change, object.whyIncomplete, h.Site)
 		} else {
 			kept = append(kept, h)
 		}
@@ -99,20 +100,22 @@ func (k *kubeMatcher) withdrawHitsOnUnknowns(objects []*kubeObject) {
 	k.hits = kept
 }
 
-// decidingField looks among a manifest's unknown fields, which a placeholder or a patch fills in, for one that decides
-// whether a change to the CRD refuses the manifest. That is the changed field itself, or one that a changed CEL rule or
-// a branch of an anyOf may read. It reports whether there is one.
-func (k *kubeMatcher) decidingField(change *finding.Finding, unknowns []unknownField) (unknownField, bool) {
+// findDecidingUnknown looks among a manifest's unknown fields, which a placeholder or a patch fills in, for one that
+// decides whether a change to the CRD refuses the manifest. That is the changed field itself, or one that a changed CEL
+// rule or a branch of an anyOf may read. It reports whether there is one.
+func (k *kubeMatcher) findDecidingUnknown(change *finding.Finding, unknowns []unknownField) (unknownField, bool) {
 	if len(unknowns) == 0 {
 		return unknownField{}, false
 	}
 
-	owner, condition := k.conditionOf(change)
+	// A field that is now required only has to be there, whatever its value.
+	isNewlyRequired := change.Audience() == finding.WhoLeavesItOut
+	// owner is the path of the object that the rule calls self.
+	owner, ruleText := k.validationTextOf(change)
 	depth := len(owner.Names())
 	for _, field := range unknowns {
-		// A field that is now required only has to be there, whatever its value.
-		isChanged := field.path == change.Path && change.Audience() != finding.WhoLeavesItOut
-		isRead := field.path.IsWithin(owner) && mayRead(condition, field.path.Names()[depth:])
+		isChanged := field.path == change.Path && !isNewlyRequired
+		isRead := field.path.IsWithin(owner) && mayRead(ruleText, field.path.Names()[depth:])
 		if isChanged || isRead {
 			return field, true
 		}
@@ -120,12 +123,12 @@ func (k *kubeMatcher) decidingField(change *finding.Finding, unknowns []unknownF
 	return unknownField{}, false
 }
 
-// conditionOf returns the text in which to look for the fields that a changed validation of a CRD reads, and the path
-// of the object (owner) that the text calls self. For an edited CEL rule or anyOf, that is its old and new text
+// validationTextOf returns the text in which to look for the fields that a changed validation of a CRD reads, and the
+// path of the object (owner) that the text calls self. For an edited CEL rule or anyOf, that is its old and new text
 // together. For a field that a CEL rule requires, it is the conditions under which the field may be left out. A change
 // without such a text gives "".
-func (k *kubeMatcher) conditionOf(change *finding.Finding) (owner finding.Path, condition string) {
-	if demand := k.demandOf(change); demand != nil {
+func (k *kubeMatcher) validationTextOf(change *finding.Finding) (owner finding.Path, condition string) {
+	if demand := k.celRuleRequiring(change); demand != nil {
 		owner = change.Path
 		// The rule belongs to an object that is Depth levels above the field.
 		for range demand.Depth {
@@ -133,15 +136,18 @@ func (k *kubeMatcher) conditionOf(change *finding.Finding) (owner finding.Path, 
 		}
 		return owner, strings.Join(demand.Unless, " ")
 	}
+	// This audience has every change to which values are taken. Edits of CEL rules and of anyOf are among those, and
+	// the texts of the others, such as a limit, do no harm to the search.
 	if change.Audience() == finding.WhoHasAnOldValue {
 		return change.Path, change.Change.Before + " " + change.Change.After
 	}
 	return change.Path, ""
 }
 
-// demandOf returns the new CRD's CEL rule that requires a changed field, such as "has(self.name) || self.anonymous". It
-// returns nil if there is none, or if the change is neither to whether the field is required nor to the exceptions.
-func (m *matcher) demandOf(change *finding.Finding) *schema.Demand {
+// celRuleRequiring returns the new CRD's CEL rule that requires a changed field, such as "has(self.name) ||
+// self.anonymous", or nil if there is none. self.anonymous is an exception there: a case in which name may be left out.
+// Only two kinds of change get a rule: one that concerns users who leave the field out, and an edit of its exceptions.
+func (m *matcher) celRuleRequiring(change *finding.Finding) *schema.Demand {
 	if change.Audience() != finding.WhoLeavesItOut && change.Change.Form != finding.ExceptionsChanged {
 		return nil
 	}
@@ -153,22 +159,24 @@ func (m *matcher) demandOf(change *finding.Finding) *schema.Demand {
 }
 
 var (
-	// selection matches a chain of names in CEL, such as self.tls.key. If the last is a function's, it takes the "(" too.
-	selection = lazyregexp.New(`\w+(?:\.\??\w+)*\(?`)
+	// dottedNames matches a chain of names in CEL, such as self.tls.key. If the last is a function's, it takes the "("
+	// too.
+	dottedNames = lazyregexp.New(`\w+(?:\.\??\w+)*\(?`)
 	// plainName matches a field's name that CEL writes without escapes.
 	plainName = lazyregexp.New(`^[A-Za-z0-9]+$`)
 )
 
-// mayRead reports whether a CEL condition on an object may read the field that some names lead to from there, such as
-// tls and key. It may if it names that field, as self.tls.key does, or takes a value on the way as a whole, as self.tls
-// == oldSelf.tls does. It only searches the text, and errs towards yes.
+// mayRead reports whether a CEL condition may read a field. names is the field's path from the object that the
+// condition calls self, such as [tls key]. The condition may read that if it names it, as in "self.tls.key != ”", or
+// uses an object around it whole, as in "self.tls == oldSelf.tls". It only searches the text, and errs towards yes.
 func mayRead(condition string, names []string) bool {
 	onTheWay := append([]string{"self"}, names...)
 	field := onTheWay[len(onTheWay)-1]
-	// CEL escapes a name such as "max-size", so the search could miss it.
+	// CEL escapes a name such as "max-size", so any name in the condition could be that one. A condition without names
+	// still reads nothing, which is why this is tested in the loop.
 	hasEscapedName := !lists.All(names, plainName.MatchString)
 
-	for _, chain := range selection.FindAllString(condition, -1) {
+	for _, chain := range dottedNames.FindAllString(condition, -1) {
 		selected := strings.FieldsFunc(chain, func(r rune) bool { return r == '.' || r == '?' })
 		if strings.HasSuffix(chain, "(") {
 			selected = selected[:len(selected)-1] // The last name is a function's, as in self.tls.size().

@@ -120,7 +120,7 @@ func (w *argumentWalk) judgeWrittenValue(change fieldChange, value *usage.Value,
 	}
 
 	audience := change.Audience()
-	isNameGone := losesName(change.Finding)
+	isNameGone := removesOrRenames(change.Finding)
 	switch {
 	case isNameGone && isWrittenInHCL:
 		w.addSetHit(change, value, "")

@@ -22,17 +22,17 @@ type container struct {
 
 	// isObject says that the container is an object once it is edited, so that it can hold no blocks.
 	isObject bool
-	// isUncompared says that the container is in something that has a stated successor. No comparison of those two will
-	// tell the user what else differs, so the edit has to see to that.
-	isUncompared bool
+	// isInUncomparedSuccessor says that the container is in a resource or a field whose successor only the config
+	// names. No finding tells the user how those two differ, so the edit has to check that itself.
+	isInUncomparedSuccessor bool
 	// iterators has how the names change that are given by the dynamic blocks and for expressions around the container.
 	iterators map[string]*iterator
 }
 
 // field is one of a container's fields, as each release has it.
 type field struct {
-	// inside is the container for the objects or blocks that the field has.
-	inside   container
+	// contents is the container for the objects or blocks that the field has.
+	contents container
 	old, new *schema.Field
 }
 
@@ -43,13 +43,13 @@ func (f field) isRenamed() bool { return f.old.Name != f.new.Name }
 // has another name after a rename. It reports false if the new release has none that can be set. isSet says which names
 // the block or object sets, since a rename must not lead to one of them.
 func (f *fixer) fieldOf(at container, name string, isSet func(name string) bool) (field, bool) {
-	found := field{inside: at, old: at.oldType.Field(name), new: at.newType.Field(name)}
-	found.inside.place = at.place.In(name)
+	found := field{contents: at, old: at.oldType.Field(name), new: at.newType.Field(name)}
+	found.contents.place = at.place.In(name)
 
-	if successor := at.newType.Field(f.newNameOf(found.inside.place)); successor != nil && !isSet(successor.Name) {
+	if successor := at.newType.Field(f.newNameOf(found.contents.place)); successor != nil && !isSet(successor.Name) {
 		found.new = successor
 		// A successor that only the config names, unlike a rename that was found, has not been compared with the field.
-		found.inside.isUncompared = at.isUncompared || f.renames[found.inside.place].NewName() == ""
+		found.contents.isInUncomparedSuccessor = at.isInUncomparedSuccessor || f.renames[found.contents.place].NewName() == ""
 	}
 	if found.new == nil || found.new.Terraform.ReadOnly {
 		return field{}, false
@@ -59,15 +59,15 @@ func (f *fixer) fieldOf(at container, name string, isSet func(name string) bool)
 	if found.old == nil {
 		found.old = found.new
 	}
-	found.inside.oldType = found.old.Type.Innermost()
-	found.inside.newType = found.new.Type.Innermost()
+	found.contents.oldType = found.old.Type.Innermost()
+	found.contents.newType = found.new.Type.Innermost()
 	return found, true
 }
 
-// body returns the edits that carry a block's attributes and nested blocks over to the new release. allFit says that
-// the new release takes the whole block after them. A field that cannot be carried over, or whose change is waived,
-// makes that false, but the others are edited all the same.
-func (e *editor) body(body *hclsyntax.Body, at container) (edits []edit, allFit bool) {
+// bodyEdits returns the edits that carry a block's attributes and nested blocks over to the new release. allFit says
+// that the new release takes the whole block after them. A field that cannot be carried over, or whose change is
+// waived, makes that false, but the others are edited all the same.
+func (e *editor) bodyEdits(body *hclsyntax.Body, at container) (edits []edit, allFit bool) {
 	blocksByField := lists.Groups(body.Blocks, tfconfig.FieldOf)
 	names := lists.Distinct(body.Blocks, tfconfig.FieldOf)
 	for name := range body.Attributes {
@@ -79,9 +79,9 @@ func (e *editor) body(body *hclsyntax.Body, at container) (edits []edit, allFit 
 	for _, attribute := range tfconfig.AttributesOf(body) {
 		var fieldEdits []edit
 		f, fits := e.fieldOf(at, attribute.Name, isSet)
-		fits = fits && !e.isWaivedAt(f.inside.place, attribute.NameRange)
+		fits = fits && !e.isWaivedAt(f.contents.place, attribute.NameRange)
 		if fits {
-			fieldEdits, fits = e.attribute(attribute, f)
+			fieldEdits, fits = e.attributeEdits(attribute, f)
 		}
 		edits = append(edits, fieldEdits...)
 		allFit = allFit && fits
@@ -90,9 +90,9 @@ func (e *editor) body(body *hclsyntax.Body, at container) (edits []edit, allFit 
 	for _, blocks := range blocksByField {
 		var fieldEdits []edit
 		f, fits := e.fieldOf(at, tfconfig.FieldOf(blocks[0]), isSet)
-		fits = fits && !e.isWaivedAt(f.inside.place, blocks[0].TypeRange)
+		fits = fits && !e.isWaivedAt(f.contents.place, blocks[0].TypeRange)
 		if fits {
-			fieldEdits, fits = e.blocks(blocks, f, at.isObject)
+			fieldEdits, fits = e.blockEdits(blocks, f, at.isObject)
 		}
 		edits = append(edits, fieldEdits...)
 		allFit = allFit && fits
@@ -100,10 +100,10 @@ func (e *editor) body(body *hclsyntax.Body, at container) (edits []edit, allFit 
 	return edits, allFit
 }
 
-// setsWhatIsNeeded reports whether a block or an object that sets the given names will, after the renames, have every
-// field that an edit must not leave it without. Those are all the attributes of a plain object type, since Terraform
-// demands them, and the fields that a successor named in the config newly requires, since no finding would tell the
-// user of them.
+// setsWhatIsNeeded reports whether a block or an object that sets the given names will have every field that it needs
+// after the renames. An object of a plain object type needs all its attributes, since Terraform demands them. Newly
+// required fields are needed only in a successor that the config names: that was never compared with what it replaces,
+// so no finding would tell the user of them.
 func (f *fixer) setsWhatIsNeeded(at container, names []string) bool {
 	isSet := map[string]bool{}
 	for _, name := range names {
@@ -113,7 +113,7 @@ func (f *fixer) setsWhatIsNeeded(at container, names []string) bool {
 
 	return lists.All(at.newType.Fields, func(needed *schema.Field) bool {
 		isMember := at.isObject && needed.Terraform.Syntax == schema.Member
-		isNewlyRequired := at.isUncompared && needed.Required.IsInput() && !wasRequired(at.oldType, needed.Name)
+		isNewlyRequired := at.isInUncomparedSuccessor && needed.Required.IsInput() && !wasRequired(at.oldType, needed.Name)
 		isNeeded := isMember || isNewlyRequired
 		return isSet[needed.Name] || !isNeeded
 	})
@@ -126,18 +126,19 @@ func wasRequired(oldType *schema.Type, name string) bool {
 	return old != nil && old.Required.IsInput()
 }
 
-// attribute returns the edits that carry "name = value" over to the new release: it becomes blocks, or gets another
-// name or another shape of value. It reports whether the new release takes the result. If not, it is not renamed.
-func (e *editor) attribute(attribute *hclsyntax.Attribute, f field) ([]edit, bool) {
+// attributeEdits returns the edits that carry "name = value" over to the new release: it becomes blocks, or gets
+// another name or another shape of value. It reports whether the new release takes the result. If not, it is not
+// renamed.
+func (e *editor) attributeEdits(attribute *hclsyntax.Attribute, f field) ([]edit, bool) {
 	if f.new.Terraform.Syntax == schema.Block {
 		blocks, isPossible := e.asBlocks(spanOf(attribute.SrcRange), attribute.Expr, f)
 		if !isPossible {
 			return nil, false
 		}
-		return []edit{e.putOnOwnLines(spanOf(attribute.SrcRange), blocks)}, true
+		return []edit{e.replaceWithBlocks(spanOf(attribute.SrcRange), blocks)}, true
 	}
 
-	edits, fits := e.value(attribute.Expr, f)
+	edits, fits := e.valueEdits(attribute.Expr, f)
 	if !f.isRenamed() {
 		return edits, fits
 	}
@@ -158,21 +159,21 @@ func (e *editor) renameAttribute(name span, equals int, newName string) edit {
 	return edit{span{name.start, equals}, newName + strings.Repeat(" ", spaces)}
 }
 
-// blocks returns the edits that carry all the nested blocks for one field over to the new release, and reports whether
-// that takes the result. They become an attribute if the field no longer takes blocks, or if isInObject, which says
-// that the block around them becomes an object. Otherwise their contents are edited, and they are renamed if all of
-// that fits.
-func (e *editor) blocks(blocks []*hclsyntax.Block, f field, isInObject bool) ([]edit, bool) {
-	if f.inside.newType.Shape != schema.Object || f.inside.oldType.Shape != schema.Object {
+// blockEdits returns the edits that carry all the nested blocks for one field over to the new release. It reports
+// whether the new release accepts the edited code. The blocks become an attribute if the field can no longer be written
+// as blocks, or if the block around them becomes an object (isInObject). Otherwise their contents are edited, and they
+// are renamed if all of that fits.
+func (e *editor) blockEdits(blocks []*hclsyntax.Block, f field, isInObject bool) ([]edit, bool) {
+	if f.contents.newType.Shape != schema.Object || f.contents.oldType.Shape != schema.Object {
 		return nil, false
 	}
-	if isInObject || !f.new.TakesBlocksIn(f.inside.resource) {
+	if isInObject || !f.new.TakesBlocksIn(f.contents.resource) {
 		return e.asAttribute(blocks, f)
 	}
 
 	var edits []edit
 	allFit := true
-	if f.inside.isUncompared {
+	if f.contents.isInUncomparedSuccessor {
 		// No finding says how a successor that the config names differs, so it has to take the same form and number.
 		allFit = f.old.Type.IsWrittenLike(f.new.Type) && f.new.Terraform.MaxItems == f.old.Terraform.MaxItems
 	}
@@ -181,11 +182,11 @@ func (e *editor) blocks(blocks []*hclsyntax.Block, f field, isInObject bool) ([]
 		if content == nil {
 			return nil, false
 		}
-		inside := f.inside
+		inside := f.contents
 		if tfconfig.IsDynamic(block) {
-			inside = inside.withIterator(tfconfig.IteratorOf(block), nil)
+			inside = inside.withUnchangedIterator(tfconfig.IteratorOf(block))
 		}
-		bodyEdits, fits := e.body(content.Body, inside)
+		bodyEdits, fits := e.bodyEdits(content.Body, inside)
 		edits = append(edits, bodyEdits...)
 		allFit = allFit && fits
 	}

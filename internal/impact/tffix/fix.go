@@ -74,8 +74,8 @@ type fixer struct {
 	Request
 	// renames has the change that gives a subject or a field another name, by its old place.
 	renames map[finding.Place]*finding.Finding
-	// namings has the steps that name a provider's field, by the file that they are in.
-	namings map[string][]tfconfig.Read
+	// readsNamingFields has the steps that name a provider's field, by the file that they are in.
+	readsNamingFields map[string][]tfconfig.Read
 	// needsOldShape has those of them whose value has to keep its old shape.
 	needsOldShape map[tfeval.Naming]bool
 	// readsOf has what expressions do with each subject's fields.
@@ -103,7 +103,7 @@ func newFixer(request Request) *fixer {
 	}
 
 	namings := lists.Filter(request.Reads, func(read tfconfig.Read) bool { return read.Use == tfeval.NamesField })
-	f.namings = lists.ByKey(namings, func(read tfconfig.Read) string { return read.File })
+	f.readsNamingFields = lists.ByKey(namings, func(read tfconfig.Read) string { return read.File })
 
 	// Many expressions make the same read, and it is enough to look at one.
 	type useOfField struct {
@@ -148,14 +148,14 @@ func (f *fixer) editFolder(folder *tfconfig.Folder) []Edited {
 
 	var results []Edited
 	for _, e := range editors {
-		e.editReferences(retyped)
+		e.prepareReferenceEdits(retyped) // editedFile makes these together with the edits below.
 
 		var edits []edit
 		for _, block := range declarationsIn(e.file.Body) {
-			edits = append(edits, e.declaration(folder, block, retyped)...)
+			edits = append(edits, e.declarationEdits(folder, block, retyped)...)
 		}
 
-		result := e.result(edits)
+		result := e.editedFile(edits)
 		if len(result.edits) == 0 {
 			continue
 		}
@@ -188,41 +188,42 @@ func declarationsIn(file *hclsyntax.Body) []*hclsyntax.Block {
 	return blocks
 }
 
-// declaration returns the edits of a resource, a data source or another block that declares a provider's object, and
-// none for any other block. retyped has the blocks that get another type, by their addresses.
-func (e *editor) declaration(folder *tfconfig.Folder, block *hclsyntax.Block, retyped map[string]retyping) []edit {
+// declarationEdits returns the edits of a resource, a data source or another block that declares a provider's object,
+// and none for any other block. retyped has the blocks that get another type, by their addresses.
+func (e *editor) declarationEdits(folder *tfconfig.Folder, block *hclsyntax.Block, retyped map[string]retyping) []edit {
 	key, isSubject := e.Config.SubjectOf(folder, block)
 	if !isSubject {
 		return nil
 	}
 
 	if retyping, isRetyped := retyped[tfconfig.AddressOf(block)]; isRetyped {
-		edits, _ := e.arguments(block, retyping.container) // They were found to fit when the retyping was decided.
+		edits, _ := e.argumentEdits(block, retyping.container) // They were found to fit when the retyping was decided.
 		return append(edits, e.retype(block, retyping)...)
 	}
 
-	at := e.containerOf(key, key)
+	at := e.topLevelContainer(key, key) // The block keeps its type, so its key is the same in both releases.
 	if at.oldType == nil || at.newType == nil {
 		return nil
 	}
-	edits, _ := e.arguments(block, at)
+	// An argument that cannot be carried over remains a hit, and the edits of the others are still right.
+	edits, _ := e.argumentEdits(block, at)
 	return edits
 }
 
-// containerOf describes the top-level block of a subject for editing: its place, and the type of its body in each
+// topLevelContainer describes the top-level block of a subject for editing: its place, and the type of its body in each
 // release. successor is the subject's key in the new release. A type is nil where the release lacks the subject.
-func (f *fixer) containerOf(key, successor schema.Key) container {
+func (f *fixer) topLevelContainer(key, successor schema.Key) container {
 	newType := f.Upgrade.New.Part(successor, schema.Body)
 	return container{place: finding.Place{Subject: key}, oldType: f.Upgrade.Old.Part(key, schema.Body), newType: newType, resource: newType}
 }
 
-// arguments returns the edits of the arguments that a top-level block passes to its provider, which leave out count,
-// lifecycle and the like. It reports whether the new release takes all the arguments after those edits.
-func (e *editor) arguments(block *hclsyntax.Block, at container) ([]edit, bool) {
+// argumentEdits returns the edits of the arguments that a top-level block passes to its provider, which leave out
+// count, lifecycle and the like. It reports whether the new release takes all the arguments after those edits.
+func (e *editor) argumentEdits(block *hclsyntax.Block, at container) ([]edit, bool) {
 	var edits []edit
 	allFit := true
 	for _, body := range tfconfig.BodiesOf(block) {
-		bodyEdits, fits := e.body(body, at)
+		bodyEdits, fits := e.bodyEdits(body, at)
 		edits = append(edits, bodyEdits...)
 		allFit = allFit && fits
 	}

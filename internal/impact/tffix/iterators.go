@@ -12,27 +12,35 @@ import (
 
 // iterator is a name that a dynamic block or a for expression gives, while that is turned into the other.
 type iterator struct {
-	// becomes is set for a name of a for expression. It is what refers to the same in a dynamic block: "rule.value".
-	becomes string
+	// replacement is set for a name of a for expression. It is what refers to the same in a dynamic block:
+	// "rule.value".
+	replacement string
 	// keySuffix is set for the iterator of a dynamic block. Its name, with the suffix, is that of the key in a for expression.
 	keySuffix         string
 	isUsed, isKeyUsed bool
 }
 
-// withIterator returns a copy of the container for the inside of a dynamic block or a for expression, which brings a
-// name into scope. it says how references to that name are rewritten, and is nil if they stay as they are.
-func (h container) withIterator(name string, it *iterator) container {
+// withIterator returns a copy of the container (the block or object that is being edited) with one more name in scope:
+// the iterator of a dynamic block, or a variable of a for expression. rewrite says how references to that name change.
+func (h container) withIterator(name string, rewrite *iterator) container {
 	iterators := map[string]*iterator{}
 	maps.Copy(iterators, h.iterators)
-	iterators[name] = it
+	iterators[name] = rewrite
 	h.iterators = iterators
 	return h
 }
 
+// withUnchangedIterator returns a copy of the container with one more iterator in scope, whose references stay as they
+// are. Its entry is nil, and hides any outer iterator of the same name.
+func (h container) withUnchangedIterator(name string) container { return h.withIterator(name, nil) }
+
 // renamesIterators reports whether the block or object is inside a dynamic block that is turned into a for expression,
 // or the other way round, so that references such as rule.value have to be rewritten.
 func (h container) renamesIterators() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(h.iterators)), func(it *iterator) bool { return it != nil })
+	// A dynamic block or a for expression that stays what it is has a nil entry.
+	isRewritten := func(it *iterator) bool { return it != nil }
+	iterators := slices.Collect(maps.Values(h.iterators))
+	return slices.ContainsFunc(iterators, isRewritten)
 }
 
 // renameIterators returns the edits of an expression's references to the iterators around it. When a dynamic block
@@ -40,7 +48,8 @@ func (h container) renamesIterators() bool {
 // rule.value. It notes in each iterator whether it is used.
 //
 // It reports false if the expression uses a dynamic block's iterator as a whole, if an edit would lose a comment, or if
-// an iterator is misspelt. Validation overlooks that in a dynamic block, and would begin to fail.
+// an iterator is misspelt. "terraform validate" overlooks a misspelt iterator in a dynamic block but not in a for
+// expression, so the edit would make it fail.
 func (e *editor) renameIterators(expr hclsyntax.Expression, at container) ([]edit, bool) {
 	var edits []edit
 	for _, reference := range expr.Variables() {
@@ -51,12 +60,13 @@ func (e *editor) renameIterators(expr hclsyntax.Expression, at container) ([]edi
 			return nil, false
 		}
 		if it == nil {
-			continue
+			continue // The name is no iterator, or one whose references stay as they are.
 		}
 		it.isUsed = true
 
-		if it.becomes != "" {
-			edits = append(edits, edit{spanOf(reference[0].SourceRange()), it.becomes})
+		// Only the variable of a for expression has a replacement, such as "rule.value" for rule.
+		if it.replacement != "" {
+			edits = append(edits, edit{spanOf(reference[0].SourceRange()), it.replacement})
 			continue
 		}
 		if len(reference) > 1 && len(e.commentsIn(afterRoot(reference))) > 0 {

@@ -33,36 +33,40 @@ func (e *editor) indentationAt(offset int) string {
 	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 }
 
-// cut returns the text of a span that is to move elsewhere, with the given edits and those of its references made. It
-// takes the indentation of the span's first line off the others, so that put can indent them for their new place.
-func (e *editor) cut(s span, edits []edit) string {
+// textToMove returns the edited text of a span that is to move elsewhere. It makes the given edits, and also those of
+// e.referenceEdits that lie in the span, such as the rename of a field that the code reads. It takes the indentation of
+// the span's first line off the others, so that replaceIndented can indent them for their new place.
+func (e *editor) textToMove(s span, edits []edit) string {
 	return reindent(e.copy(s, edits), e.indentationAt(s.start), "")
 }
 
-// put returns the edit that replaces a span by new text, indented like the line on which the span begins.
-func (e *editor) put(s span, text string) edit {
+// replaceIndented returns the edit that replaces a span by new text, indented like the line on which the span begins.
+func (e *editor) replaceIndented(s span, text string) edit {
 	return edit{s, reindent(text, "", e.indentationAt(s.start))}
 }
 
-// putFormatted returns the edit that replaces a span by whole attributes or blocks, indented like the span's first
+// replaceFormatted returns the edit that replaces a span by whole attributes or blocks, indented like the span's first
 // line. If the file is laid out as "terraform fmt" would have it, the new text is formatted so too.
-func (e *editor) putFormatted(s span, text string) edit {
+func (e *editor) replaceFormatted(s span, text string) edit {
 	if e.isFormatted() {
 		text = strings.TrimSuffix(string(hclwrite.Format([]byte(text+e.newline))), e.newline)
 	}
-	return e.put(s, text)
+	return e.replaceIndented(s, text)
 }
 
-// putOnOwnLines returns the edit that replaces an attribute's span by the text of blocks. A block on one line, such as
-// "retry { rule = { … } }", can hold no blocks, so there the edit also adds line breaks after and before its braces.
-func (e *editor) putOnOwnLines(s span, blocks string) edit {
+// replaceWithBlocks returns the edit that replaces an attribute's span by the text of blocks. If the attribute starts
+// its line, the blocks take its place, formatted like the file. A block on one line, such as "retry { rule = { … } }",
+// can hold no blocks. So there the edit also breaks the line after "retry {" and before the last "}".
+func (e *editor) replaceWithBlocks(s span, blocks string) edit {
 	before := strings.TrimRight(e.source(span{e.lineStart(s.start), s.start}), " \t")
 	if !strings.Contains(before, "{") {
-		return e.putFormatted(s, blocks)
+		return e.replaceFormatted(s, blocks)
 	}
 
 	withSpaces := span{e.lineStart(s.start) + len(before), e.skipSpaces(s.end)}
-	return e.put(withSpaces, e.enclose("", []string{blocks}, ""))
+	// The outer braces are in the file already, so this only indents the blocks and adds a line break on each side.
+	onOwnLines := e.enclose("", []string{blocks}, "")
+	return e.replaceIndented(withSpaces, onOwnLines)
 }
 
 // enclose puts some parts between an opening and a closing line, each indented on a line of its own.
@@ -178,5 +182,8 @@ func (e *editor) withCommentsAfter(s span) span {
 // removal returns the edit that deletes the lines that a span stands on alone, with any empty lines above them.
 func (e *editor) removal(s span) edit {
 	before := bytes.TrimRight(e.file.Data[:s.start], " \t\r\n")
-	return edit{span: span{min(e.lineEnd(len(before)), s.start), e.lineEnd(s.end)}}
+	// lineEnd stops before the line break. So the break after the earlier code goes, and the one after the span stays.
+	endOfEarlierLine := e.lineEnd(len(before))
+	start := min(endOfEarlierLine, s.start) // The earlier code may be on the span's own line.
+	return edit{span: span{start, e.lineEnd(s.end)}}
 }

@@ -19,14 +19,16 @@ import (
 // This file mends the expressions that read a field which has another name or another shape. Each is mended at the step
 // that names the field, so that what follows gets the value in its old shape, wherever that is used.
 
-// editReferences works out the edits of the file's references to resources that get another type, and to fields that
-// get another name or shape. It keeps them, sorted, in referenceEdits, so that they are also made in text that other
-// edits move.
-func (e *editor) editReferences(retyped map[string]retyping) {
+// prepareReferenceEdits works out the edits of the file's references to resources that get another type, and to fields
+// that get another name or shape. It keeps them, sorted, in referenceEdits, so that they are also made in text that
+// other edits move.
+func (e *editor) prepareReferenceEdits(retyped map[string]retyping) {
 	e.referenceEdits = e.retypeReferences(retyped)
 
-	// A later step's edit may wrap an earlier one's, so its opening has to come first.
-	byStep := lists.Groups(e.namings[e.file.Path], func(read tfconfig.Read) span { return spanOf(read.At) })
+	// A step is one part of a reference, such as the ".stats" of x.stats.depth. Two steps of one reference may each
+	// insert an opening such as "one(" at its start. The later step's call is the outer one, so the steps are taken
+	// from last to first, and the stable sort below keeps that order among insertions at the same byte.
+	byStep := lists.Groups(e.readsNamingFields[e.file.Path], func(read tfconfig.Read) span { return spanOf(read.At) })
 	slices.SortFunc(byStep, func(a, b []tfconfig.Read) int { return cmp.Compare(b[0].At.Start.Byte, a[0].At.Start.Byte) })
 
 	steps := sync.OnceValue(func() map[span]*traversalStep { return stepsIn(e.file) })
@@ -45,7 +47,8 @@ func stepsThatNeedOldShape(request Request) map[tfeval.Naming]bool {
 	expectsNew := lists.Filter(request.Reads, func(read tfconfig.Read) bool { return read.Use == tfeval.ExpectsNewShape })
 	isMigratedIn := maps.Clone(request.IsMigratedIn)
 	for _, read := range expectsNew {
-		// An alternative for the new release is a sign of code that is meant for both.
+		// Code that needs the new shape shows that its module has been migrated. A guarded read, in try or in a
+		// conditional, does not, since that code may be meant for both releases.
 		if !read.IsGuarded {
 			isMigratedIn[path.Dir(read.File)] = true
 		}
@@ -59,13 +62,15 @@ func stepsThatNeedOldShape(request Request) map[tfeval.Naming]bool {
 			continue
 		}
 		for _, naming := range read.Namings {
-			// Of the steps that led to the value, only the one that reads the changed field is mended.
+			// Namings are all the steps that led to the value. Only the one that names the changed field (read.Field)
+			// is mended. The value that is finally read may lie deeper.
 			if naming.Place == read.Field {
 				needsOld[naming] = true
 			}
 		}
 	}
 
+	// A step stays as it is if any expression expects the new shape of the field that it names.
 	for _, read := range expectsNew {
 		for _, naming := range read.Namings {
 			if naming.Place == read.Place {
@@ -76,9 +81,10 @@ func stepsThatNeedOldShape(request Request) map[tfeval.Naming]bool {
 	return needsOld
 }
 
-// isEditable reports whether a step such as ".stats" can safely be edited, given all its uses, of which a module that
-// is called twice has several. It has to read one and the same field each time and nothing else, and the code must not
-// have another way for the new release already, as try(queue.old, queue.new) has.
+// isEditable reports whether a step such as ".stats" can safely be edited. reads has one entry for each time that it
+// was evaluated, such as two in a module that is called twice. Each has to be of the same field. The step must not also
+// be applied to other values (IsShared), as in a loop over objects from several sources. Nor may the code have another
+// way for the new release already (NotNeeded), as try(queue.old, queue.new) has.
 func isEditable(reads []tfconfig.Read) bool {
 	return lists.All(reads, func(read tfconfig.Read) bool {
 		return read.Place == reads[0].Place && !read.IsShared && read.Outcome != tfeval.NotNeeded
@@ -86,10 +92,10 @@ func isEditable(reads []tfconfig.Read) bool {
 }
 
 // mendStep returns the edits of a step that reads a field, such as the ".stats" of queue.stats[0]. They give it the
-// field's new name, and convert the value back to its old shape where the code needs that. in describes the code around
-// the step. It is nil if the step is no part of a traversal, as the key of lookup is not, and then only a rename is
+// field's new name, and convert the value back to its old shape where the code needs that. step describes the code
+// around it. It is nil if the name is no part of a traversal, as the key of lookup is not, and then only a rename is
 // possible.
-func (e *editor) mendStep(naming tfeval.Naming, in *traversalStep) []edit {
+func (e *editor) mendStep(naming tfeval.Naming, step *traversalStep) []edit {
 	old, successor := e.fieldsAt(naming.Place)
 	if old == nil || successor == nil || e.isWaivedAt(naming.Place, naming.At) {
 		return nil
@@ -104,32 +110,39 @@ func (e *editor) mendStep(naming tfeval.Naming, in *traversalStep) []edit {
 	}
 	nameEdit := edit{at, strings.Replace(text, old.Name, successor.Name, 1)}
 
-	// A step with the old name is written for the old release, whatever follows it.
-	isRenamed := old.Name != successor.Name
+	if old.Type.HasShapeOf(successor.Type) {
+		// With the same type, code can only miss that unset blocks were empty, where an unset attribute is null.
+		if e.needsOldShape[naming] && step != nil {
+			return e.mendReadOfFormerBlocks(step, nameEdit, successor)
+		}
+		return e.editsIfTextDiffers(nameEdit)
+	}
+
+	// Code that still has a renamed field's old name was written for the old release, and so for the old shape too.
+	expectsOldShape := old.Name != successor.Name || e.needsOldShape[naming]
 	switch {
-	case old.Type.HasShapeOf(successor.Type) && e.needsOldShape[naming] && in != nil:
-		return e.readAsNeverNull(in, nameEdit, successor)
-	case old.Type.HasShapeOf(successor.Type):
-		return e.unlessUnchanged(nameEdit)
-	case in == nil, !isRenamed && !e.needsOldShape[naming]:
+	case step == nil, !expectsOldShape:
 		return nil
 	case old.Type.IsSequence() && old.Type.Elem.HasShapeOf(successor.Type):
-		return e.readAsList(in, nameEdit)
+		return e.mendReadOfFormerList(step, nameEdit)
 	case successor.Type.IsSequence() && successor.Type.Elem.HasShapeOf(old.Type):
-		return e.readAsSingle(in, nameEdit, successor)
+		return e.mendReadOfFormerSingle(step, nameEdit, successor)
 	case old.Type.Shape == schema.List && successor.Type.Shape == schema.Set && old.Terraform.MaxItems == 1:
-		return e.readSetOfOne(in, nameEdit)
+		return e.readSetOfOne(step, nameEdit)
 	}
 	return nil
 }
 
 // fieldsAt returns the field at a place in the old release, and the one to read in its stead. Either may be nil.
 func (f *fixer) fieldsAt(place finding.Place) (old, successor *schema.Field) {
-	key := place.Subject
-	if rename := f.renames[place.Whole()]; rename != nil && f.Upgrade.New.Find(key) == nil {
-		key.Name = rename.Change.Replacement
+	newKey := place.Subject
+	subjectRename := f.renames[place.Whole()]
+	// A resource type that is only deprecated still exists, and its blocks may keep it, so its own fields count.
+	if subjectRename != nil && f.Upgrade.New.Find(place.Subject) == nil {
+		newKey.Name = subjectRename.Change.Replacement
 	}
-	return f.fieldsAlong(f.containerOf(place.Subject, key), place.Path)
+	resourceBlock := f.topLevelContainer(place.Subject, newKey)
+	return f.fieldsAlong(resourceBlock, place.Path)
 }
 
 // fieldsAlong follows a path of old field names down from a block, through both releases' types and any renames. It
@@ -149,58 +162,56 @@ func (f *fixer) fieldsAlong(at container, below finding.Path) (old, successor *s
 	return old, successor
 }
 
-// readAsList mends a reference to a field that was a list of one, and is now that one value. nameEdit writes the
-// field's new name, and in describes the code around it. It returns no edits where none is safe. Each form on the left
-// becomes that on the right:
-//
-//	x.stats[0].depth    x.stats.depth
-//	x.stats[0]          one(x.stats[*])       not x.stats, which a second run would take for the next form
-//	x.stats             x.stats[*]
-//	can(x.stats[0])     can((x.stats[*])[0])  which still fails where there is no value
-//	x.stats[i]          (x.stats[*])[i]
-//	x.stats[*].depth    as it is, since a splat takes a single value too
-func (e *editor) readAsList(in *traversalStep, nameEdit edit) []edit {
-	index, isFirst := in.firstElement()
-	isLast := len(in.rest) == 0
+// mendReadOfFormerList mends a reference to a field that was a list of one, and is now that one value. nameEdit writes
+// the field's new name, and step describes the code around it. It returns no edits where none is safe.
+func (e *editor) mendReadOfFormerList(step *traversalStep, nameEdit edit) []edit {
+	index, isFirst := step.firstElement()
+	isLast := len(step.rest) == 0
 	upToNextStep := span{nameEdit.end, max(nameEdit.end, index.end)}
 	switch {
 	case len(e.commentsIn(upToNextStep)) > 0:
-		return nil
-	case isFirst && (len(in.rest) > 1 || in.isAddress):
+		return nil // An edit could lose the comment.
+	case isFirst && (len(step.rest) > 1 || step.isInAddressList):
+		// x.stats[0].depth becomes x.stats.depth. A list of addresses, such as ignore_changes, just loses the [0] too.
 		return []edit{nameEdit, {span: index}}
-	case isFirst && !in.isTested:
-		return in.wrap("one(", edit{span{nameEdit.start, index.end}, nameEdit.text}, "[*])")
-	case isFirst, isLast && in.isIndexed:
-		return in.wrap("(", nameEdit, "[*])")
-	case !isLast, in.isSplatted, in.isAddress:
-		return e.unlessUnchanged(nameEdit)
-	case in.isInLegacySplat:
-		return nil
+	case isFirst && !step.isTested:
+		// x.stats[0] becomes one(x.stats[*]). A second run would take a plain x.stats for a read of the whole list.
+		return step.wrap("one(", edit{span{nameEdit.start, index.end}, nameEdit.text}, "[*])")
+	case isFirst, isLast && step.isIndexed:
+		// x.stats[i] becomes (x.stats[*])[i]. So does x.stats[0] in can or try, which has to fail if there is no value.
+		return step.wrap("(", nameEdit, "[*])")
+	case !isLast, step.isSplatted, step.isInAddressList:
+		// x.stats.depth, x.stats[*].depth and an address all work on a single value, and need only the new name.
+		return e.editsIfTextDiffers(nameEdit)
+	case step.isInLegacySplat:
+		return nil // After x.*.stats, a [*] would apply to the whole result and not to each stats.
 	}
+	// x.stats becomes x.stats[*], which is a list again.
 	return []edit{{nameEdit.span, nameEdit.text + "[*]"}}
 }
 
-// readAsSingle mends a reference to a field that was one value, and is now a list or a set with that value. nameEdit
-// writes the field's new name, and in describes the code around it. Each form on the left becomes that on the right:
+// mendReadOfFormerSingle mends a reference to a field that was one value, and is now a list or a set with that value.
+// nameEdit writes the field's new name, and step describes the code around it. Each form on the left becomes that on
+// the right:
 //
 //	x.status.phase      x.status[0].phase, or one(x.status).phase for a set
 //	x.*.status.phase    x.*.status.0.phase
 //	x.status            one(x.status), or try(one(x.status), null) if the list may be null
-//	x.status[*].phase   as it is
-func (e *editor) readAsSingle(in *traversalStep, nameEdit edit, successor *schema.Field) []edit {
+//	x.status[*].phase   only renamed, as is an entry of a list of addresses such as ignore_changes, which takes no call
+func (e *editor) mendReadOfFormerSingle(step *traversalStep, nameEdit edit, successor *schema.Field) []edit {
 	newType := successor.Type
-	isNameNext := tfconfig.NameAt(in.rest, 0) != ""
+	isNameNext := tfconfig.NameAt(step.rest, 0) != ""
 	switch {
-	case isNameNext && newType.Shape == schema.List && in.isInLegacySplat:
+	case isNameNext && newType.Shape == schema.List && step.isInLegacySplat:
 		return []edit{{nameEdit.span, nameEdit.text + ".0"}}
 	case isNameNext && newType.Shape == schema.List:
 		return []edit{{nameEdit.span, nameEdit.text + "[0]"}}
-	case len(in.rest) == 0 && (in.isSplatted || in.isAddress):
-		return e.unlessUnchanged(nameEdit)
-	case len(in.rest) == 0 && mayBeNull(successor):
-		return in.wrap("try(one(", nameEdit, "), null)")
+	case len(step.rest) == 0 && (step.isSplatted || step.isInAddressList):
+		return e.editsIfTextDiffers(nameEdit)
+	case len(step.rest) == 0 && mayBeNull(successor):
+		return step.wrap("try(one(", nameEdit, "), null)")
 	}
-	return in.wrap("one(", nameEdit, ")")
+	return step.wrap("one(", nameEdit, ")")
 }
 
 // mayBeNull reports whether a field that holds a collection is null where it is not set. Blocks are empty instead, and
@@ -209,30 +220,31 @@ func mayBeNull(collection *schema.Field) bool {
 	return collection.Terraform.Syntax != schema.Block && !collection.Required.IsInput()
 }
 
-// readAsNeverNull mends a reference to blocks that have become an attribute, which is null where they were empty:
-// x.rules becomes coalesce(x.rules, []). Where an index or another step follows, inside a splat, or if the attribute
-// cannot be null, it makes only nameEdit, which writes the field's new name.
-func (e *editor) readAsNeverNull(in *traversalStep, nameEdit edit, successor *schema.Field) []edit {
-	if len(in.rest) > 0 || in.isIndexed || in.isInSplat || !mayBeNull(successor) {
-		return e.unlessUnchanged(nameEdit)
+// mendReadOfFormerBlocks mends a reference to blocks that have become an attribute. Unset blocks read as an empty
+// collection, but an unset attribute is null, so x.rules becomes coalesce(x.rules, []). nameEdit writes the field's new
+// name, and step describes the code around it. Only nameEdit is made if an index or another step follows, inside a
+// splat, or if the attribute cannot be null.
+func (e *editor) mendReadOfFormerBlocks(step *traversalStep, nameEdit edit, successor *schema.Field) []edit {
+	if len(step.rest) > 0 || step.isIndexed || step.isInSplat || !mayBeNull(successor) {
+		return e.editsIfTextDiffers(nameEdit)
 	}
 	if successor.Type.Shape == schema.Map {
-		return in.wrap("coalesce(", nameEdit, ", {})")
+		return step.wrap("coalesce(", nameEdit, ", {})")
 	}
-	return in.wrap("coalesce(", nameEdit, ", [])")
+	return step.wrap("coalesce(", nameEdit, ", [])")
 }
 
 // readSetOfOne mends a reference to a field that was a list of at most one, and is now a set, which has no positions:
 // x.stats[0] becomes tolist(x.stats)[0]. Without that index it makes only nameEdit, which writes the field's new name.
-func (e *editor) readSetOfOne(in *traversalStep, nameEdit edit) []edit {
-	if _, isFirst := in.firstElement(); isFirst {
-		return in.wrap("tolist(", nameEdit, ")")
+func (e *editor) readSetOfOne(step *traversalStep, nameEdit edit) []edit {
+	if _, isFirst := step.firstElement(); isFirst {
+		return step.wrap("tolist(", nameEdit, ")")
 	}
-	return e.unlessUnchanged(nameEdit)
+	return e.editsIfTextDiffers(nameEdit)
 }
 
-// unlessUnchanged returns a list of just the proposed edit, or nil if that would leave the text as it is.
-func (e *editor) unlessUnchanged(proposed edit) []edit {
+// editsIfTextDiffers returns a list of just the proposed edit, or nil if that would leave the text as it is.
+func (e *editor) editsIfTextDiffers(proposed edit) []edit {
 	if proposed.text == e.source(proposed.span) {
 		return nil
 	}

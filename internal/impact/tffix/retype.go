@@ -41,7 +41,7 @@ func (f *fixer) retypedResources(folder *tfconfig.Folder, editors []*editor) map
 
 			address := tfconfig.AddressOf(block)
 			retyped[address] = proposal
-			_, argumentsFit := e.arguments(block, proposal.container)
+			_, argumentsFit := e.argumentEdits(block, proposal.container)
 			isTaken := e.isDeclared[newAddressOf(block, proposal)]
 			if !argumentsFit || isTaken || !f.canFollowUses(folder, block, proposal) {
 				isRuledOut[address] = true
@@ -59,7 +59,7 @@ func (f *fixer) retypedResources(folder *tfconfig.Folder, editors []*editor) map
 func (f *fixer) proposeRetyping(folder *tfconfig.Folder, block *hclsyntax.Block) (retyping, bool) {
 	key, isSubject := f.Config.SubjectOf(folder, block)
 	rename := f.renames[finding.Place{Subject: key}]
-	if !isSubject || rename == nil || key.Kind == schema.KindProvider || !keepsState(rename) {
+	if !isSubject || rename == nil || key.Kind == schema.KindProvider || !stateAllowsRetyping(rename) {
 		return retyping{}, false
 	}
 
@@ -69,8 +69,8 @@ func (f *fixer) proposeRetyping(folder *tfconfig.Folder, block *hclsyntax.Block)
 
 	successor := key
 	successor.Name = rename.Change.Replacement
-	proposal := retyping{container: f.containerOf(key, successor), newName: successor.Name}
-	proposal.isUncompared = rename.NewName() == "" // Only the config names the successor, so no finding compares the two.
+	proposal := retyping{container: f.topLevelContainer(key, successor), newName: successor.Name}
+	proposal.isInUncomparedSuccessor = rename.NewName() == "" // Only the config names the successor, so no finding compares the two.
 
 	// The first word of a type says which provider it is of, unless the block says so itself.
 	oldProvider, _, _ := strings.Cut(key.Name, "_")
@@ -78,16 +78,19 @@ func (f *fixer) proposeRetyping(folder *tfconfig.Folder, block *hclsyntax.Block)
 	return proposal, proposal.oldType != nil && proposal.newType != nil && keepsProvider
 }
 
-// keepsState reports whether following a rename is safe for what users have in state. Only a resource has any.
-// Where the old type is gone and nobody has asked the provider, a moved block is the user's best chance, and Terraform
-// stops with an error if the provider does not take it. A type that is only deprecated is left working instead.
-func keepsState(rename *finding.Finding) bool {
+// stateAllowsRetyping reports whether --fix may follow the rename of a type, given what users have in state. Only a
+// resource has any state, which a moved block then has to take to the new type.
+func stateAllowsRetyping(rename *finding.Finding) bool {
 	switch {
-	case rename.Subject.Kind != schema.KindResource, rename.HasRemark(finding.StateMoves):
+	case rename.Subject.Kind != schema.KindResource:
 		return true
+	case rename.HasRemark(finding.StateMoves):
+		return true // The provider is known to take the move.
 	case rename.HasRemark(finding.StateStays):
-		return false
+		return false // It is known not to.
 	}
+	// It is not known. A deprecated type still works, and is left alone. For a type that is gone, a move is worth
+	// trying, since Terraform stops with an error if the provider refuses it.
 	return !rename.Rule.Is(finding.Deprecation)
 }
 
@@ -124,13 +127,14 @@ func (f *fixer) readsFit(proposal retyping) bool {
 		case tfeval.HandsOn:
 			return old != nil && holdsEveryValue(successor.Type, old.Type)
 		}
+		// Any other use, such as indexing the value, follows a step that names the field, which is checked above.
 		return true
 	})
 }
 
 // importedByCallers returns the resources that a calling module's import block names, by their addresses within their
-// own modules: acme_queue.jobs for "to = module.app.acme_queue.jobs". They cannot be retyped, since that block would
-// not follow.
+// own modules: acme_queue.jobs for "to = module.app.acme_queue.jobs". --fix must not give those another type, since it
+// edits each module alone, and the import block would keep the old one.
 func importedByCallers(folders []*tfconfig.Folder) map[string]bool {
 	isNamed := map[string]bool{}
 	for _, folder := range folders {
@@ -140,7 +144,9 @@ func importedByCallers(folders []*tfconfig.Folder) map[string]bool {
 					continue
 				}
 				names := tfconfig.NamesOf(tfconfig.TraversalOf(tfconfig.Argument(block, "to")))
-				if len(names) > 2 {
+				// A resource's type and name are the last two names. Any before them lead to a module.
+				isInCalledModule := len(names) > 2
+				if isInCalledModule {
 					isNamed[strings.Join(names[len(names)-2:], ".")] = true
 				}
 			}
@@ -149,7 +155,9 @@ func importedByCallers(folders []*tfconfig.Folder) map[string]bool {
 	return isNamed
 }
 
-// retype returns the edits that give a block its new type, and that add the moved block for its state after it.
+// retype returns the edits that give a block its new type. After a resource they also add a moved block, which takes
+// its state along. A data source has no state to move. A block in an override file gets no moved block either, since
+// the block that it overrides does.
 func (e *editor) retype(block *hclsyntax.Block, to retyping) []edit {
 	edits := []edit{{spanOf(block.LabelRanges[0]), strconv.Quote(to.newName)}}
 	if block.Type != "resource" || e.file.IsOverride() {

@@ -71,6 +71,7 @@ func (e Edited) LinesAfter(line int) (first, last int) {
 		if touching.old.first > line {
 			break
 		}
+		// The removal of a moved block starts at the end of the line above the block. That first line has not moved.
 		if touching.movedTo != (lines{}) && touching.old.first < line {
 			return touching.movedTo.first, touching.movedTo.last
 		}
@@ -157,9 +158,9 @@ func (e *editor) withReferenceEdits(s span, edits []edit) []edit {
 	return outermost
 }
 
-// result applies the given edits, and those of the references, to the whole file. It also records which new lines take
-// the place of each edit's old ones, for LinesAfter.
-func (e *editor) result(edits []edit) Edited {
+// editedFile returns the whole file after the given edits and e.referenceEdits. It also records, for LinesAfter, which
+// new lines take the place of each edit's old ones.
+func (e *editor) editedFile(edits []edit) Edited {
 	whole := span{end: len(e.file.Data)}
 	allEdits := e.withReferenceEdits(whole, edits)
 	result := Edited{Path: e.file.Path, Before: e.file.Data, After: []byte(e.apply(whole, allEdits))}
@@ -175,6 +176,8 @@ func (e *editor) result(edits []edit) Edited {
 			old: lines{oldLine, oldLine + strings.Count(e.source(next.span), "\n")},
 			new: lines{newLine, newLine + strings.Count(next.text, "\n")},
 		}
+		// When several blocks become one attribute, the later ones are removed, and their text moves into the edit of
+		// the first. target is where that edit starts. It is earlier in the file, so its new lines are known by now.
 		if target, isMoved := e.movedTo[next.span]; isMoved {
 			touched.movedTo = newLinesAt[target]
 		} else {

@@ -34,13 +34,15 @@ type item struct {
 // become "rule = [{ … }, { … }]". It stands where the first block stood, and the others are removed. It reports false
 // if the attribute would not mean the same.
 func (e *editor) asAttribute(blocks []*hclsyntax.Block, f field) ([]edit, bool) {
-	f.inside.isObject = true
-	if f.old.Type.Shape == schema.Set && f.new.Type.Shape == schema.List && e.mayRepeat(blocks) {
+	f.contents.isObject = true // Each block becomes an object, so the blocks inside it have to become attributes too.
+	// A set holds equal blocks once, where a list would keep them all.
+	setBecomesList := f.old.Type.Shape == schema.Set && f.new.Type.Shape == schema.List
+	if setBecomesList && e.mayRepeat(blocks) {
 		return nil, false
 	}
 
 	var items []item
-	var edits []edit
+	var spans []span
 	for i, block := range blocks {
 		next, isPossible := e.itemOf(block, f)
 		if !isPossible {
@@ -52,14 +54,14 @@ func (e *editor) asAttribute(blocks []*hclsyntax.Block, f field) ([]edit, bool) 
 		if len(blocks) > 1 {
 			withComments := e.withCommentsAfter(e.withCommentsAbove(whole))
 			if i > 0 {
-				withComments = e.withCommentsSince(edits[i-1].end, withComments)
+				withComments = e.withCommentsSince(spans[i-1].end, withComments)
 			}
 			next.above = append(e.commentsBetween(span{withComments.start, whole.start}), next.above...)
 			next.after = e.source(span{whole.end, withComments.end})
 			whole = withComments
 		}
 		items = append(items, next)
-		edits = append(edits, edit{span: whole})
+		spans = append(spans, whole)
 	}
 
 	value, isPossible := e.valueOfItems(items, f)
@@ -68,10 +70,12 @@ func (e *editor) asAttribute(blocks []*hclsyntax.Block, f field) ([]edit, bool) 
 	}
 
 	lines := slices.Concat(value.above, []string{f.new.Name + " = " + value.object})
-	edits[0] = e.putFormatted(edits[0].span, strings.Join(lines, e.newline))
-	for i := 1; i < len(edits); i++ {
-		edits[i] = e.removal(edits[i].span)
-		e.movedTo[edits[i].span] = edits[0].start
+	attribute := e.replaceFormatted(spans[0], strings.Join(lines, e.newline))
+	edits := []edit{attribute}
+	for _, later := range spans[1:] {
+		removal := e.removal(later)
+		edits = append(edits, removal)
+		e.movedTo[removal.span] = attribute.start // A hit in the removed block is then looked for in the attribute.
 	}
 	return edits, true
 }
@@ -99,7 +103,7 @@ func (e *editor) itemOf(block *hclsyntax.Block, f field) (item, bool) {
 	}
 
 	isMap := f.new.Type.Shape == schema.Map
-	object, isPossible := e.objectOf(block, f.inside)
+	object, isPossible := e.objectOf(block, f.contents)
 	if !isPossible || isMap != (len(block.Labels) == 1) {
 		return item{}, false
 	}
@@ -116,17 +120,18 @@ func bracesOf(block *hclsyntax.Block) span {
 	return span{block.OpenBraceRange.Start.Byte, block.CloseBraceRange.End.Byte}
 }
 
-// objectOf returns a block's body as an object. Terraform drops what an object has and its type lacks, where it
-// refuses the same in a block. So this reports false unless the new release takes all that the block has.
+// objectOf returns the text of a block's body as an object, and reports whether the new release takes every field in
+// it. That matters since Terraform refuses an unknown field in a block, but silently drops one from an object.
 func (e *editor) objectOf(block *hclsyntax.Block, inside container) (string, bool) {
-	edits, allFit := e.body(block.Body, inside)
+	edits, allFit := e.bodyEdits(block.Body, inside)
 
 	// An object that begins with "for" would be taken for a for expression.
 	if attribute := block.Body.Attributes["for"]; attribute != nil {
 		edits = append(edits, edit{spanOf(attribute.NameRange), `"for"`})
 	}
+	// A nested block becomes an attribute through another edit, which does not quote its name.
 	hasBlockNamedFor := slices.Contains(lists.Map(block.Body.Blocks, tfconfig.FieldOf), "for")
-	return e.cut(bracesOf(block), edits), allFit && !hasBlockNamedFor
+	return e.textToMove(bracesOf(block), edits), allFit && !hasBlockNamedFor
 }
 
 // itemOfDynamic converts a dynamic block into the parts of a for expression, and reports whether that is possible. With
@@ -144,20 +149,23 @@ func (e *editor) itemOfDynamic(dynamic *hclsyntax.Block, f field) (item, bool) {
 	for strings.Contains(e.source(spanOf(dynamic.Range())), name+it.keySuffix) {
 		it.keySuffix += "_"
 	}
-	inside := f.inside.withIterator(name, it)
+	inside := f.contents.withIterator(name, it)
 
 	each := tfconfig.Argument(dynamic, "for_each")
-	collection, canLoop := e.expression(each, f.inside)
+	collection, canLoop := e.movedExpression(each, f.contents)
 	object, canConvert := e.objectOf(content, inside)
+	// "labels = [rule.key]" gives each block a label, which becomes its key in a map. Only a map takes one, and needs
+	// it.
 	label, hasLabel := labelOf(dynamic)
-	if !canLoop || !canConvert || hasLabel != (f.new.Type.Shape == schema.Map) {
+	isMap := f.new.Type.Shape == schema.Map
+	if !canLoop || !canConvert || hasLabel != isMap {
 		return item{}, false
 	}
 
 	result := item{object: object}
 	copied := []span{spanOf(each.Range()), bracesOf(content)}
 	if hasLabel {
-		result.key, canConvert = e.expression(label, inside)
+		result.key, canConvert = e.movedExpression(label, inside)
 		copied = append(copied, spanOf(label.Range()))
 	}
 	result.above = e.commentsBetween(spanOf(dynamic.Range()), copied...)
@@ -166,16 +174,16 @@ func (e *editor) itemOfDynamic(dynamic *hclsyntax.Block, f field) (item, bool) {
 	// The condition alone gives no element to refer to, and would lose the comments in the rest of the for_each.
 	condition := conditionOfOne(each)
 	if condition != nil && !it.isUsed && len(e.commentsIn(spanOf(each.Range()))) == 0 {
-		result.onlyIf, _ = e.expression(condition, f.inside) // It is a part of the collection, which could be converted.
+		result.onlyIf, _ = e.movedExpression(condition, f.contents) // It is a part of the collection, which could be converted.
 	}
 	return result, canConvert
 }
 
-// expression returns the text of an expression that moves between a dynamic block and a for expression, with references
-// such as rule.value rewritten for their new place. It reports false if they cannot be.
-func (e *editor) expression(expr hclsyntax.Expression, at container) (string, bool) {
+// movedExpression returns the text of an expression that moves between a dynamic block and a for expression, with
+// references such as rule.value rewritten for their new place. It reports false if they cannot be.
+func (e *editor) movedExpression(expr hclsyntax.Expression, at container) (string, bool) {
 	edits, isPossible := e.renameIterators(expr, at)
-	return e.cut(spanOf(expr.Range()), edits), isPossible
+	return e.textToMove(spanOf(expr.Range()), edits), isPossible
 }
 
 // labelOf returns the expression for the one label of the blocks that a dynamic block makes, if they have one.
@@ -217,9 +225,10 @@ func lengthOf(expr hclsyntax.Expression) int {
 	return -1
 }
 
-// valueOfItems joins a field's converted blocks into the attribute's whole value, which is the object of the returned
-// item. That is a map, a list, or for a field that now takes one object: { … }, "condition ? { … } : null" or one([…]).
-// It reports false if the field holds no objects, or if it takes one and the blocks may be more.
+// valueOfItems joins a field's converted blocks into the attribute's whole value. That is a map, a list, or for a field
+// that now takes one object: { … }, "condition ? { … } : null" or one([…]). Only two fields of the result count: object
+// is the value's text, and above has the comments to write over the attribute. It reports false if the field holds no
+// objects, or if it takes one and the blocks may be more.
 func (e *editor) valueOfItems(items []item, f field) (item, bool) {
 	switch {
 	case f.new.Type.Shape == schema.Map && f.new.Type.Elem.Shape == schema.Object:
@@ -236,8 +245,10 @@ func (e *editor) valueOfItems(items []item, f field) (item, bool) {
 	case len(items) > 1:
 		return item{object: "one(" + e.collection(items, listSyntax) + ")"}, wasSingle
 	case only.onlyIf != "":
+		// It was a dynamic block that a condition switched on or off.
 		only.object = only.onlyIf + " ? " + only.object + " : null"
 	case only.loop != "":
+		// It was any other dynamic block, and loop is like "for rule in var.rules :".
 		only.object = "one([" + only.loop + " " + only.object + "])"
 		return only, wasSingle
 	}
@@ -277,7 +288,9 @@ func (e *editor) collection(items []item, syntax collectionSyntax) string {
 	return e.enclose(syntax.join+"(", lists.Map(parts, func(part string) string { return part + "," }), ")")
 }
 
-// line writes an item as it stands between the brackets of its collection.
+// line writes a converted block as it stands between the brackets of its list or map, followed by any comment that came
+// after the block (i.after). Only a plain element of a list needs a separator. A for expression stands alone in its
+// brackets, and line breaks separate the entries of a map.
 func (i item) line(syntax collectionSyntax) string {
 	switch {
 	case i.loop != "" && i.key != "":

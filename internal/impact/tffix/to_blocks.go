@@ -28,10 +28,13 @@ type madeBlock struct {
 // [{ … }, { … }]" becomes two blocks "rule { … }". whole spans its name and its value. It reports false if the objects
 // are not written out, as in "rule = var.rules", or if they make no block, or more than the field takes.
 func (e *editor) asBlocks(whole span, value hclsyntax.Expression, f field) (string, bool) {
-	if f.old.Terraform.Syntax == schema.Block || f.inside.oldType.Shape != schema.Object {
+	// Only what the old release took as an attribute with objects can be converted.
+	wasAttribute := f.old.Terraform.Syntax != schema.Block
+	heldObjects := f.contents.oldType.Shape == schema.Object
+	if !wasAttribute || !heldObjects {
 		return "", false
 	}
-	f.inside.isObject = false
+	f.contents.isObject = false // Each object becomes a block, and so can hold nested blocks.
 
 	blocks, isPossible := e.blocksOf(value, f)
 	isSingle := f.new.Type.Shape == schema.Object
@@ -40,6 +43,7 @@ func (e *editor) asBlocks(whole span, value hclsyntax.Expression, f field) (stri
 	}
 
 	// A comment after an object stays after its block. Any other between the objects goes above the block that follows.
+	// block.copied are the spans of the file that a block's text has already, with the comments in them.
 	var lines []string
 	done := whole.start
 	for i, block := range blocks {
@@ -75,7 +79,7 @@ func (e *editor) blocksOf(expr hclsyntax.Expression, f field) ([]madeBlock, bool
 	case *hclsyntax.ParenthesesExpr:
 		return e.blocksOf(expr.Expression, f)
 	case *hclsyntax.ObjectConsExpr:
-		body, isPossible := e.bodyOf(expr, f.inside)
+		body, isPossible := e.bodyOf(expr, f.contents)
 		return []madeBlock{{text: f.new.Name + " " + body, copied: []span{spanOf(expr.Range())}}}, isPossible
 	case *hclsyntax.TupleConsExpr:
 		return e.blocksOfEach(expr.Exprs, f)
@@ -119,7 +123,7 @@ func (e *editor) labelledBlocksOf(expr hclsyntax.Expression, f field) ([]madeBlo
 		if !isObject || !areKnown {
 			return nil, false
 		}
-		body, isPossible := e.bodyOf(object, f.inside)
+		body, isPossible := e.bodyOf(object, f.contents)
 		if !isPossible {
 			return nil, false
 		}
@@ -134,8 +138,10 @@ func (e *editor) labelledBlocksOf(expr hclsyntax.Expression, f field) ([]madeBlo
 // written-out objects, or that would not mean the same.
 func (e *editor) dynamicOfLoop(loop *hclsyntax.ForExpr, f field) ([]madeBlock, bool) {
 	object, isObject := loop.ValExpr.(*hclsyntax.ObjectConsExpr)
-	// A filter would give the elements other positions than the key has in the loop.
-	if !isObject || loop.KeyExpr != nil || loop.CondExpr != nil && loop.KeyVar != "" {
+	makesMap := loop.KeyExpr != nil
+	// In "for i, r in var.rules : … if r.on", i counts all the rules. After the edit it would count only those kept.
+	filtersAndUsesKey := loop.CondExpr != nil && loop.KeyVar != ""
+	if !isObject || makesMap || filtersAndUsesKey {
 		return nil, false
 	}
 
@@ -144,19 +150,20 @@ func (e *editor) dynamicOfLoop(loop *hclsyntax.ForExpr, f field) ([]madeBlock, b
 		return nil, false
 	}
 
-	inside := f.inside.withIterator(loop.ValVar, &iterator{becomes: loop.ValVar + ".value"})
+	inside := f.contents.withIterator(loop.ValVar, &iterator{replacement: loop.ValVar + ".value"})
 	if loop.KeyVar != "" {
-		inside = inside.withIterator(loop.KeyVar, &iterator{becomes: loop.ValVar + ".key"})
+		inside = inside.withIterator(loop.KeyVar, &iterator{replacement: loop.ValVar + ".key"})
 	}
 	body, canConvert := e.bodyOf(object, inside)
-	collection, canLoop := e.expression(loop.CollExpr, f.inside)
+	collection, canLoop := e.movedExpression(loop.CollExpr, f.contents)
+	// The block has the text of these spans. The caller keeps the comments that lie outside them.
 	copied := []span{spanOf(loop.CollExpr.Range()), spanOf(object.Range())}
 
 	if loop.CondExpr == nil {
-		collection = withinParentheses(loop.CollExpr, collection)
+		collection = parenthesizeIfMultiline(loop.CollExpr, collection)
 	} else {
 		// The filter stays in a for expression, where the loop's name keeps its meaning.
-		filter, canFilter := e.expression(loop.CondExpr, f.inside.withIterator(loop.ValVar, nil))
+		filter, canFilter := e.movedExpression(loop.CondExpr, f.contents.withUnchangedIterator(loop.ValVar))
 		collection = "[for " + loop.ValVar + " in " + collection + " : " + loop.ValVar + " if " + filter + "]"
 		copied = append(copied, spanOf(loop.CondExpr.Range()))
 		canLoop = canLoop && canFilter
@@ -199,9 +206,9 @@ func (e *editor) dynamicOfConditional(conditional *hclsyntax.ConditionalExpr, f 
 		return nil, false
 	}
 
-	body, canConvert := e.bodyOf(object, f.inside)
-	condition, canTest := e.expression(conditional.Condition, f.inside)
-	text := e.dynamicBlock(f.new.Name, withinParentheses(conditional.Condition, condition)+branches, f.new.Name, body)
+	body, canConvert := e.bodyOf(object, f.contents)
+	condition, canTest := e.movedExpression(conditional.Condition, f.contents)
+	text := e.dynamicBlock(f.new.Name, parenthesizeIfMultiline(conditional.Condition, condition)+branches, f.new.Name, body)
 	copied := []span{spanOf(conditional.Condition.Range()), spanOf(object.Range())}
 	return []madeBlock{{text: text, copied: copied}}, canConvert && canTest
 }
@@ -242,7 +249,7 @@ func (e *editor) bodyOf(object *hclsyntax.ObjectConsExpr, inside container) (str
 
 	whole := spanOf(object.Range())
 	if len(members) == 0 {
-		return e.cut(whole, nil), true
+		return e.textToMove(whole, nil), true
 	}
 	if !hasMemberPerLine(object) {
 		return e.enclose("{", append(e.commentsBetween(whole, spans...), members...), "}"), true
@@ -250,19 +257,20 @@ func (e *editor) bodyOf(object *hclsyntax.ObjectConsExpr, inside container) (str
 
 	var edits []edit
 	for i, member := range spans {
-		edits = append(edits, e.put(member, members[i]))
+		edits = append(edits, e.replaceIndented(member, members[i]))
 
 		// A block has no commas between its attributes.
-		next := e.skipSpaces(e.withCommentsBeforeComma(member).end)
+		next := e.skipSpaces(e.withAdjoiningComments(member).end)
 		if e.file.Data[next] == ',' {
 			edits = append(edits, edit{span: span{next, next + 1}})
 		}
 	}
-	return e.cut(whole, edits), true
+	return e.textToMove(whole, edits), true
 }
 
-// withCommentsBeforeComma extends an object's member over the /* comments */ that directly follow it.
-func (e *editor) withCommentsBeforeComma(member span) span {
+// withAdjoiningComments extends an object's member over the /* comments */ that directly follow it on its line, so that
+// the caller can find the comma after them, as in "port = 80 /* http */,".
+func (e *editor) withAdjoiningComments(member span) span {
 	for _, comment := range e.commentsIn(span{member.end, e.lineEnd(member.end)}) {
 		if comment.start == e.skipSpaces(member.end) {
 			member.end = comment.end
@@ -284,18 +292,20 @@ func (e *editor) memberInBlock(member hclsyntax.ObjectConsItem, f field) (string
 		return e.asBlocks(whole, member.ValueExpr, f)
 	}
 
-	edits, fits := e.value(member.ValueExpr, f)
+	edits, fits := e.valueEdits(member.ValueExpr, f)
 	key := spanOf(member.KeyExpr.Range())
 	separator := e.skipSpaces(key.end)
 	switch e.file.Data[separator] {
 	case '=':
+		// Only the key is replaced, and an "=" that is aligned with others stays in its column.
 		edits = append(edits, e.renameAttribute(key, separator, f.new.Name))
 	case ':':
+		// A block allows no colon, so that is replaced along with the key.
 		edits = append(edits, edit{span{key.start, separator + 1}, f.new.Name + " ="})
 	default:
 		return "", false
 	}
-	return e.cut(whole, edits), fits
+	return e.textToMove(whole, edits), fits
 }
 
 // hasMemberPerLine reports whether an object is laid out as a block is, with its braces and each member on lines of their own.

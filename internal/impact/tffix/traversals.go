@@ -26,8 +26,8 @@ type surroundings struct {
 	isSplatted, isIndexed bool
 	// isInSplat says that it follows [*] or .*, and isInLegacySplat that this is .*, which an index in brackets would end.
 	isInSplat, isInLegacySplat bool
-	// isAddress says that it is not evaluated, as in ignore_changes.
-	isAddress bool
+	// isInAddressList says that it is not evaluated, as in ignore_changes.
+	isInAddressList bool
 	// isTested says that can or try tells its failure from null.
 	isTested bool
 }
@@ -45,7 +45,7 @@ func (s *traversalStep) firstElement() (span, bool) {
 // x.status.phase becomes one(x.status).phase. nameEdit is the edit of the step itself. It returns none after a splat,
 // where the text would enclose the whole list, or in an address, as in ignore_changes, where no call is allowed.
 func (s *traversalStep) wrap(opening string, nameEdit edit, closing string) []edit {
-	if s.isInSplat || s.isAddress {
+	if s.isInSplat || s.isInAddressList {
 		return nil
 	}
 	return []edit{insertAt(s.start, opening), {nameEdit.span, nameEdit.text + closing}}
@@ -76,25 +76,28 @@ func stepsIn(file *tfconfig.File) map[span]*traversalStep {
 			addSteps(node, node.Traversal)
 		case *hclsyntax.RelativeTraversalExpr:
 			addSteps(node, node.Traversal)
-			of(node.Source).inherit(of(node))
-			of(node).start = startOf(node)
+			of(node.Source).inheritSplatAndAddress(of(node))
+			of(node).start = startOf(node) // A call that wraps the reference has to open there.
 		case *hclsyntax.IndexExpr:
-			of(node.Collection).inherit(of(node))
+			of(node.Collection).inheritSplatAndAddress(of(node))
 			of(node.Collection).isIndexed = true
 		case *hclsyntax.SplatExpr:
-			of(node.Source).inherit(of(node))
+			of(node.Source).inheritSplatAndAddress(of(node))
 			of(node.Source).isSplatted = true
 			of(node.Each).isInSplat = true
 			of(node.Each).isInLegacySplat = file.Data[node.MarkerRange.Start.Byte] == '.'
 		case *hclsyntax.FunctionCallExpr:
 			for i, argument := range node.Args {
-				of(argument).isTested = node.Name == "can" || node.Name == "try" && !hasOnlyNullFallbacks(node.Args[i:])
+				// try(x.stats[0], null) gives null whether its argument fails or is null, so it does not tell them
+				// apart.
+				isTriedWithFallback := node.Name == "try" && !hasOnlyNullFallbacks(node.Args[i:])
+				of(argument).isTested = node.Name == "can" || isTriedWithFallback
 			}
 		case *hclsyntax.Attribute:
 			list, isList := node.Expr.(*hclsyntax.TupleConsExpr)
 			if isList && slices.Contains([]string{"ignore_changes", "replace_triggered_by", "depends_on"}, node.Name) {
 				for _, entry := range list.Exprs {
-					of(entry).isAddress = true
+					of(entry).isInAddressList = true
 				}
 			}
 		}
@@ -102,10 +105,10 @@ func stepsIn(file *tfconfig.File) map[span]*traversalStep {
 	return steps
 }
 
-// inherit passes on to the first part of a chain, such as the x.rules of x.rules[i].port, what holds for the whole
-// chain: that it is in a splat, or is an address that is not evaluated.
-func (s *surroundings) inherit(chain *surroundings) {
-	s.isInSplat, s.isInLegacySplat, s.isAddress = chain.isInSplat, chain.isInLegacySplat, chain.isAddress
+// inheritSplatAndAddress passes on to the first part of a chain, such as the x.rules of x.rules[i].port, what holds for
+// the whole chain: that it is in a splat, or is an address that is not evaluated.
+func (s *surroundings) inheritSplatAndAddress(chain *surroundings) {
+	s.isInSplat, s.isInLegacySplat, s.isInAddressList = chain.isInSplat, chain.isInLegacySplat, chain.isInAddressList
 }
 
 // startOf returns the offset at which a whole chain of attributes, indexes and splats begins: that of x in

@@ -12,19 +12,20 @@ import (
 
 // This file edits the value of a field that is an attribute in both releases.
 
-// value returns the edits of the value of an attribute that stays an attribute: its references to iterators, and its
-// shape. It reports whether the new release takes the value after them.
-func (e *editor) value(expr hclsyntax.Expression, f field) ([]edit, bool) {
-	iteratorEdits, isPossible := e.renameIterators(expr, f.inside)
+// valueEdits returns the edits of the value of an attribute that is still written as an attribute afterwards. They give
+// the value the field's new shape. If a dynamic block around it becomes a for expression, or the reverse, they also
+// rewrite references such as rule.value. It reports whether the new release accepts the edited value.
+func (e *editor) valueEdits(expr hclsyntax.Expression, f field) ([]edit, bool) {
+	iteratorEdits, isPossible := e.renameIterators(expr, f.contents)
 	if !isPossible {
 		return nil, false
 	}
 
-	// An attribute in place of a block was written for the new release.
+	// The old release wanted blocks here, so the user has already written this value for the new one.
 	if f.old.Terraform.Syntax == schema.Block {
 		return iteratorEdits, true
 	}
-	edits, fits := e.reshape(expr, f.old.Type, f.new.Type, f.inside)
+	edits, fits := e.reshape(expr, f.old.Type, f.new.Type, f.contents)
 	return append(edits, iteratorEdits...), fits
 }
 
@@ -61,9 +62,9 @@ func (e *editor) reshape(expr hclsyntax.Expression, oldType, newType *schema.Typ
 		return e.reshapeObject(object, oldType, newType, inside)
 	}
 
-	// A string or a number that is written out for a former list was written for the new release.
+	// The field took a collection or an object, and now takes a scalar. A literal there is already in the new form.
 	isNewScalar := isSingleLiteral(expr) && newType.IsScalar() && !oldType.IsScalar()
-	return nil, isNewScalar || takesAnyValue(oldType, newType, inside)
+	return nil, isNewScalar || acceptsUnedited(oldType, newType, inside)
 }
 
 // reshapeEach returns the edits that take each of several expressions, such as a list's items, from an old type to a
@@ -109,23 +110,24 @@ func (e *editor) wrapInList(expr hclsyntax.Expression, oldType, newType *schema.
 	return append(edits, insertAt(whole.start, "["), e.appendTo(whole, "]")), true
 }
 
-// appendTo returns the edit that puts text after a span, such as the "]" of ["a"]. It rewrites the span's last byte
-// with the text added, so that the edit starts inside the span. withReferenceEdits goes by that start to drop an edit
-// that an enclosing one has made already, and would keep an insertion at the span's end.
+// appendTo returns the edit that puts text after a span, such as the "]" of ["a"]. It replaces the span's last byte by
+// that byte and the text, so that the edit starts inside the span. A plain insertion would start just outside. If an
+// enclosing edit then rewrote the span, the insertion would not be dropped as a part of that, and the text would appear
+// twice.
 func (e *editor) appendTo(s span, text string) edit {
 	last := span{s.end - 1, s.end}
 	return edit{last, e.source(last) + text}
 }
 
-// reshapeList returns the edits that take a written-out list to its field's new type, and reports whether it suits that
-// then. If the field still takes a list or a set, the items are edited. If it takes a single value, ["a"] becomes "a",
-// and [] becomes null, unless that would lose a comment.
+// reshapeList returns the edits that take a written-out list to its field's new type, and reports whether the new type
+// accepts the result. If the field still takes a list or a set, the items are edited. If it takes a single value, ["a"]
+// becomes "a", and [] becomes null, unless that would lose a comment.
 func (e *editor) reshapeList(list *hclsyntax.TupleConsExpr, oldType, newType *schema.Type, inside container) ([]edit, bool) {
 	if newType.IsSequence() {
 		return e.reshapeEach(list.Exprs, oldType.Element(), newType.Elem, inside)
 	}
 	if len(list.Exprs) > 1 || !oldType.IsSequence() || !oldType.Elem.IsWrittenLike(newType) {
-		return nil, takesAnyValue(oldType, newType, inside)
+		return nil, acceptsUnedited(oldType, newType, inside)
 	}
 
 	whole := spanOf(list.Range())
@@ -145,8 +147,9 @@ func (e *editor) reshapeList(list *hclsyntax.TupleConsExpr, oldType, newType *sc
 		return nil, false
 	}
 	if isMultiline(list) {
-		text := withinParentheses(list.Exprs[0], e.cut(item, edits))
-		return []edit{e.put(whole, text)}, true
+		// The item moves out to the list's indentation. On one line, below, it is enough to delete the brackets.
+		text := parenthesizeIfMultiline(list.Exprs[0], e.textToMove(item, edits))
+		return []edit{e.replaceIndented(whole, text)}, true
 	}
 	return append(edits, edit{span: span{whole.start, item.start}}, edit{span: span{item.end, whole.end}}), true
 }
@@ -154,9 +157,9 @@ func (e *editor) reshapeList(list *hclsyntax.TupleConsExpr, oldType, newType *sc
 // isMultiline reports whether a piece of code has a line break in it.
 func isMultiline(node hclsyntax.Node) bool { return node.Range().Start.Line != node.Range().End.Line }
 
-// withinParentheses puts the text of an expression in parentheses if it is an operation over several lines.
+// parenthesizeIfMultiline puts the text of an expression in parentheses if it is an operation over several lines.
 // Outside brackets, its first line break would end it.
-func withinParentheses(expr hclsyntax.Expression, text string) string {
+func parenthesizeIfMultiline(expr hclsyntax.Expression, text string) string {
 	switch expr.(type) {
 	case *hclsyntax.ObjectConsExpr, *hclsyntax.TupleConsExpr, *hclsyntax.ForExpr, *hclsyntax.FunctionCallExpr,
 		*hclsyntax.ParenthesesExpr, *hclsyntax.TemplateExpr:
@@ -168,9 +171,9 @@ func withinParentheses(expr hclsyntax.Expression, text string) string {
 	return text
 }
 
-// reshapeObject returns the edits that take a written-out { … } to its field's new type, and reports whether it suits
-// that then. In a map only the values are edited. In an object each member is a field, which may be renamed too. inside
-// describes that object.
+// reshapeObject returns the edits that take a written-out { … } to its field's new type, and reports whether the new
+// type accepts the result. In a map only the values are edited. In an object each member is a field, which may be
+// renamed too. inside describes that object.
 func (e *editor) reshapeObject(object *hclsyntax.ObjectConsExpr, oldType, newType *schema.Type, inside container) ([]edit, bool) {
 	if newType.Shape == schema.Map && oldType.Shape != schema.Object {
 		values := lists.Map(object.Items, func(item hclsyntax.ObjectConsItem) hclsyntax.Expression { return item.ValueExpr })
@@ -179,20 +182,22 @@ func (e *editor) reshapeObject(object *hclsyntax.ObjectConsExpr, oldType, newTyp
 
 	names, areKnown := keysOf(object)
 	if newType.Shape != schema.Object || oldType.Element().Shape != schema.Object || !areKnown {
-		return nil, takesAnyValue(oldType, newType, inside)
+		return nil, acceptsUnedited(oldType, newType, inside)
 	}
 
 	var edits []edit
-	// A missing field has a finding of its own, except inside a successor that only the config names.
-	allFit := !inside.isUncompared || e.setsWhatIsNeeded(inside, names)
+	// A missing field is normally reported by a finding of its own. A successor that was never compared has none.
+	allFit := !inside.isInUncomparedSuccessor || e.setsWhatIsNeeded(inside, names)
+	isSet := func(name string) bool { return slices.Contains(names, name) }
 	for i, item := range object.Items {
-		f, fits := e.fieldOf(inside, names[i], func(name string) bool { return slices.Contains(names, name) })
+		f, fits := e.fieldOf(inside, names[i], isSet)
 		if !fits {
 			allFit = false
 			continue
 		}
 
-		memberEdits, fits := e.reshape(item.ValueExpr, f.old.Type, f.new.Type, f.inside)
+		memberEdits, fits := e.reshape(item.ValueExpr, f.old.Type, f.new.Type, f.contents)
+		// A member that keeps its name gets whatever edits are possible. A rename is made only if the whole value fits.
 		switch {
 		case !f.isRenamed():
 			edits = append(edits, memberEdits...)
@@ -220,17 +225,19 @@ func keysOf(object *hclsyntax.ObjectConsExpr) (keys []string, areKnown bool) {
 	return keys, !slices.Contains(keys, "")
 }
 
-// takesAnyValue reports whether a field's new type takes an expression that cannot be edited, such as var.x, which
-// suited its old type. The two need only be written alike, or both be scalars, since finer changes have findings of
-// their own. Inside a successor that the config names there are no such findings, so every old value has to fit.
-func takesAnyValue(oldType, newType *schema.Type, inside container) bool {
-	if inside.isUncompared {
+// acceptsUnedited reports whether a field's new type accepts an expression that cannot be edited, such as var.x, given
+// that the old type did. It is enough that both have the same outer form, such as a list and a set of strings, or that
+// both are scalars, since finer changes have findings of their own. A successor that only the config names was never
+// compared and has no such findings, so there every old value has to fit.
+func acceptsUnedited(oldType, newType *schema.Type, inside container) bool {
+	if inside.isInUncomparedSuccessor {
 		return holdsEveryValue(newType, oldType)
 	}
 	return oldType.IsWrittenLike(newType) || oldType.IsScalar() && newType.IsScalar() || newType.Shape == schema.Any
 }
 
-// holdsEveryValue reports whether every value of an old type means the same as one of a new type.
+// holdsEveryValue reports whether a new type can hold every value of an old type without loss. A string can hold any
+// scalar, since Terraform converts numbers and bools to strings. An object has to keep all its old fields.
 func holdsEveryValue(newType, oldType *schema.Type) bool {
 	switch {
 	case newType.Shape == schema.Any, newType.Shape == schema.String && oldType.IsScalar():
@@ -238,8 +245,10 @@ func holdsEveryValue(newType, oldType *schema.Type) bool {
 	case oldType.Elem != nil:
 		return newType.Elem != nil && oldType.IsSequence() == newType.IsSequence() && holdsEveryValue(newType.Elem, oldType.Elem)
 	}
-	return oldType.Shape == newType.Shape && lists.All(oldType.Fields, func(old *schema.Field) bool {
+
+	isKept := func(old *schema.Field) bool {
 		successor := newType.Field(old.Name)
 		return successor != nil && holdsEveryValue(successor.Type, old.Type)
-	})
+	}
+	return oldType.Shape == newType.Shape && lists.All(oldType.Fields, isKept)
 }
