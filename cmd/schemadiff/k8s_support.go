@@ -86,13 +86,15 @@ func supportLayout(c *cli.Context) (matrix.SupportLayout, error) {
 	return matrix.SupportLayout{Tags: c.String("tags"), Grid: isGrid, Versions: versions}, err
 }
 
-// supportRequest returns the repository and the project whose releases "schemadiff k8s support" lists. Of --tags it
-// uses only the prefix, which can choose the project, as in "sdk/v4.0.0..". The range itself is part of the layout.
+// supportRequest returns the repository and the project whose releases "schemadiff k8s support" lists. A tag's prefix
+// in --tags can choose the project, as "sdk/" does in "sdk/v4.0.0..". The range's versions are not used here: they only
+// choose which rows the table shows.
 func supportRequest(c *cli.Context, env command.Env) (support.Request, error) {
 	within, err := history.ParseRange(c.String("tags"))
 	if err != nil {
 		return support.Request{}, err
 	}
-	options, err := planOptions(c, env, within.Prefixed())
+	tagWithPrefix := within.Prefixed()
+	options, err := planOptions(c, env, tagWithPrefix)
 	return support.Request{Repo: git.Repo{Dir: env.Dir}, Options: options}, err
 }

@@ -100,15 +100,19 @@ func changelogSection(file string) string {
 		"changelog:\n  file: "+strconv.Quote(file)) + "\n"
 }
 
-// capSection writes the setting "alpha" or "status" (key) of a first config, which caps the severity of breaks in alpha
-// versions or in a status. habit says whether the repository's past releases call for the cap, and its reason is
-// written as a comment either way. A first config never goes below risky, so that every break stays in the report.
+// capSection returns the YAML for a setting of a first config that caps the severity of some breaks. key is "alpha",
+// for breaks in a CRD's alpha versions, or "status", for those in an object's status field. The cap is only set if the
+// repository's past releases call for it, and a comment gives the reason either way. It is never below risky, so that
+// every break stays in the report.
 func capSection(key string, habit Habit) string {
+	const noIndent = ""
+	comment := asComment(noIndent, habit.Reason)
+	isCapCalledFor := habit.Allowed
 	switch {
-	case habit.Allowed:
-		return "\n" + asComment("", habit.Reason) + key + ": risky\n"
+	case isCapCalledFor:
+		return "\n" + comment + key + ": risky\n"
 	case habit.Reason != "":
-		return "\n" + asComment("", habit.Reason)
+		return "\n" + comment
 	}
 	return ""
 }

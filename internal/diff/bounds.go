@@ -28,12 +28,12 @@ func (w *walker) compareBound(s site, keyword string, before, after *schema.Type
 	switch {
 	case !hadLimit:
 		d := w.note(s, finding.ConstraintTightened).as(finding.LimitAdded).about(about).to(is)
-		w.ask(d, restriction, decide.Keyword(keyword), before, after)
+		w.askWhetherRefuses(d, dropIfNoneRefused, decide.Keyword(keyword), before, after)
 	case !hasLimit:
 		w.note(s, finding.ConstraintLoosened).as(finding.LimitRemoved).about(about).from(was)
 	case comesAsFraction, isTighter(is, was, keyword):
 		d := w.note(s, finding.ConstraintTightened).as(finding.AspectChanged).about(about).from(was).to(is)
-		w.ask(d, restriction, decide.Keyword(keyword), before, after)
+		w.askWhetherRefuses(d, dropIfNoneRefused, decide.Keyword(keyword), before, after)
 	default:
 		w.note(s, finding.ConstraintLoosened).as(finding.AspectChanged).about(about).from(was).to(is)
 	}
@@ -93,6 +93,6 @@ func (w *walker) compareMultiples(s site, before, after *schema.Type) {
 		w.note(s, finding.ConstraintLoosened).as(finding.MultipleRemoved).from(finding.Limit{Value: was})
 	default:
 		d := w.note(s, finding.ConstraintTightened).as(finding.MultipleAdded).to(finding.Limit{Value: is})
-		w.ask(d, restriction, decide.MultipleOf, before, after)
+		w.askWhetherRefuses(d, dropIfNoneRefused, decide.MultipleOf, before, after)
 	}
 }

@@ -27,13 +27,13 @@ func (w *walker) compareCELRules(s site, before, after *schema.Type) {
 		earlier, isEdit := earlierVersions[rule]
 
 		var d *draft
-		change := restriction
+		change := dropIfNoneRefused
 		switch {
 		case forbidsChange(rule):
 			d = w.note(s, finding.BecameImmutable)
 		case isEdit:
 			d = w.note(s, finding.ValidationChanged).as(finding.CELRuleEdited).withTexts(sourceOf(earlier), sourceOf(rule))
-			change = edit
+			change = dropIfEquivalent
 			isEdited[earlier] = true
 		default:
 			d = w.note(s, finding.ValidationChanged).as(finding.CELRuleAdded).withTexts("", sourceOf(rule))
@@ -41,7 +41,7 @@ func (w *walker) compareCELRules(s site, before, after *schema.Type) {
 		d.Change.RuleMessage = strings.TrimSpace(rule.Message)
 		d.OtherCauses = w.otherCausesOfRule(d, rule, lost)
 
-		w.ask(d, change, decide.Rule, before, after)
+		w.askWhetherRefuses(d, change, decide.Rule, before, after)
 		d.question.Rule = rule
 		d.question.earlierRule = earlier
 	}
@@ -166,11 +166,11 @@ func (w *walker) compareExceptions(s site, before, after *schema.Field) {
 	switch {
 	case len(lost) > 0 && len(is) == 0:
 		d = w.note(s, finding.InputRequired).as(finding.NowAlwaysRequired)
-		w.askWhetherRequired(d, declaration, before.Type, after)
+		w.askWhetherRequired(d, safeIfNoneRefused, before.Type, after)
 	case len(lost) > 0, len(was) > 0 && len(is) > 0 && before.Demand.Depth != after.Demand.Depth:
 		// The same condition means something else in a rule on another object.
 		d = w.note(s, finding.ValidationChanged).as(finding.ExceptionsChanged)
-		w.askWhetherRequired(d, restriction, before.Type, after)
+		w.askWhetherRequired(d, dropIfNoneRefused, before.Type, after)
 	case len(gained) > 0:
 		d = w.note(s, finding.ConstraintLoosened).as(finding.ExceptionsAdded)
 	default:

@@ -68,8 +68,8 @@ func (c *comparison) runDriver() error {
 // isFormat reports whether the two schemas are of a format.
 func (c *comparison) isFormat(format schema.Format) bool { return c.old.Format == format }
 
-// isSpecOrCRD reports whether the schemas describe Kubernetes objects, in either of the two formats that do.
-func (c *comparison) isSpecOrCRD() bool {
+// describesKubernetesObjects reports whether the schemas are CRDs or Kubernetes' own OpenAPI specs.
+func (c *comparison) describesKubernetesObjects() bool {
 	return c.isFormat(schema.Kubernetes) || c.isFormat(schema.CRD)
 }
 

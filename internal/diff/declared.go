@@ -26,10 +26,12 @@ func (c *comparison) areDeclaredDifferently(key schema.Key) bool {
 // walker. It returns the declarations from which the walk over the subject's fields starts, or the zero value unless
 // both sides have them.
 func (w *walker) findDeclarations() declaredFields {
-	w.oldDeclarations = w.old.Declarations(w.subject)
-	w.newDeclarations = w.new.Declarations(w.entry.Key)
+	oldKey, newKey := w.subject, w.entry.Key // They differ if the subject was renamed.
+	w.oldDeclarations = w.old.Declarations(oldKey)
+	w.newDeclarations = w.new.Declarations(newKey)
 
-	// A resource's identity is given the resource's declarations for their upgraders. The fields there are not its own.
+	// For a resource's identity, the lookup gives the declarations of the resource, which list the identity's upgraders.
+	// Their fields are the resource's, so they must not be compared as the identity's.
 	if w.oldDeclarations == nil || w.newDeclarations == nil || w.subject.Kind == schema.KindIdentity {
 		return declaredFields{}
 	}
@@ -83,9 +85,10 @@ func makeOneCause(drafts []*finding.Finding) {
 	}
 }
 
-// addGapsInDeclarations records for the report how much was learned from two Terraform providers' Go sources. Unless
-// both were read, it adds the gaps that say so, and why. Otherwise it records how many attributes had their
-// declarations compared, and the gaps for what only running the code would show.
+// addGapsInDeclarations records for the report how much was learned from two Terraform providers' Go sources. If both
+// were read, it records how many attributes had their declarations compared, and the gaps for what only running the
+// code would show. Otherwise it adds the gap that defaults and validators went unseen. A further gap says why, if
+// reading the new source failed, or if only the old one is missing.
 func (c *comparison) addGapsInDeclarations() {
 	provider := c.new.ProviderBlock().Name
 	switch {
@@ -96,6 +99,7 @@ func (c *comparison) addGapsInDeclarations() {
 		c.addGap(finding.SourceUnread{Provider: provider, Side: finding.OldSide, Why: why})
 	}
 	if c.old.Dump.Declared == nil || c.new.Dump.Declared == nil {
+		// Without the sources, only a probe could show defaults and validators, and none has run so far.
 		c.addGap(finding.NotProbed{})
 		return
 	}
@@ -114,7 +118,8 @@ func (c *comparison) addGapsInDeclarations() {
 	}
 	c.result.Coverage = append(c.result.Coverage, coverage)
 
-	// The headline need no longer warn of all that a dump hides. The two gaps below say what is still unseen.
+	// Unseen makes the report's first line warn of all that a schema dump hides. The sources have shown much of that, so
+	// two narrower gaps take the warning's place.
 	c.result.Unseen = ""
 	c.addGap(finding.CodeNotRun{})
 	c.addGap(finding.OperationsUnseen{})

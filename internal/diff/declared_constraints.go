@@ -37,35 +37,44 @@ func (w *walker) compareFieldConstraints(before, after *schema.Subject) {
 	}
 
 	var drafts []*finding.Finding
-	note := func(at string, form finding.Form, others finding.Paths) {
+	note := func(at string, form finding.Form, anyOf []string) {
 		path := finding.ParsePath(at)
 		s := site{direction: schema.Input}
 		if field := lists.Last(c.new.fieldsOn(path)); field != nil {
-			s.element = terraformElement(field)
+			s.element = terraformElement(field) // The sentence calls it an attribute or a block.
 		}
+		others := finding.Paths{Dotted: anyOf, IsAny: true} // The sentence joins them with "or".
 		d := w.noteFieldConstraint(s).as(form).to(others)
 		d.Path = path
 		drafts = append(drafts, &d.Finding)
 	}
 
-	newConflicts := lists.Filter(w.newDeclarations.Conflicts, c.takeIfNewConflict)
+	var newConflicts [][2]string
+	for _, pair := range w.newDeclarations.Conflicts {
+		a, b := finding.ParsePath(pair[0]), finding.ParsePath(pair[1])
+		if c.isNewConflict(a, b) {
+			newConflicts = append(newConflicts, pair)
+			c.addConflict(a, b) // A conflict that both fields declare thus counts once.
+		}
+	}
 	for _, ofField := range lists.Groups(newConflicts, func(pair [2]string) string { return pair[0] }) {
 		others := lists.Map(ofField, func(pair [2]string) string { return pair[1] })
 		field := ofField[0][0]
-		note(field, finding.NowConflicts, finding.Paths{Dotted: others, IsAny: true})
+		note(field, finding.NowConflicts, others)
 	}
 	for _, need := range lists.Filter(w.newDeclarations.Needs, c.isNewNeed) {
-		note(need.When, finding.NowNeeds, finding.Paths{Dotted: need.AnyOf, IsAny: true})
+		note(need.When, finding.NowNeeds, need.AnyOf)
 	}
 	makeOneCause(drafts)
 }
 
 // noteFieldConstraint notes that a Terraform field newly conflicts with another, or needs another to be set. If the
-// same release drops code that looked at whole configurations, the check has probably only moved from there, and is no
-// certain break.
+// same release drops code that looked at whole configurations, the check has probably only moved from there. That is no
+// certain break, so it is noted under the rule ValueRefused, which is only risky.
 func (w *walker) noteFieldConstraint(s site) *draft {
 	before, after := w.oldDeclarations, w.newDeclarations
 	lostValidation := before.HasValidationCode && !after.HasValidationCode
+	// On SDKv2, the plan code is CustomizeDiff, where providers often check one field against another.
 	lostCustomizeDiff := isOnSDK(before) && before.HasPlanCode && !after.HasPlanCode
 	if lostValidation || lostCustomizeDiff {
 		return w.note(s, finding.ValueRefused).remark(finding.Statement{Form: finding.PerhapsFromCode})
@@ -79,29 +88,27 @@ func (c fieldConstraints) addConflict(a, b finding.Path) {
 	c.conflicting[[2]finding.Path{b, a}] = true
 }
 
-// takeIfNewConflict reports whether a conflict that the new release declares between two fields refuses a configuration
-// that was valid. It does not if the old release already kept them apart, directly or through the blocks and fields
-// that have to be set with them. It records a new conflict, so that one which both fields declare counts once.
-func (c fieldConstraints) takeIfNewConflict(pair [2]string) bool {
-	a, b := finding.ParsePath(pair[0]), finding.ParsePath(pair[1])
-	if c.conflicting[[2]finding.Path{a, b}] || !c.isKept(a) || !c.isKept(b) {
+// isNewConflict reports whether a conflict that the new release declares between two fields refuses a configuration
+// that was valid. It does not if either field is new or gone, or if the old release already forbade setting both. The
+// old release may have done so indirectly, by a conflict between the blocks and fields that have to be set with them.
+func (c fieldConstraints) isNewConflict(a, b finding.Path) bool {
+	if c.conflicting[[2]finding.Path{a, b}] || !c.isSettableInBoth(a) || !c.isSettableInBoth(b) {
 		return false
 	}
-	withB := c.setAlongWith(b)
-	for _, withA := range c.setAlongWith(a) {
+	withB := c.alwaysSetWith(b)
+	for _, withA := range c.alwaysSetWith(a) {
 		for _, other := range withB {
 			if c.conflicting[[2]finding.Path{withA, other}] {
 				return false
 			}
 		}
 	}
-	c.addConflict(a, b)
 	return true
 }
 
-// setAlongWith lists the paths that any valid configuration for the old release sets if it sets one field: the field
+// alwaysSetWith lists the paths that any valid configuration for the old release sets if it sets one field: the field
 // itself, the blocks around it, the fields that those need (as with RequiredWith), and so on.
-func (c fieldConstraints) setAlongWith(path finding.Path) []finding.Path {
+func (c fieldConstraints) alwaysSetWith(path finding.Path) []finding.Path {
 	// The empty path is the subject itself, whose needs every configuration has. The list grows as the loop runs.
 	set := append([]finding.Path{{}}, pathsTo(path)...)
 	for i := 0; i < len(set); i++ {
@@ -122,35 +129,40 @@ func (c fieldConstraints) isNewNeed(need declared.Need) bool {
 	when := finding.ParsePath(need.When)
 	hasSameChoices := func(old declared.Need) bool { return slices.Equal(old.AnyOf, need.AnyOf) }
 	isUnchanged := slices.ContainsFunc(c.oldNeedsByField[when], hasSameChoices)
-	if isUnchanged || !c.isKept(when) {
+	if isUnchanged || !c.isSettableInBoth(when) {
 		return false
 	}
 
-	alreadySet := c.setAlongWith(when)
-	// This is true of a field that the old release made everyone set who set the field with the need.
-	wasAlwaysThere := func(dotted string) bool {
+	alreadySet := c.alwaysSetWith(when)
+	hadToBeSet := func(dotted string) bool {
 		path := finding.ParsePath(dotted)
 		return slices.ContainsFunc(alreadySet, func(other finding.Path) bool { return c.old.requiresWith(path, other) })
 	}
-	// A field that the new schema requires has a finding of its own.
-	isAlwaysThere := func(dotted string) bool {
-		return wasAlwaysThere(dotted) || c.new.requiresWith(finding.ParsePath(dotted), when)
+	for _, choice := range need.AnyOf {
+		// A field that the new schema requires has a finding of its own.
+		isNowRequired := c.new.requiresWith(finding.ParsePath(choice), when)
+		if isNowRequired || hadToBeSet(choice) {
+			return false
+		}
 	}
-	// This is true of a field that brings one of the needed ones with it, or that is gone and so has a finding too.
-	meetsNeed := func(dotted string) bool {
-		path := finding.ParsePath(dotted)
-		return !c.isKept(path) || slices.ContainsFunc(need.AnyOf, func(other string) bool {
-			return c.old.requiresWith(finding.ParsePath(other), path)
-		})
+
+	impliesNeed := func(old declared.Need) bool {
+		return hadToBeSet(old.When) && lists.All(old.AnyOf, func(choice string) bool { return c.meetsNeed(choice, need) })
 	}
-	implies := func(old declared.Need) bool {
-		return wasAlwaysThere(old.When) && lists.All(old.AnyOf, meetsNeed)
-	}
-	return !slices.ContainsFunc(need.AnyOf, isAlwaysThere) && !slices.ContainsFunc(c.oldNeeds, implies)
+	return !slices.ContainsFunc(c.oldNeeds, impliesNeed)
 }
 
-// isKept reports whether a configuration can set a field under both releases. That is true of the subject itself.
-func (c fieldConstraints) isKept(path finding.Path) bool {
+// meetsNeed reports whether a configuration for the old release that sets a field is sure to set one of the fields that
+// a new need asks for. A field that is gone counts as meeting the need, since its removal has a finding of its own.
+func (c fieldConstraints) meetsNeed(field string, need declared.Need) bool {
+	path := finding.ParsePath(field)
+	comesWithField := func(choice string) bool { return c.old.requiresWith(finding.ParsePath(choice), path) }
+	return !c.isSettableInBoth(path) || slices.ContainsFunc(need.AnyOf, comesWithField)
+}
+
+// isSettableInBoth reports whether a configuration can set a field under both releases. That is true of the subject
+// itself.
+func (c fieldConstraints) isSettableInBoth(path finding.Path) bool {
 	return path.IsEmpty() || c.old.isSettable(path) && c.new.isSettable(path)
 }
 

@@ -62,14 +62,16 @@ func (w *walker) hasMovedLibrary() bool {
 	return w.oldDeclarations.Library != w.newDeclarations.Library
 }
 
-// compareDeclaredReplacement notes that the provider's source now has a change to a field replace its resource in more
-// cases than before, as a new ForceNew or RequiresReplace does. It reports whether it noted that.
+// compareDeclaredReplacement notes that editing a field now replaces its resource in more cases than before, as with a
+// new ForceNew or RequiresReplace in the provider's source. It reports whether it noted that.
 func (w *walker) compareDeclaredReplacement(s site) bool {
 	was, is := s.declared.old, s.declared.new
 	isEditable := w.subject.Kind == schema.KindResource && s.direction.IsInput()
 	// A plan modifier of the provider's own, which is now gone, may have done the same.
 	mayHaveReplaced := was.OwnModifiers > is.OwnModifiers
-	if !isEditable || is.Replacement <= was.Replacement || mayHaveReplaced {
+	// The degrees rise from never, through sometimes and if configured, to always.
+	replacesMoreOften := is.Replacement > was.Replacement
+	if !isEditable || !replacesMoreOften || mayHaveReplaced {
 		return false
 	}
 
@@ -84,6 +86,7 @@ func (w *walker) compareDeclaredReplacement(s site) bool {
 	case is.Replacement == declared.SometimesReplaces:
 		d.remark(finding.Statement{Form: finding.ForSomeChanges})
 	case was.Replacement == declared.ReplacesIfConfigured:
+		// Every edit replaced the resource already, except taking the value out of the configuration.
 		d.remark(finding.Statement{Form: finding.WhenRemoved})
 	}
 	return true
@@ -111,7 +114,9 @@ func (w *walker) comparePlanning(s site, after *schema.Field) {
 	}
 }
 
-// compareDeclaredDefaults notes that a field has another default, or takes it from other environment variables.
+// compareDeclaredDefaults notes that a Terraform field has another default, or takes it from other environment
+// variables. It notes nothing if the default may only have moved into or out of code that the hook cannot read, such as
+// a plan modifier.
 func (w *walker) compareDeclaredDefaults(s site, before, after *schema.Type) {
 	was, is := s.declared.old, s.declared.new
 	if w.hasDefaultMovedToCode(was, is) {
@@ -124,14 +129,16 @@ func (w *walker) compareDeclaredDefaults(s site, before, after *schema.Type) {
 		dropped = lists.Reject(dropped, w.mayBeJoinedFromParts)
 	}
 	if len(dropped) > 0 {
-		d := w.note(s, finding.DefaultChanged).as(finding.EnvironmentDropped).from(finding.Names(dropped))
+		d := w.note(s, finding.DefaultChanged)
+		d.as(finding.EnvironmentDropped).from(finding.Names(dropped))
 		if added := lists.Without(is.Environment, was.Environment); len(added) > 0 {
 			d.remark(finding.Statement{Form: finding.ButFromVariables, New: finding.Names(added)})
 		}
 	}
 
 	oldDefault, newDefault := effectiveDefault(was, w.oldDeclarations), effectiveDefault(is, w.newDeclarations)
-	if was.DefaultVaries || is.DefaultVaries || isSameOnSharedFields(oldDefault, newDefault, before, after) {
+	differsFromRunToRun := was.DefaultVaries || is.DefaultVaries
+	if differsFromRunToRun || areDefaultsEquivalent(oldDefault, newDefault, before, after) {
 		return
 	}
 	// SDKv2 does not tell an empty value from none, so it already had the one that the framework now declares.
@@ -193,9 +200,9 @@ func effectiveDefault(field *declared.Field, of *declared.Subject) string {
 	return field.Default
 }
 
-// isSameOnSharedFields reports whether a field's old and new default, as JSON, are equal once the attributes that only
+// areDefaultsEquivalent reports whether a field's old and new default, as JSON, are equal once the attributes that only
 // one of its two types has are left out. So {"a":1} and {"a":1,"b":null} are the same if b is a new attribute.
-func isSameOnSharedFields(oldDefault, newDefault string, before, after *schema.Type) bool {
+func areDefaultsEquivalent(oldDefault, newDefault string, before, after *schema.Type) bool {
 	var was, is any
 	if json.Unmarshal([]byte(oldDefault), &was) != nil || json.Unmarshal([]byte(newDefault), &is) != nil {
 		return oldDefault == newDefault
@@ -229,16 +236,19 @@ func dropUnshared(value any, own, other *schema.Type) {
 	}
 }
 
-// compareChoices notes changes to the values that a Terraform field's validator allows, such as the list of a
-// StringInSlice or a OneOf. If either side's validator has no such list, only the probe can compare them.
+// compareChoices notes changes to the list of values that a Terraform field's validator allows, as with StringInSlice
+// or OneOf. It also notes a list on a field that had no validator at all. Any other validator without a list is left to
+// the probe.
 func (w *walker) compareChoices(s site) {
 	was, is := s.declared.old, s.declared.new
+	// A sentence joins these values with "or".
+	anyOf := func(values []string) finding.Choices { return finding.Choices{Values: values, IsAny: true} }
 	switch {
 	case is.Choices == nil:
 		return
 	case was.Choices == nil && !was.HasValidator:
 		// The service may have refused every other value all along, so this is no certain break.
-		d := w.note(s, finding.ValueRefused).as(finding.ChoicesRequired).to(finding.Choices{Values: is.Choices, IsAny: true})
+		d := w.note(s, finding.ValueRefused).as(finding.ChoicesRequired).to(anyOf(is.Choices))
 		d.Change.WasUnchecked = true
 		return
 	case was.Choices == nil:
@@ -247,12 +257,12 @@ func (w *walker) compareChoices(s site) {
 
 	lost := choicesRefusedBy(is, was.Choices)
 	if len(lost) > 0 {
-		d := w.note(s, finding.EnumValueRemoved).as(finding.ChoicesLost).from(finding.Choices{Values: lost, IsAny: true})
-		// Attributes of any name may share one list, so the cause leaves the attribute's name out.
+		d := w.note(s, finding.EnumValueRemoved).as(finding.ChoicesLost).from(anyOf(lost))
+		// Attributes of any name may share one list, so the cause's ID is made from the rule and the lost values alone.
 		d.because(string(d.Rule), d.ChangeKey())
 	}
 	if was.IgnoresCase && !is.IgnoresCase {
-		w.note(s, finding.ConstraintTightened).as(finding.NowCaseSensitive).to(finding.Choices{Values: is.Choices, IsAny: true})
+		w.note(s, finding.ConstraintTightened).as(finding.NowCaseSensitive).to(anyOf(is.Choices))
 	}
 	if gained := choicesRefusedBy(was, is.Choices); len(gained) > 0 {
 		w.note(s, finding.EnumValueAdded).to(finding.Values(gained))

@@ -54,7 +54,7 @@ func (w *walker) noteEnumIntroduced(s site, before, after *schema.Type) {
 
 	d := w.note(s, finding.EnumIntroduced).to(values)
 	d.retypedIn = w.sdksRetypedBy(s, finding.EnumIntroduced)
-	w.ask(d, declaration, decide.Enum, before, after)
+	w.askWhetherRefuses(d, safeIfNoneRefused, decide.Enum, before, after)
 }
 
 // compareEnumMembers notes the values that an enum has lost and gained, and compares the members whose values stay.
@@ -75,7 +75,7 @@ func (w *walker) compareEnumMembers(s site, before, after *schema.Type) {
 	if len(removed) > 0 {
 		d := w.note(s, finding.EnumValueRemoved).from(finding.Values(lists.Map(removed, valueOf)))
 		d.Change.WasDeprecated = lists.All(removed, func(member schema.EnumValue) bool { return member.Deprecation.Is })
-		w.ask(d, declaration, decide.Enum, before, after)
+		w.askWhetherRefuses(d, safeIfNoneRefused, decide.Enum, before, after)
 	}
 
 	added := lists.Reject(after.Enum, func(member schema.EnumValue) bool { return hadValue[member.Value] })

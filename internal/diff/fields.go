@@ -24,7 +24,7 @@ func (w *walker) compareField(parent site, before, after *schema.Field, newParen
 		w.comparePresence(s, before, after)
 		onDefault := w.compareDefaults(s, before.Default, after.Default)
 		if onDefault != nil {
-			w.ask(onDefault, otherChange, decide.Default, before.Type, after.Type)
+			w.askWhetherRefuses(onDefault, reportEvenIfNoneRefused, decide.Default, before.Type, after.Type)
 		}
 		w.compareTypes(s, before.Type, after.Type)
 	}
@@ -61,7 +61,7 @@ func (w *walker) comparePresence(s site, before, after *schema.Field) {
 		w.note(s, finding.RequiredDeclared).sharingCause(finding.Statement{Form: finding.FieldsRequired})
 	case isNeeded:
 		d := w.note(s, finding.InputRequired).as(finding.NowRequired).remarkOnCELRule(after)
-		w.askWhetherRequired(d, declaration, before.Type, after)
+		w.askWhetherRequired(d, safeIfNoneRefused, before.Type, after)
 	}
 }
 

@@ -171,7 +171,7 @@ func (w *walker) elementOf(d *draft) finding.Element {
 		return d.site.element // The walker has already chosen one, such as a Terraform block.
 	case d.Path.IsEmpty():
 		return finding.WholeSubject
-	case w.isSpecOrCRD():
+	case w.describesKubernetesObjects():
 		return finding.Field
 	case roleElements[d.site.role] != "":
 		return roleElements[d.site.role]

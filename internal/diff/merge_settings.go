@@ -39,7 +39,7 @@ func (w *walker) compareMergeSettings(s site, oldType, newType *schema.Type) {
 			d.remarkOnDuplicates(before, after)
 		}
 		if after.ListType == "set" || after.ListType == "map" {
-			w.ask(d, otherChange, decide.Unique, oldType, newType)
+			w.askWhetherRefuses(d, reportEvenIfNoneRefused, decide.Unique, oldType, newType)
 		}
 		return
 	}

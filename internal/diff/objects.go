@@ -83,14 +83,14 @@ func (w *walker) noteFieldAdded(parent site, field *schema.Field, isParentOpen b
 		w.note(s.withDirection(schema.Input), finding.ReplacingInputAdded).to(finding.Value(replacingDefault))
 	case isParentOpen && w.isFormat(schema.CRD) && field.Type.Shape != schema.Any:
 		d := w.note(s, finding.ValidationChanged).as(finding.AddedUnderOpenField)
-		w.ask(d, otherChange, decide.Type, nil, field.Type)
+		w.askWhetherRefuses(d, reportEvenIfNoneRefused, decide.Type, nil, field.Type)
 	case (isParentOpen || parent.isEmbeddedMetadata) && w.isFormat(schema.CRD):
 		// The field takes every type that was stored under its name, but its limits may still refuse a value.
 		d := w.note(s, finding.ValidationChanged).as(finding.AddedUnderOpenField)
-		w.ask(d, declaration, decide.AllKeywords, nil, field.Type)
+		w.askWhetherRefuses(d, safeIfNoneRefused, decide.AllKeywords, nil, field.Type)
 	case w.serverSupplies(field):
 		d := w.note(s, finding.PropertyAdded).as(finding.Added)
-		w.ask(d, defaultOfNewField, decide.Default, nil, field.Type)
+		w.askWhetherRefuses(d, defaultOfNewField, decide.Default, nil, field.Type)
 		d.question.defaultValue = field.Default
 	default:
 		w.note(s, finding.PropertyAdded).as(finding.Added)
@@ -128,7 +128,7 @@ func (w *walker) noteRequiredFieldAdded(s site, field *schema.Field, requiringSD
 	rule := s.ruleForRequiredInput(requiringSDKs, finding.RequiredInputAdded)
 	d := w.note(s, rule).as(finding.AddedAsRequired).remarkOnCELRule(field).inSDKs(requiringSDKs...)
 	d.because(string(finding.RequiredInputAdded), finding.Stem(field.Name))
-	w.askWhetherRequired(d, declaration, nil, field)
+	w.askWhetherRequired(d, safeIfNoneRefused, nil, field)
 }
 
 // noteFieldRemoved notes a field that the new side lacks. If the enclosing Kubernetes object keeps unknown fields, the

@@ -15,48 +15,47 @@ import (
 // question is what has to be decided before a draft becomes a finding.
 type question struct {
 	decide.Question
-	change changeSort
+	treatment treatment
 	// earlierRule is the CEL rule that the one in question is an edit of.
 	earlierRule schema.CELRule
 	// defaultValue is that of a new field, as JSON.
 	defaultValue string
 }
 
-// changeSort says what becomes of a draft whose change refuses no object. One that refuses some is always breaking.
-type changeSort uint8
+// treatment says what becomes of a draft whose change refuses no object. One that refuses some is always breaking.
+type treatment uint8
 
 const (
-	// restriction does nothing but refuse, as a new limit does. If it refuses nothing, there is nothing to report.
-	restriction changeSort = iota
-	// declaration is a restriction that generated clients see too, as they do a required field or an enum.
-	// If it refuses nothing, it is safe.
-	declaration
-	// edit may accept more as well, as another pattern does. If it refuses nothing it is safe, and if it accepts nothing
-	// more either, there is nothing to report.
-	edit
-	// loosening takes more than before, but has the same manifest read in another way, as a lost format does. It is safe
-	// unless an unchanged rule reads the value, and is then at best risky without a proof.
-	loosening
-	// otherChange matters whether or not it refuses anything, as another type or default does.
-	otherChange
+	// dropIfNoneRefused is for a change that does nothing but refuse, such as a new limit.
+	dropIfNoneRefused treatment = iota
+	// safeIfNoneRefused is for a restriction that generated clients see too, such as a required field or an enum.
+	safeIfNoneRefused
+	// dropIfEquivalent is for a change that may accept more as well, such as another pattern. If it refuses nothing it is
+	// safe, and if it accepts nothing more either, there is nothing to report.
+	dropIfEquivalent
+	// riskyIfUndecided is for a change that takes more than before, but has the same manifest read in another way, such as
+	// a lost format. It is safe unless an unchanged rule reads the value, and is then at best risky without a proof.
+	riskyIfUndecided
+	// reportEvenIfNoneRefused is for a change that matters anyway, such as another type or default.
+	reportEvenIfNoneRefused
 	// defaultOfNewField is the default that a new field brings. It is reported only if it makes the server refuse an object.
 	defaultOfNewField
 )
 
-// ask leaves a question on a draft, for package decide to answer after the walk: does this keyword of the new type
-// refuse an object that was valid? change says what becomes of the draft if it does not. Outside Kubernetes, where no
-// schema says all that is accepted, ask does nothing.
-func (w *walker) ask(d *draft, change changeSort, keyword decide.Keyword, before, after *schema.Type) {
-	if w.isSpecOrCRD() {
+// askWhetherRefuses leaves a question on a draft, for package decide to answer after the walk: does this keyword of the
+// new type refuse an object that was valid? If it does, the draft becomes breaking. If not, treat says whether the
+// draft is dropped, made safe or kept. Outside Kubernetes, where no schema says all that is accepted, nothing is asked.
+func (w *walker) askWhetherRefuses(d *draft, treat treatment, keyword decide.Keyword, before, after *schema.Type) {
+	if w.describesKubernetesObjects() {
 		asked := decide.Question{Path: slices.Clone(w.path), Old: before, New: after, Keyword: keyword}
-		d.question = &question{Question: asked, change: change}
+		d.question = &question{Question: asked, treatment: treat}
 	}
 }
 
 // askWhetherRequired leaves a question on a draft about a required field: did some valid object leave it out?
 // before is nil for a new field.
-func (w *walker) askWhetherRequired(d *draft, change changeSort, before *schema.Type, after *schema.Field) {
-	w.ask(d, change, decide.Required, before, after.Type)
+func (w *walker) askWhetherRequired(d *draft, treat treatment, before *schema.Type, after *schema.Field) {
+	w.askWhetherRefuses(d, treat, decide.Required, before, after.Type)
 
 	// If a CEL rule such as has(self.a.b) is what requires the field, the question is about that rule. It stands on an
 	// object further out, by as many names as its Depth.
@@ -84,13 +83,14 @@ func (w *walker) deciders() (forwards, backwards *decide.Decider) {
 	return decide.New(r.kind, r.old, r.new), decide.New(r.kind, r.new, r.old)
 }
 
-// decideDrafts has package decide answer, for each of the walker's drafts that asks, whether its change refuses an
-// object that was valid. It sets the drafts' severities by the answers, and drops those that turn out to change
-// nothing.
+// decideDrafts has package decide answer the questions left on the walker's drafts: does the change refuse an object
+// that was valid? It sets the drafts' severities by the answers, and drops those that turn out to change nothing. Only
+// Kubernetes' schemas say all that is accepted, so other formats have no such questions.
 func (w *walker) decideDrafts() {
-	if !w.isSpecOrCRD() {
+	if !w.describesKubernetesObjects() {
 		return
 	}
+	// forwards looks for objects that only the new release refuses, and backwards for those that only the old one did.
 	forwards, backwards := w.deciders()
 
 	var kept []*draft
@@ -110,8 +110,9 @@ func (w *walker) decideDrafts() {
 // effect, and two if a new field's default refuses an object. backwards answers for the change in reverse.
 func (d *draft) decided(forwards, backwards *decide.Decider) []*draft {
 	asked := d.question
-	switch asked.change {
-	case otherChange:
+	switch asked.treatment {
+	case reportEvenIfNoneRefused:
+		// A change such as another type or default matters anyway, so a proof that it refuses nothing would be of no use.
 		d.takeAnswer(forwards.FindRefused(asked.Question))
 		return []*draft{d}
 	case defaultOfNewField:
@@ -119,7 +120,8 @@ func (d *draft) decided(forwards, backwards *decide.Decider) []*draft {
 	}
 
 	d.takeAnswer(forwards.Decide(asked.Question))
-	if asked.change == loosening && d.Proof.Result == finding.ProofOpen {
+	if asked.treatment == riskyIfUndecided && d.Proof.Result == finding.ProofOpen {
+		// The change accepts more, but a CEL rule reads the value, and might now fail on it.
 		d.Severity = finding.Risky
 	}
 	if d.Proof.Result != finding.ProvedSafe {
@@ -127,7 +129,8 @@ func (d *draft) decided(forwards, backwards *decide.Decider) []*draft {
 	}
 
 	// The change refuses nothing. If it accepts nothing more either, there is nothing to report.
-	acceptsNoMore := asked.change == restriction || asked.change == edit && backwards.IsSafe(asked.reversed())
+	canOnlyRefuse := asked.treatment == dropIfNoneRefused
+	acceptsNoMore := canOnlyRefuse || asked.treatment == dropIfEquivalent && backwards.IsSafe(asked.reversed())
 	if acceptsNoMore {
 		return nil
 	}
@@ -144,10 +147,11 @@ func (d *draft) makeSafe() {
 	case finding.BranchesOverlapping:
 		// No old value fits the new choice, so the oneOf only accepts more.
 		d.Rule = finding.ConstraintLoosened
-		d.as(finding.BranchesLoosened).withTexts("", "")
+		d.as(finding.BranchesLoosened)
+		d.Change.Before, d.Change.After = "", "" // The report need not quote the old and the new oneOf.
 	case finding.AddedAsRequired, finding.AddedUnderOpenField:
-		// It is a field like any other. A rule such as "has(self.token) || has(self.user) && has(self.password)" looks as
-		// if it required the token, and only offers an alternative.
+		// A rule such as "has(self.token) || has(self.user) && has(self.password)" looks as if it required the token, and
+		// only offers an alternative. The draft becomes that of any added field, which has no proof and the default cause.
 		d.Rule = finding.PropertyAdded
 		d.Change = finding.Change{Statement: finding.Statement{Form: finding.Added}}
 		d.Proof = finding.Proof{}

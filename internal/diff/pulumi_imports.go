@@ -144,14 +144,16 @@ func (w *walker) noteImportChanged(rule finding.RuleID, was, is schema.Import) {
 }
 
 // setGoImportCause gives the draft on a changed Go import path the cause ID that users' waivers hold for it. That ID is
-// made from pulumi.GoImportKey, which writes a default path without regard to the schema's repository. Where the two
-// keys are equal, as when only the repository moved, the draft gets its ID as any finding does.
+// made from the old and the new pulumi.GoImportKey, which writes a default path without regard to the schema's
+// repository. If only the repository moved, the two keys are equal and describe no change, so the draft is left to get
+// the default ID, from the real paths.
 func (w *walker) setGoImportCause(d *draft) {
 	oldKey, newKey := pulumi.GoImportKey(w.old.Package), pulumi.GoImportKey(w.new.Package)
 	if oldKey == newKey {
 		return
 	}
 
+	// The draft has no cause yet, so EnsureCause computes one for a copy that has the keys in place of the paths.
 	keyed := d.Finding
 	keyed.Change.Old = finding.Name(oldKey)
 	keyed.Change.New = finding.Name(newKey)

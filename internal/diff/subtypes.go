@@ -78,7 +78,7 @@ func (w *walker) admitsNamed(wide, named typeInSchema) bool {
 // distinct type for each name.
 func (w *walker) namedAdmits(named, narrow typeInSchema) bool {
 	body := w.definitionIn(named.side, named.Type)
-	if !w.isSpecOrCRD() || body == nil || body.Elem != nil {
+	if !w.describesKubernetesObjects() || body == nil || body.Elem != nil {
 		return false
 	}
 	return w.admits(named.with(bareShape(body)), narrow)

@@ -21,9 +21,11 @@ type StatedSuccessor struct {
 }
 
 // LinkSuccessors names the successor in each of a result's findings on something removed or deprecated, where it finds
-// one. It goes first by what the maintainers state in configFile, then by a Terraform provider's deprecation messages,
-// and then by what the same release adds. It is apart from Compare, since a built provider has to be asked for those
-// messages in between.
+// one. For Terraform, it reads them from the provider's deprecation messages. Those that the maintainers state in
+// configFile then overwrite these, and Terraform's remaining ones are guessed from what the same release adds. A
+// removed field and its newly required successor become one cause.
+//
+// Call it after Compare, once a built provider has been asked for its deprecation messages.
 func LinkSuccessors(before, after *schema.Schema, result *finding.Result, configFile string, stated []StatedSuccessor) {
 	c := newComparison(before, after)
 	l := linker{comparison: c, upgrade: NewUpgrade(before, after, result.Findings)}
@@ -31,7 +33,7 @@ func LinkSuccessors(before, after *schema.Schema, result *finding.Result, config
 		f := &result.Findings[i]
 		switch {
 		case f.Rule.Is(finding.Gone | finding.Deprecation):
-			l.going = append(l.going, f)
+			l.removedOrDeprecated = append(l.removedOrDeprecated, f)
 		case f.Rule.Is(finding.Addition):
 			l.added = append(l.added, f)
 		}
@@ -40,22 +42,21 @@ func LinkSuccessors(before, after *schema.Schema, result *finding.Result, config
 	if c.isFormat(schema.Terraform) {
 		l.linkByMessages()
 	}
-	// A stated successor overwrites one from a message. The guesses below only fill in those that are still missing.
 	gaps := l.linkAsStated(configFile, stated)
 	result.Gaps = append(result.Gaps, gaps...)
 	if c.isFormat(schema.Terraform) {
 		l.linkLikeFields()
 		l.linkLikeSubjects()
 	}
-	l.joinRequiredSuccessors()
+	l.joinCausesOfRequiredSuccessors()
 }
 
 // linker holds the findings among which successors are looked for.
 type linker struct {
 	*comparison
 	upgrade *Upgrade
-	// going has the findings on what was removed or deprecated, and added those on what is new.
-	going, added []*finding.Finding
+	// These are the findings on what may have a successor, and on what may be one.
+	removedOrDeprecated, added []*finding.Finding
 }
 
 // linkAsStated names the successors that the config states. It returns a gap for each that the new schema lacks.
@@ -63,7 +64,8 @@ type linker struct {
 func (l linker) linkAsStated(configFile string, stated []StatedSuccessor) []finding.Gap {
 	type address struct{ subject, path string }
 	// A resource and a data source may have the same address.
-	byAddress := lists.ByKey(l.going, func(f *finding.Finding) address { return address{f.Subject.Name, f.Path.String()} })
+	addressOf := func(f *finding.Finding) address { return address{f.Subject.Name, f.Path.String()} }
+	byAddress := lists.ByKey(l.removedOrDeprecated, addressOf)
 
 	var gaps []finding.Gap
 	for _, entry := range stated {
@@ -83,10 +85,9 @@ func (l linker) linkAsStated(configFile string, stated []StatedSuccessor) []find
 	return gaps
 }
 
-// existingSuccessor checks that the new schema has something of a name, other than the finding's own place, so that it
-// can be that place's successor. For a field, the name may be that of one beside it, a path from the subject, or the
-// name of another subject. It returns the name as a report shows it, which is without a path for a field beside the old
-// one, or "" if there is no such thing.
+// existingSuccessor looks up a proposed successor's name in the new schema. It returns the name as a report shows it,
+// or "" if it names nothing there, or only the finding's own place. A field's successor may be a field beside it, which
+// is shown without a path, a path from the subject's root, or another subject.
 func (l linker) existingSuccessor(f *finding.Finding, name string) string {
 	if !f.Path.IsEmpty() {
 		parent := l.upgrade.Successor(f.Parent())
@@ -105,8 +106,11 @@ func (l linker) existingSuccessor(f *finding.Finding, name string) string {
 
 	other := f.Subject
 	other.Name = name
-	// A finding on a whole Pulumi resource has no role, and such a resource has no part without one.
-	exists := l.new.Part(other, f.Role) != nil || f.Path.IsEmpty() && l.new.Find(other) != nil
+	// The other subject needs the part that the finding is about, such as its inputs or outputs, which Role names.
+	// A finding on a whole subject may name no part, so there it is enough that the other subject exists.
+	hasSamePart := l.new.Part(other, f.Role) != nil
+	isOnWholeSubject := f.Path.IsEmpty()
+	exists := hasSamePart || isOnWholeSubject && l.new.Find(other) != nil
 	if other == f.Subject || !exists {
 		return ""
 	}
@@ -117,12 +121,14 @@ func (l linker) existingSuccessor(f *finding.Finding, name string) string {
 // sources. If a message recommends exactly one thing that the new schema has, as "Use tenant instead" may, that becomes
 // the successor.
 func (l linker) linkByMessages() {
-	for _, f := range l.going {
+	for _, f := range l.removedOrDeprecated {
 		f.Change.Deprecation = cmp.Or(f.Change.Deprecation, l.declaredMessage(f))
 
+		deprecation := schema.DeprecatedBy(f.Change.Deprecation) // This only wraps the message.
 		var recommended []string
-		for _, word := range recommendedWords(schema.DeprecatedBy(f.Change.Deprecation)) {
-			recommended = append(recommended, l.existingSuccessor(f, declared.WithoutIndexes(word)))
+		for _, word := range recommendedWords(deprecation) {
+			name := declared.WithoutIndexes(word) // "rule.0.port" becomes "rule.port".
+			recommended = append(recommended, l.existingSuccessor(f, name))
 		}
 		recommended = lists.Without(recommended, []string{""})
 		switch {
@@ -156,7 +162,7 @@ func (l linker) declaredMessage(f *finding.Finding) string {
 
 // unlinked lists the removals under a rule that have no successor yet.
 func (l linker) unlinked(rule finding.RuleID) []*finding.Finding {
-	return lists.Filter(l.going, func(f *finding.Finding) bool { return f.Rule == rule && f.Change.Replacement == "" })
+	return lists.Filter(ofRule(l.removedOrDeprecated, rule), func(f *finding.Finding) bool { return f.Change.Replacement == "" })
 }
 
 // linkLikeFields guesses the successors of removed Terraform attributes. A successor is a new attribute beside the old
@@ -207,16 +213,19 @@ func wordsOf(name string) []string {
 }
 
 // linkLikeSubjects guesses the successors of removed Terraform resources. A successor is a new resource that has the
-// same fields, and a word of its name in common. The fields alone were too few for the pair to be reported as a rename.
+// same fields, and a word of its name in common. That is weaker evidence than a rename needs, so the finding stays a
+// removal.
 func (l linker) linkLikeSubjects() {
 	subjectOf := func(f *finding.Finding) schema.Key { return f.Subject }
 	removals := l.unlinked(finding.ResourceRemoved)
 	if len(removals) == 0 {
 		return
 	}
+	// An outline has a subject's name and its top-level fields.
 	removed := outlines(l.old, lists.Map(removals, subjectOf))
 	added := outlines(l.new, lists.Map(ofRule(l.added, finding.ResourceAdded), subjectOf))
 
+	// A resource with fewer than distinctiveFieldCount fields could match by chance, and so gets no fingerprint.
 	fingerprint := func(o *outline) []string { return fieldsFingerprint(o.fields, distinctiveFieldCount) }
 	// The first word is the provider's name.
 	ownWords := func(o *outline) []string {
@@ -237,11 +246,11 @@ func (l linker) linkLikeSubjects() {
 	}
 }
 
-// joinRequiredSuccessors makes one cause of a removed field and its successor, where that is new and required.
+// joinCausesOfRequiredSuccessors makes one cause of a removed field and its successor, where that is new and required.
 // Whoever writes the new name has mended both.
-func (l linker) joinRequiredSuccessors() {
+func (l linker) joinCausesOfRequiredSuccessors() {
 	removalBySuccessor := map[finding.Place]*finding.Finding{}
-	for _, f := range ofRule(l.going, finding.PropertyRemoved) {
+	for _, f := range ofRule(l.removedOrDeprecated, finding.PropertyRemoved) {
 		if f.Change.Replacement != "" {
 			removalBySuccessor[f.Parent().In(f.Change.Replacement)] = f
 		}

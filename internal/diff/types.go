@@ -136,7 +136,7 @@ func (w *walker) isOnlyNamedOrInlined(oldBody, newBody *schema.Type) bool {
 	if oldBody.Shape != newBody.Shape {
 		return false
 	}
-	return w.isSpecOrCRD() || len(oldBody.Enum) > 0 || len(newBody.Enum) > 0
+	return w.describesKubernetesObjects() || len(oldBody.Enum) > 0 || len(newBody.Enum) > 0
 }
 
 // changesOnlyCardinality reports whether a single value has become a list or a set of much the same thing, or the reverse.
@@ -219,9 +219,9 @@ func (w *walker) askAboutType(d *draft, s site) {
 	}
 
 	if d.Rule == finding.TypeWidened {
-		w.ask(d, loosening, decide.Reading, was, is)
+		w.askWhetherRefuses(d, riskyIfUndecided, decide.Reading, was, is)
 	} else {
-		w.ask(d, otherChange, decide.Type, was, is)
+		w.askWhetherRefuses(d, reportEvenIfNoneRefused, decide.Type, was, is)
 	}
 }
 

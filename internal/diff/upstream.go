@@ -52,12 +52,13 @@ func (objects embeddedObjects) at(path finding.Path) kubetypes.Object {
 	return object
 }
 
-// markIfUpstream gives the draft its upstream release if Kubernetes made the same change, and lowers its severity.
-// A change that only writes out what Kubernetes always did is safe. One that takes something away is at most risky,
-// since manifests may still have it, though Kubernetes itself no longer takes it.
+// markIfUpstream records the Kubernetes release that made the same change as the draft, if there is one, and lowers the
+// draft's severity. A change that only writes out what Kubernetes always did is safe. One that a manifest may still
+// trip over, such as a dropped field or a new required one, is at most risky.
 func (d *draft) markIfUpstream(objects embeddedObjects) {
 	name := d.Path.Leaf()
-	// The object that holds the field is only recognised for the rules that need it.
+	// The object that holds the field is only recognised for the rules that need it. Its methods, such as Added, each
+	// return the release in which Kubernetes made that change to the field, or zero.
 	holder := func() kubetypes.Object { return objects.at(d.Path.Parent()) }
 
 	var release kuberelease.Release
@@ -73,6 +74,7 @@ func (d *draft) markIfUpstream(objects embeddedObjects) {
 		release = holder().Defaulted(name)
 	case finding.MergeChanged:
 		release = d.upstreamOfMerge(holder())
+		// A list that gains keys refuses duplicates in a CRD, even where Kubernetes itself only warns of them.
 		if d.refusesToleratedDuplicates() {
 			worst = finding.Risky
 		}
@@ -130,7 +132,7 @@ func mergeUpstreamChanges(upstream []*finding.Finding) {
 		newest = max(newest, release)
 	}
 
-	idOf := func(release string) string { return finding.CauseID("whole", "upstream", release) }
+	idOf := func(release string) string { return wholeEditID("upstream", release) }
 	common := finding.Statement{Form: finding.FollowsKubernetes, New: finding.Word(newest.String())}
 	for _, f := range upstream {
 		f.Change.Common = &common

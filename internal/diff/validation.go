@@ -52,25 +52,27 @@ func (w *walker) compareRestriction(s site, wasOn, isOn bool, imposed, lifted fi
 }
 
 // compareNullability notes that a type has begun or ceased to take null, and has package decide look for an object that
-// is now refused. A null that is newly taken may make a CEL rule fail that reads it. One that is no longer taken is
-// either refused or dropped by the server, so that change stays a break whatever the answer.
+// is now refused. Where null is newly taken, the question (decide.Reading) is whether a CEL rule that reads the value
+// now fails. Where it is no longer taken, the server refuses or drops it, so that change stays a break whatever the
+// answer.
 func (w *walker) compareNullability(s site, before, after *schema.Type) {
 	d := w.compareRestriction(s, !before.IsNullable(), !after.IsNullable(), finding.NullRefused, finding.NullAccepted)
 	switch {
 	case d == nil:
 	case after.IsNullable():
-		w.ask(d, loosening, decide.Reading, before, after)
+		w.askWhetherRefuses(d, riskyIfUndecided, decide.Reading, before, after)
 	default:
-		w.ask(d, otherChange, decide.Nullable, before, after)
+		w.askWhetherRefuses(d, reportEvenIfNoneRefused, decide.Nullable, before, after)
 	}
 }
 
-// compareUniqueness notes that uniqueItems was turned on or off.
+// compareUniqueness notes that uniqueItems was turned on or off. If it was turned on, package decide is asked whether
+// that refuses a list that was valid.
 func (w *walker) compareUniqueness(s site, before, after *schema.Type) {
 	wasUnique, isUnique := before.Validation.UniqueItems, after.Validation.UniqueItems
 	d := w.compareRestriction(s, wasUnique, isUnique, finding.RepeatsRefused, finding.RepeatsAccepted)
 	if isUnique && !wasUnique {
-		w.ask(d, restriction, decide.Unique, before, after)
+		w.askWhetherRefuses(d, dropIfNoneRefused, decide.Unique, before, after)
 	}
 }
 
@@ -82,12 +84,12 @@ func (w *walker) comparePatterns(s site, before, after *schema.Type) {
 		return
 	case was == "":
 		d := w.note(s, finding.ConstraintTightened).as(finding.PatternAdded).withTexts("", is)
-		w.ask(d, restriction, decide.Pattern, before, after)
+		w.askWhetherRefuses(d, dropIfNoneRefused, decide.Pattern, before, after)
 	case is == "":
 		w.note(s, finding.ConstraintLoosened).as(finding.PatternRemoved)
 	default:
 		d := w.note(s, finding.PatternChanged).withTexts(was, is)
-		w.ask(d, edit, decide.Pattern, before, after)
+		w.askWhetherRefuses(d, dropIfEquivalent, decide.Pattern, before, after)
 	}
 }
 
@@ -99,10 +101,10 @@ func (w *walker) compareFormats(s site, before, after *schema.Type) {
 		return
 	case is == "":
 		d := w.note(s, finding.ConstraintLoosened).as(finding.FormatRemoved).from(finding.Name(was))
-		w.ask(d, loosening, decide.Reading, before, after)
+		w.askWhetherRefuses(d, riskyIfUndecided, decide.Reading, before, after)
 	default:
 		d := w.note(s, finding.ConstraintTightened).as(finding.FormatAdded).to(finding.Name(is))
-		w.ask(d, restriction, decide.Format, before, after)
+		w.askWhetherRefuses(d, dropIfNoneRefused, decide.Format, before, after)
 	}
 }
 
@@ -125,7 +127,7 @@ func (w *walker) compareEmbedding(s site, before, after *schema.Type) {
 		w.note(s, finding.UnexplainedChange).as(finding.NoLongerEmbedded)
 	case isEmbedded && !wasEmbedded:
 		d := w.note(s, finding.ConstraintTightened).as(finding.NowEmbedded)
-		w.ask(d, otherChange, decide.Embedded, before, after)
+		w.askWhetherRefuses(d, reportEvenIfNoneRefused, decide.Embedded, before, after)
 	}
 }
 
@@ -143,22 +145,22 @@ func (w *walker) compareBranches(s site, keyword string, before, after *schema.T
 	eachBranchRestricts := keyword == "allOf" || keyword == "not"
 
 	var d *draft
-	change := declaration
+	change := safeIfNoneRefused
 	switch {
 	case len(lost) > 0 && len(gained) > 0:
 		d = w.note(s, finding.ValidationChanged).as(finding.BranchesEdited).withTexts(lostText, gainedText)
-		change = edit
+		change = dropIfEquivalent
 	case len(was) == 0, eachBranchRestricts && len(gained) > 0:
 		d = w.note(s, finding.ConstraintTightened).as(finding.BranchesAdded).withTexts("", gainedText)
 	case !eachBranchRestricts && len(lost) > 0 && len(is) > 0:
 		d = w.note(s, finding.ConstraintTightened).as(finding.BranchesFewer).withTexts(lostText, "")
 	case keyword == "oneOf" && len(gained) > 0:
 		d = w.note(s, finding.ValidationChanged).as(finding.BranchesOverlapping).withTexts("", gainedText)
-		change = edit
+		change = dropIfEquivalent
 	default:
 		w.note(s, finding.ConstraintLoosened).as(finding.BranchesLoosened).about(finding.Name(keyword))
 		return
 	}
 	d.about(finding.Name(keyword))
-	w.ask(d, change, decide.Keyword(keyword), before, after)
+	w.askWhetherRefuses(d, change, decide.Keyword(keyword), before, after)
 }

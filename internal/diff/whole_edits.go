@@ -16,7 +16,8 @@ import (
 // Waivers hold the IDs that it makes, so their parts must not change.
 
 // mergeCausesOfWholeEdits joins the causes that come from one edit, such as the removals of all of an object's fields,
-// so that people read and waive that edit once. It must run after the driver has found everything.
+// so that people read and waive that edit once. It must run after the driver has found everything. Keep the steps in
+// order: each sees the causes that earlier ones made, and waivers hold the resulting IDs.
 func (c *comparison) mergeCausesOfWholeEdits() {
 	var upstream, findings []*finding.Finding
 	for i := range c.result.Findings {
@@ -32,19 +33,25 @@ func (c *comparison) mergeCausesOfWholeEdits() {
 	mergeUpstreamChanges(upstream)
 	c.mergeEmptiedObjects(findings)
 	if c.isFormat(schema.Pulumi) {
-		c.mergeRetypingsOfCopies(findings)
+		c.mergeRetypingsOfCopies(findings) // One change to the copies of a type, such as QueueRule and getQueueRule.
 		mergeAbsentOutputs(findings)
 		mergeAlwaysPresentOutputs(findings)
 	}
 	if c.isFormat(schema.CRD) {
 		c.mergeReplacedEmbeddedTypes(findings)
-		mergeSweepOfSizeLimits(findings)
-		mergeLeftCategories(ofRule(findings, finding.CategoryRemoved))
+		mergeSizeLimitsAddedEverywhere(findings)
+		mergeCRDsLeavingSameCategories(ofRule(findings, finding.CategoryRemoved))
 	}
 	mergeTypeChanges(findings)
 	// All the places that begin to prune unknown fields in one comparison count as one edit.
-	finding.MergeCauses(ofRule(findings, finding.PruningEnabled), finding.CauseID("whole", string(finding.PruningEnabled)))
+	finding.MergeCauses(ofRule(findings, finding.PruningEnabled), wholeEditID(string(finding.PruningEnabled)))
 	mergeRaisedStateVersions(ofRule(findings, finding.StateVersionRaised))
+}
+
+// wholeEditID returns the ID of a cause that joins all the findings of one edit. parts tell that edit from others, and
+// the fixed first part keeps the ID apart from those of single findings.
+func wholeEditID(parts ...string) string {
+	return finding.CauseID(append([]string{"whole"}, parts...)...)
 }
 
 // ofRule returns the findings of one rule.
@@ -107,7 +114,7 @@ func fieldNamesOf(findings []*finding.Finding) []string {
 // causeOfLosing returns the cause ID for an edit that took several fields from one object, given the findings on those.
 // It leaves the object's place out, so that copies of the object which lose the same fields share the cause.
 func causeOfLosing(lost []*finding.Finding) string {
-	return finding.CauseID("whole", string(lost[0].Rule), strings.Join(fieldNamesOf(lost), " "))
+	return wholeEditID(string(lost[0].Rule), strings.Join(fieldNamesOf(lost), " "))
 }
 
 // areAllFieldsOf reports whether some removed fields, given by their distinct names, are all that an object had on the
@@ -128,7 +135,7 @@ func (c *comparison) mergeRetypingsOfCopies(findings []*finding.Finding) {
 	var retypings []*finding.Finding
 	for _, f := range findings {
 		was, hasTypes := f.Change.Old.(finding.Type)
-		is, _ := f.Change.New.(finding.Type)
+		is, _ := f.Change.New.(finding.Type) // A change of type has both types or neither.
 		if !hasTypes || !isTypeChange(f) {
 			continue
 		}
@@ -138,33 +145,38 @@ func (c *comparison) mergeRetypingsOfCopies(findings []*finding.Finding) {
 	}
 
 	// The findings of one cause have the same two types, so the first stands for them all.
-	wholeOf := func(cause []*finding.Finding) string {
+	mergedIDOf := func(cause []*finding.Finding) string {
 		was, is := cause[0].Change.Old.(finding.Type), cause[0].Change.New.(finding.Type)
-		return finding.CauseID("whole", "retyped", namelessKey(c.old, was.Type), namelessKey(c.new, is.Type))
+		return wholeEditID("retyped", structuralKey(c.old, was.Type), structuralKey(c.new, is.Type))
 	}
-	byCause := lists.Groups(retypings, causeOf)
-	for whole, causes := range lists.ByKey(byCause, wholeOf) {
-		finding.MergeCauses(slices.Concat(causes...), whole)
+	// Causes whose old types have the same structure, and whose new types do too, get the same merged ID.
+	causes := lists.Groups(retypings, causeOf)
+	for mergedID, alike := range lists.ByKey(causes, mergedIDOf) {
+		finding.MergeCauses(slices.Concat(alike...), mergedID)
 	}
 }
 
-// namelessKey returns a key that is equal for two Pulumi types that differ only in the name of the object that they
+// structuralKey returns a key that is equal for two Pulumi types that differ only in the name of the object that they
 // hold, such as a list of QueueRule and a list of getQueueRule. The key has the shape of each collection, and then the
-// names and shapes of the object's fields. A type without fields goes by its usual key.
-func namelessKey(side *schema.Schema, t *schema.Type) string {
+// names and shapes of the object's fields.
+func structuralKey(side *schema.Schema, t *schema.Type) string {
 	if t.Elem != nil {
-		return string(rune(t.Shape)) + namelessKey(side, t.Elem)
+		shapeAsCharacter := string(rune(t.Shape))
+		return shapeAsCharacter + structuralKey(side, t.Elem)
 	}
 	const leastFields = 1
-	if fingerprint := fieldsFingerprint(side.Body(t).Fields, leastFields); fingerprint != nil {
-		return fingerprint[0]
+	if keys := fieldsFingerprint(side.Body(t).Fields, leastFields); keys != nil {
+		return keys[0] // A fingerprint is a list of exactly one key.
 	}
+	// A type without fields, such as a string, is written as in any cause's ID. Only a statement's Key can do that.
 	return finding.Statement{Form: finding.Retyped, New: finding.Type{Type: t}}.Key()
 }
 
 // mergeAbsentOutputs makes one cause of the Pulumi outputs of one name that have become optional, in whichever
-// subjects. They mostly are one already. But an output whose type is an input too has the cause of that input's change,
-// so the other findings of that cause are joined as well.
+// subjects. Names are compared by their stem, which ignores case, separators and plural endings.
+//
+// Such outputs mostly share a cause already. The exception is a field of a type that is both an input and an output,
+// which shares a cause with the finding on the input. So whole causes are merged, and not only the outputs.
 func mergeAbsentOutputs(findings []*finding.Finding) {
 	absent := ofRule(findings, finding.OutputOptional)
 	if len(absent) == 0 {
@@ -182,7 +194,7 @@ func mergeAbsentOutputs(findings []*finding.Finding) {
 		for _, cause := range causes {
 			parts = append(parts, byCause[cause]...)
 		}
-		finding.MergeCauses(parts, finding.CauseID("whole", string(finding.OutputOptional), stem))
+		finding.MergeCauses(parts, wholeEditID(string(finding.OutputOptional), stem))
 	}
 }
 
@@ -201,7 +213,7 @@ func mergeAlwaysPresentOutputs(findings []*finding.Finding) {
 		}
 	}
 	outputs = lists.Reject(outputs, func(f *finding.Finding) bool { return isCauseOfInput[f.Cause] })
-	finding.MergeCauses(outputs, finding.CauseID("whole", string(finding.OutputRequired)))
+	finding.MergeCauses(outputs, wholeEditID(string(finding.OutputRequired)))
 }
 
 // isTypeChange reports whether a finding says that a field has another type.
@@ -241,7 +253,7 @@ func mergeTypeChanges(findings []*finding.Finding) {
 	}
 
 	for cause, ofRetyping := range details {
-		finding.MergeCauses(slices.Concat(outermost[cause], ofRetyping), finding.CauseID("whole", cause))
+		finding.MergeCauses(slices.Concat(outermost[cause], ofRetyping), wholeEditID(cause))
 	}
 }
 
@@ -261,10 +273,10 @@ func (c *comparison) mergeReplacedEmbeddedTypes(findings []*finding.Finding) {
 	}
 }
 
-// mergeSweepOfSizeLimits makes one cause of a CRD's new limits on length and size, such as maxLength and maxItems, if a
-// release adds many different ones. Maintainers add them to every field at once, since a linter asks for that, or so
-// that CEL rules are cheap enough. A new minimum or maximum limits a number's value, and stays apart.
-func mergeSweepOfSizeLimits(findings []*finding.Finding) {
+// mergeSizeLimitsAddedEverywhere makes one cause of a CRD's new limits on length and size, such as maxLength and
+// maxItems, if a release adds many different ones. Maintainers add them to every field at once, since a linter asks for
+// that, or so that CEL rules are cheap enough. A new minimum or maximum limits a number's value, and stays apart.
+func mergeSizeLimitsAddedEverywhere(findings []*finding.Finding) {
 	const leastCauses = 8
 
 	limits := lists.Filter(findings, func(f *finding.Finding) bool {
@@ -272,14 +284,14 @@ func mergeSweepOfSizeLimits(findings []*finding.Finding) {
 		return f.Change.Form == finding.LimitAdded && !isOnValue
 	})
 	if len(lists.Distinct(limits, causeOf)) >= leastCauses {
-		finding.MergeCauses(limits, finding.CauseID("whole", string(finding.LimitAdded)))
+		finding.MergeCauses(limits, wholeEditID(string(finding.LimitAdded)))
 	}
 }
 
-// mergeLeftCategories makes one cause of the CRDs that leave the same categories, such as "all".
-func mergeLeftCategories(left []*finding.Finding) {
+// mergeCRDsLeavingSameCategories makes one cause of the CRDs that leave the same categories, such as "all".
+func mergeCRDsLeavingSameCategories(left []*finding.Finding) {
 	for categories, findings := range lists.ByKey(left, (*finding.Finding).ChangeKey) {
-		finding.MergeCauses(findings, finding.CauseID("whole", string(finding.CategoryRemoved), categories))
+		finding.MergeCauses(findings, wholeEditID(string(finding.CategoryRemoved), categories))
 	}
 }
 
@@ -301,7 +313,7 @@ func outermostRetyping(retypingAt map[finding.Place]*finding.Finding, at finding
 // mergeRaisedStateVersions makes one cause of the state versions that a Terraform provider raises in one release.
 // The ID holds the steps, such as from 0 to 1, so that a waiver does not cover a later release's next step too.
 func mergeRaisedStateVersions(raised []*finding.Finding) {
-	idOf := func(steps ...string) string { return finding.CauseID("whole", strings.Join(steps, "\x00")) }
+	idOf := func(steps ...string) string { return wholeEditID(strings.Join(steps, "\x00")) }
 
 	steps := lists.Distinct(raised, (*finding.Finding).ChangeKey)
 	slices.Sort(steps)

@@ -35,23 +35,24 @@ func (f *Finding) AddOtherCause(id string) {
 	}
 }
 
-// JoinCause makes the finding a part of a larger edit, whose ID is whole. The ID that it had becomes one of its other
-// causes, so that the waivers which hold that ID go on matching.
-func (f *Finding) JoinCause(whole string) {
+// JoinCause makes the finding a part of a larger edit, whose cause is mergedID. The ID that it had becomes one of its
+// other causes, so that the waivers which hold that ID go on matching.
+func (f *Finding) JoinCause(mergedID string) {
 	single := f.Cause
-	f.Cause = whole
+	f.Cause = mergedID
 	f.AddOtherCause(single)
 }
 
-// MergeCauses makes one cause of the findings, with the ID whole. If they are one cause already, that keeps its ID.
-// A waiver can name either ID in both cases, so it goes on working when a release gains or loses a part of the edit.
-func MergeCauses(findings []*Finding, whole string) {
+// MergeCauses makes one cause of the findings. Reports show it as mergedID, unless the findings already shared an ID,
+// which then stays. Either way, a waiver can name a finding by its earlier ID or by mergedID, so it goes on working
+// when a release gains or loses a part of the edit.
+func MergeCauses(findings []*Finding, mergedID string) {
 	isOneCause := lists.All(findings, func(f *Finding) bool { return f.Cause == findings[0].Cause })
 	for _, f := range findings {
 		if isOneCause {
-			f.AddOtherCause(whole)
+			f.AddOtherCause(mergedID)
 		} else {
-			f.JoinCause(whole)
+			f.JoinCause(mergedID)
 		}
 	}
 }

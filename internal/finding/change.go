@@ -191,7 +191,7 @@ func (f *Finding) Instead() string {
 }
 
 // Fact is a value in a statement. It has one of the types below.
-type Fact interface{ isFact() }
+type Fact interface{ implementsFact() }
 
 // The facts that are one name or value.
 type (
@@ -249,22 +249,22 @@ type (
 )
 
 // These empty methods mark the types that are a Fact, so that no other value can be put into a statement.
-func (Name) isFact()      {}
-func (Reworded) isFact()  {}
-func (Term) isFact()      {}
-func (Word) isFact()      {}
-func (Value) isFact()     {}
-func (Count) isFact()     {}
-func (Duration) isFact()  {}
-func (Limit) isFact()     {}
-func (Type) isFact()      {}
-func (Label) isFact()     {}
-func (Target) isFact()    {}
-func (Names) isFact()     {}
-func (Values) isFact()    {}
-func (Choices) isFact()   {}
-func (Languages) isFact() {}
-func (Paths) isFact()     {}
+func (Name) implementsFact()      {}
+func (Reworded) implementsFact()  {}
+func (Term) implementsFact()      {}
+func (Word) implementsFact()      {}
+func (Value) implementsFact()     {}
+func (Count) implementsFact()     {}
+func (Duration) implementsFact()  {}
+func (Limit) implementsFact()     {}
+func (Type) implementsFact()      {}
+func (Label) implementsFact()     {}
+func (Target) implementsFact()    {}
+func (Names) implementsFact()     {}
+func (Values) implementsFact()    {}
+func (Choices) implementsFact()   {}
+func (Languages) implementsFact() {}
+func (Paths) implementsFact()     {}
 
 // DefaultChange returns the statement that a field's default was added, removed or replaced. before and after are the
 // defaults as JSON, and "" means no default.

@@ -4,7 +4,7 @@ import "github.com/schemarelease/schemarelease/internal/schema"
 
 // Gap is something that was not checked. A report names each, since silence would say that it is safe.
 // It has one of the types in this file, and package phrase has a sentence for each.
-type Gap interface{ isGap() }
+type Gap interface{ implementsGap() }
 
 // IsGap reports whether a gap has the type G. It is a function so that it can be a filter, as in
 // lists.Reject(gaps, IsGap[NotProbed]).
@@ -284,45 +284,45 @@ const (
 type SavedGap string
 
 // These empty methods mark the types that are a Gap, so that no other value can be listed as not checked.
-func (OtherDocuments) isGap()       {}
-func (NotProbed) isGap()            {}
-func (SectionUnshown) isGap()       {}
-func (SpecsDiffer) isGap()          {}
-func (KindsInferred) isGap()        {}
-func (ConversionUndeclared) isGap() {}
-func (SuccessorMissing) isGap()     {}
-func (SingleVersion) isGap()        {}
-func (SubmoduleUnread) isGap()      {}
-func (FolderUnsearched) isGap()     {}
-func (GoModuleUnread) isGap()       {}
-func (OtherProjects) isGap()        {}
-func (StorageUnknown) isGap()       {}
-func (InRelease) isGap()            {}
-func (Unreadable) isGap()           {}
-func (NoManifests) isGap()          {}
-func (PlacesUnrendered) isGap()     {}
-func (FilesUnread) isGap()          {}
-func (ProgramUnread) isGap()        {}
-func (TokensUnknown) isGap()        {}
-func (ModuleUnread) isGap()         {}
-func (PartlyValidated) isGap()      {}
-func (VersionNeverServed) isGap()   {}
-func (OldFaults) isGap()            {}
-func (NothingUsed) isGap()          {}
-func (Undecided) isGap()            {}
-func (MoreUndecided) isGap()        {}
-func (PastTheTable) isGap()         {}
-func (TooNew) isGap()               {}
-func (ForeignKinds) isGap()         {}
-func (SourceCoverage) isGap()       {}
-func (SourceUnread) isGap()         {}
-func (CodeNotRun) isGap()           {}
-func (OperationsUnseen) isGap()     {}
-func (ProbeCoverage) isGap()        {}
-func (Undetermined) isGap()         {}
-func (UpgradeDoubted) isGap()       {}
-func (PlannedOnlyByOld) isGap()     {}
-func (Unplanned) isGap()            {}
-func (NotIsolated) isGap()          {}
-func (SeedUnused) isGap()           {}
-func (SavedGap) isGap()             {}
+func (OtherDocuments) implementsGap()       {}
+func (NotProbed) implementsGap()            {}
+func (SectionUnshown) implementsGap()       {}
+func (SpecsDiffer) implementsGap()          {}
+func (KindsInferred) implementsGap()        {}
+func (ConversionUndeclared) implementsGap() {}
+func (SuccessorMissing) implementsGap()     {}
+func (SingleVersion) implementsGap()        {}
+func (SubmoduleUnread) implementsGap()      {}
+func (FolderUnsearched) implementsGap()     {}
+func (GoModuleUnread) implementsGap()       {}
+func (OtherProjects) implementsGap()        {}
+func (StorageUnknown) implementsGap()       {}
+func (InRelease) implementsGap()            {}
+func (Unreadable) implementsGap()           {}
+func (NoManifests) implementsGap()          {}
+func (PlacesUnrendered) implementsGap()     {}
+func (FilesUnread) implementsGap()          {}
+func (ProgramUnread) implementsGap()        {}
+func (TokensUnknown) implementsGap()        {}
+func (ModuleUnread) implementsGap()         {}
+func (PartlyValidated) implementsGap()      {}
+func (VersionNeverServed) implementsGap()   {}
+func (OldFaults) implementsGap()            {}
+func (NothingUsed) implementsGap()          {}
+func (Undecided) implementsGap()            {}
+func (MoreUndecided) implementsGap()        {}
+func (PastTheTable) implementsGap()         {}
+func (TooNew) implementsGap()               {}
+func (ForeignKinds) implementsGap()         {}
+func (SourceCoverage) implementsGap()       {}
+func (SourceUnread) implementsGap()         {}
+func (CodeNotRun) implementsGap()           {}
+func (OperationsUnseen) implementsGap()     {}
+func (ProbeCoverage) implementsGap()        {}
+func (Undetermined) implementsGap()         {}
+func (UpgradeDoubted) implementsGap()       {}
+func (PlannedOnlyByOld) implementsGap()     {}
+func (Unplanned) implementsGap()            {}
+func (NotIsolated) implementsGap()          {}
+func (SeedUnused) implementsGap()           {}
+func (SavedGap) implementsGap()             {}

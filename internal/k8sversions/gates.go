@@ -23,10 +23,12 @@ type Gate struct {
 	fields     []gatedField
 }
 
-// NotWorking returns the releases in which the gate's fields do not work by default. That includes those from before
-// the gate, which matter where a field is older than one of its uses, as a toleration's operator is older than "Gt".
+// NotWorking returns the releases in which the gate's fields do not work by default: those that leave the gate off, and
+// all before them. The earlier ones matter where the gate guards a new value of an old field, such as "Gt" for a
+// toleration's operator. A gate that was never off gives none.
 func (g *Gate) NotWorking() kuberelease.Releases {
-	upToGate := kuberelease.Between(1, g.Off.First())
+	const earliestRelease = 1 // Kubernetes 1.1
+	upToGate := kuberelease.Between(earliestRelease, g.Off.First())
 	return g.Off.Or(upToGate)
 }
 

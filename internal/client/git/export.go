@@ -19,9 +19,10 @@ const exportedIndex = "exported-index"
 // repository and runs no hook, so a killed run leaves nothing to prune.
 //
 // dir is empty, or holds an earlier export. Only the files that differ from that are written, and all others are removed.
-// That may fail where an export into an empty folder would not.
+// Such an update fails if .gitattributes has changed, since git might then write even an unchanged file differently.
+// The caller can try again with an empty folder.
 func (r Repo) Export(ctx context.Context, commit, dir string) error {
-	if err := r.renewRepo(ctx, commit, dir); err != nil {
+	if err := r.replaceGitFolder(ctx, commit, dir); err != nil {
 		return err
 	}
 
@@ -46,7 +47,7 @@ func (r Repo) Export(ctx context.Context, commit, dir string) error {
 		return err
 	}
 
-	if err := r.requireSameAttributes(ctx, indexFile, commit); err != nil {
+	if err := r.requireUnchangedGitattributes(ctx, indexFile, commit); err != nil {
 		return err
 	}
 
@@ -65,9 +66,10 @@ func (r Repo) Export(ctx context.Context, commit, dir string) error {
 	return os.WriteFile(filepath.Join(gitDir, "index"), index, 0o600)
 }
 
-// requireSameAttributes fails if a commit has other .gitattributes than the earlier export that wrote indexFile, if there
-// was one. Those decide how git writes a file, as with its line endings, so even an unchanged file could not be kept.
-func (r Repo) requireSameAttributes(ctx context.Context, indexFile, commit string) error {
+// requireUnchangedGitattributes fails if a commit has other .gitattributes than the earlier export that wrote
+// indexFile, if there was one. Those decide how git writes a file, as with its line endings, so even an unchanged file
+// could not be kept.
+func (r Repo) requireUnchangedGitattributes(ctx context.Context, indexFile, commit string) error {
 	if _, err := os.Stat(indexFile); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -79,10 +81,10 @@ func (r Repo) requireSameAttributes(ctx context.Context, indexFile, commit strin
 	return err
 }
 
-// renewRepo gives the checkout in dir a new .git folder with HEAD at a commit, since a build that ran there may have
-// changed the old one in any way. It keeps only the index in which an earlier Export noted the files that it wrote, so
-// that the next can skip those that are unchanged.
-func (r Repo) renewRepo(ctx context.Context, commit, dir string) error {
+// replaceGitFolder gives the checkout in dir a new .git folder with HEAD at a commit, since a build that ran there may
+// have changed the old one in any way. It keeps only the index in which an earlier Export noted the files that it
+// wrote, so that the next can skip those that are unchanged.
+func (r Repo) replaceGitFolder(ctx context.Context, commit, dir string) error {
 	// The index is moved, and not copied, since git goes by its time to tell which files may have changed unseen.
 	indexFile := filepath.Join(dir, ".git", exportedIndex)
 	aside := filepath.Join(dir, ".git-"+exportedIndex)

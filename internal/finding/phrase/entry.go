@@ -100,7 +100,7 @@ func (e Entry) Demand() string {
 	case !lists.All(e.Findings, func(f *finding.Finding) bool { return f.Cause == lead.Cause }):
 		return ""
 	case lead.Change.RuleMessage != "":
-		return ruleSays(lead)
+		return quoteRuleMessage(lead)
 	case source == "" || len(source) > longestSource:
 		return ""
 	case isPattern:

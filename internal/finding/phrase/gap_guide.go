@@ -17,7 +17,8 @@ func UnseenInGuide(unseen finding.Unseen) string {
 	return "Changes to " + string(unseen) + ", which the schema does not show. " + readThePlan
 }
 
-// IsPublishersGap reports whether a gap is about the config, the checkout or the machine of whoever made the guide.
+// IsPublishersGap reports whether a gap is about the config, the checkout or the machine of whoever makes an upgrade
+// guide. The guide's readers can do nothing about such a gap, so it is left out of the guide, and its maker is warned.
 func IsPublishersGap(gap finding.Gap) bool {
 	switch gap.(type) {
 	case finding.SuccessorMissing, finding.FolderUnsearched, finding.GoModuleUnread,

@@ -47,8 +47,9 @@ func guidanceByFacts(findings ...*finding.Finding) finding.Guidance {
 	return usual
 }
 
-// isUnexplainedObjection reports whether a finding is a hit on a manifest that is refused or loses a field, though no change
-// accounts for that. So it is with a manifest in a version that only the new release serves.
+// isUnexplainedObjection reports whether a finding says that the API server refuses a user's manifest or drops one of
+// its fields, although no change between the schemas accounts for that. For example, the manifest may be in a version
+// that only the new release serves, so that there is no old schema to compare.
 func isUnexplainedObjection(f *finding.Finding) bool {
 	isObjection := f.Hit.Use == finding.Refused || f.Hit.Use == finding.Dropped
 	return isObjection && f.Rule == finding.UnexplainedChange && f.Subject.Kind == schema.KindKind

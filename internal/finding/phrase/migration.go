@@ -15,7 +15,9 @@ func MigrationLead(m *finding.Migration) string {
 // MigrationItems lists the differences between two versions of a CRD for a guide, as items in Markdown.
 func MigrationItems(m *finding.Migration) []string {
 	return lists.Map(migrationSteps(m), func(s Step) string {
-		return "- " + JoinSentences(s.sentence(), ruleSays(s.Findings[0])) + s.editedTexts()
+		// The findings of a step have the same change, so the first stands for them all.
+		line := JoinSentences(s.sentence(), quoteRuleMessage(s.Findings[0]))
+		return "- " + line + s.wasAndNowItems()
 	})
 }
 

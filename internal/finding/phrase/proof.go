@@ -159,8 +159,8 @@ func whyUndecided(obstacle finding.Obstacle) text.Rich {
 	return noneFound + ", and no proof that there is none"
 }
 
-// ruleSays is the sentence, in Markdown, that quotes the message of a finding's CEL rule. It is "" if there is none.
-func ruleSays(f *finding.Finding) string {
+// quoteRuleMessage returns the sentence, in Markdown, that quotes the message of a finding's CEL rule, or "" for none.
+func quoteRuleMessage(f *finding.Finding) string {
 	if f.Change.RuleMessage == "" {
 		return ""
 	}

@@ -48,8 +48,9 @@ func (m StateMove) movedBlock() text.Rich {
 		"That needs Terraform 1.8 or OpenTofu 1.10, or later.", m.From, m.To)
 }
 
-// reimport tells users to import the resource again. A removed block would not do, since it needs the old type's
-// schema. So does "state show", which is why the ID has to be looked up first.
+// reimport tells users to take a resource out of the state and import it again. Terraform's "removed" block and its
+// "state show" command both need the old type's schema, which the new provider lacks. So the text uses "state rm", and
+// has users note the ID before they upgrade.
 func (m StateMove) reimport() text.Rich {
 	return text.Richf("take it out of the state and import it again. Note its import ID before you upgrade. "+
 		"Once your code has the new type, run `terraform state rm %s` and `terraform import %s ID`.", m.From, m.To)

@@ -26,17 +26,19 @@ type Step struct {
 // message of a CEL rule. Under it stand the old and the new text of an edited pattern or rule, and an object that is
 // now refused, where there are any.
 func (s Step) Markdown() string {
-	item := s.firstLine(s.sentence(), ruleSays(s.Findings[0]))
-	counterexample := CounterexampleOf(s.Findings, false)
+	item := s.firstLine(s.sentence(), quoteRuleMessage(s.Findings[0]))
+	const inFull = false // A long object is shortened, and an obvious one is left out.
+	counterexample := CounterexampleOf(s.Findings, inFull)
 	if len(counterexample) == 0 {
-		return item + s.editedTexts()
+		return item + s.wasAndNowItems()
 	}
 
 	// A CEL rule's text is left out, since the server's answer below quotes its message or else its source.
 	if !isAboutCELRule(s.Findings[0]) {
-		item += s.editedTexts()
+		item += s.wasAndNowItems()
 	}
-	return item + "\n" + strings.TrimSuffix(counterexample.Markdown(len("- ")), "\n")
+	const indent = len("- ")
+	return item + "\n" + strings.TrimSuffix(counterexample.Markdown(indent), "\n")
 }
 
 // FormerMarkdown returns a guide's item as earlier releases of relbot wrote it: with the values that a probe invented,
@@ -61,9 +63,9 @@ func (s Step) firstLine(sentence, quotation string) string {
 	return JoinSentences(sentences...)
 }
 
-// editedTexts returns the nested items "Was: …" and "Now: …" of a guide's item on an edited pattern or CEL rule. It
+// wasAndNowItems returns the nested items "Was: …" and "Now: …" of a guide's item on an edited pattern or CEL rule. It
 // returns "" if no text was edited, or if the rule has a message, which tells users more than its source would.
-func (s Step) editedTexts() string {
+func (s Step) wasAndNowItems() string {
 	change := s.Findings[0].Change
 	if change.RuleMessage != "" {
 		return ""

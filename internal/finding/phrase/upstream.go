@@ -16,11 +16,12 @@ import (
 // update, since a single finding may come from an earlier release.
 func followsKubernetes(findings []*finding.Finding) text.Rich {
 	for _, f := range findings {
-		if f.CommonKey() != "" {
+		hasCommonStatement := f.CommonKey() != ""
+		if hasCommonStatement {
 			return WordsOf(f).Common
 		}
 	}
-	// A saved report need not have the parts of its sentences.
+	// Findings that were read from a saved report may lack that statement, but still have their own release.
 	return text.Richf("follows Kubernetes %s", findings[0].Upstream)
 }
 

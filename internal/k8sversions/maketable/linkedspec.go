@@ -22,9 +22,9 @@ import (
 // aggregatorGroup has its Go types in k8s.io/kube-aggregator, which is not linked. Its kinds are taken to be unchanged.
 const aggregatorGroup = "apiregistration.k8s.io"
 
-// withLinkedSpec adds to Kubernetes' OpenAPI specs one that is made from the Go types of k8s.io/api in this program. It
-// does so only if their release has no spec with every API, and the release before it has one.
-func withLinkedSpec(files []specFile) ([]specFile, error) {
+// withSpecFromGoTypes adds to Kubernetes' OpenAPI specs one that is made from the Go types of k8s.io/api in this
+// program. It does so only if their release has no spec with every API, and the release before it has one.
+func withSpecFromGoTypes(files []specFile) ([]specFile, error) {
 	release, err := linkedRelease()
 	if err != nil {
 		return nil, err
@@ -136,7 +136,9 @@ type pathItem struct {
 	} `json:"post"`
 }
 
-// loadSpec writes an OpenAPI spec that serves some kinds and has some definitions, and loads it as a release's.
+// loadSpec makes the OpenAPI spec of a Kubernetes release from the kinds that it serves and the definitions of its
+// types. It writes the JSON and loads that, so that the tables can be made from it just as from a spec that Kubernetes
+// published.
 func loadSpec(release kuberelease.Release, served []schema.GroupVersionKind, all definitions) (specFile, error) {
 	paths := map[string]pathItem{}
 	for _, kind := range served {
@@ -146,7 +148,7 @@ func loadSpec(release kuberelease.Release, served []schema.GroupVersionKind, all
 		}
 		var item pathItem
 		item.Post.Kind = kind
-		// The tables keep no plurals, so the kind's name stands in for its own.
+		// A real path ends in the kind's plural, such as "pods". The tables keep no plurals, so the kind's name will do.
 		paths[path.Join(root, kind.String())] = item
 	}
 

@@ -26,7 +26,7 @@ func tableOfLinkedSpec(t *testing.T, older, previous []schema.GroupVersionKind) 
 	}
 
 	alpha := schema.KindOf("example.com/v1alpha1", "Gadget")
-	files, err := withLinkedSpec(specsOf(t, map[string]string{
+	files, err := withSpecFromGoTypes(specsOf(t, map[string]string{
 		(release - 2).String() + ".yaml": specOf(append(older, alpha)...),
 		(release - 1).String() + ".yaml": specOf(append(previous, alpha)...),
 	}))

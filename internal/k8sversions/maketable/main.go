@@ -33,13 +33,14 @@ func main() {
 }
 
 // writeTables makes two files from the Kubernetes OpenAPI specs in a folder: the table of what each release serves, at
-// tablePath, and that of the types which CRDs embed, at typesPath. It writes neither unless both could be made.
+// tablePath, and that of the types which CRDs embed, at typesPath. If the folder lacks a full spec for this program's
+// release of k8s.io/api, one is made from that module's Go types. It writes neither file unless both could be made.
 func writeTables(ctx context.Context, folder, tablePath, typesPath string) error {
 	files, err := readSpecs(ctx, folder)
 	if err != nil {
 		return err
 	}
-	files, err = withLinkedSpec(files)
+	files, err = withSpecFromGoTypes(files)
 	if err != nil {
 		return err
 	}

@@ -53,7 +53,9 @@ var inlinesLocalReference = []string{
 	"core.v1.SecretEnvSource", "core.v1.SecretKeySelector", "core.v1.SecretProjection",
 }
 
-// addMarkers adds to the table of types what only the Go source shows: the defaults, and the markers of an inlined type.
+// addMarkers adds to the table of types what Kubernetes' specs lack, and CRD generators read from its Go source. That
+// is the markers, which are comments such as +default and +structType=atomic. Besides the declared defaults, each type
+// that inlines LocalObjectReference gets that type's fields and markers.
 func addMarkers(table kubetypes.Table) error {
 	for _, declared := range declaredDefaults {
 		t := table[declared.typeName]
@@ -68,7 +70,8 @@ func addMarkers(table kubetypes.Table) error {
 		if table[name] == nil {
 			return fmt.Errorf("no spec has %s, which inlines %s", name, localReference)
 		}
-		table[name].Add(table[localReference], kuberelease.From(1))
+		everyRelease := kuberelease.From(1)
+		table[name].Add(table[localReference], everyRelease)
 	}
 	return nil
 }

@@ -54,7 +54,7 @@ func (s *Scan) describeAcceptingReleases() string {
 		description += fmt.Sprintf(" Fields aside, those that serve %s and install the CRDs: %s.", apiVersions, installing)
 	}
 
-	working := accepting.And(s.applyingAllFields)
+	working := accepting.And(s.releasesHonouringAllFields)
 	switch {
 	case working == accepting:
 	case working.IsEmpty():

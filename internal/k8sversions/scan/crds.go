@@ -14,8 +14,10 @@ import (
 
 const crdKind = "CustomResourceDefinition"
 
-// checkCRD reports what keeps a target Kubernetes release from installing a CRD, or from checking one of its formats. It
-// passes over a patch, which is no whole CRD, and a v1beta1 CRD, which the linked server no longer takes.
+// checkCRD reports what keeps a target Kubernetes release from installing a CRD. At the depth DatedFaults it checks
+// only the CEL rules, which is quick, and is where releases differ. At EveryFault it runs the server's whole
+// validation, and also reports the string formats that older releases do not enforce ("late" formats). It passes over a
+// patch, which is no whole CRD, and a v1beta1 CRD, which the server code in this program no longer takes.
 func (s *Scan) checkCRD(m manifest.Manifest) {
 	spec := m.Root.Get("spec")
 	hasRules := bytes.Contains(spec.Raw, []byte(`"x-kubernetes-validations"`))
@@ -41,8 +43,9 @@ func (s *Scan) checkCRD(m manifest.Manifest) {
 
 	refusals := crd.RuleRefusals()
 	// A cluster keeps the CRDs that it has through any upgrade, even those that it would no longer install.
-	// A CRD comes from a cluster if it has a UID, or was found in a record such as a stored Helm release.
-	isStored := m.Via != "" || m.Root.Get("metadata").Open().Get("uid").Exists()
+	isFromRecord := m.Via != "" // Via names what it was found in, such as a stored Helm release.
+	hasUID := m.Root.Get("metadata").Open().Get("uid").Exists()
+	isStored := isFromRecord || hasUID
 	if s.depth == EveryFault && !isStored {
 		refusals = append(refusals, crd.OtherRefusals()...)
 	}
@@ -100,10 +103,11 @@ func reasonFor(refusal apiserver.DatedRefusal, isConfidential bool) finding.Stat
 }
 
 // noteLateFormat records that older Kubernetes releases do not check a string's format in a CRD, and so take any string
-// there. It adds a finding if the scan checks against one of them.
+// there. Since those ignore the format, they no longer count as honouring all that the scanned manifests say. It adds a
+// finding if the scan checks against one of them.
 func (s *Scan) noteLateFormat(m manifest.Manifest, setting document.Value, format apiserver.LateFormat) {
 	checking := kuberelease.From(format.CheckedFrom)
-	s.applyingAllFields = s.applyingAllFields.And(checking)
+	s.releasesHonouringAllFields = s.releasesHonouringAllFields.And(checking)
 	if s.targets.Without(checking).IsEmpty() {
 		return
 	}

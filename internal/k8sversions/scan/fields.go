@@ -90,9 +90,12 @@ func (w *fieldWalk) checkField(field, parent *place, offAbove kuberelease.Releas
 	value := lookahead.Value()
 
 	gates := gatesNeededAt(field, value)
-	off := gates.notWorking().And(field.having)
-	working := field.having.Without(off).Without(offAbove)
-	w.applyingAllFields = w.applyingAllFields.Without(off)
+	releasesWithField := field.having
+	off := gates.notWorking().And(releasesWithField)
+	// Both kinds of finding use this to tell from which release the field works.
+	working := releasesWithField.Without(off).Without(offAbove)
+	// The scan also sums up which releases honour every field of its manifests.
+	w.releasesHonouringAllFields = w.releasesHonouringAllFields.Without(off)
 
 	if offTargets := off.Without(offAbove).And(w.targets); !offTargets.IsEmpty() {
 		w.reportGatedField(field, value, gates, offTargets, working)
@@ -112,7 +115,7 @@ func (w *fieldWalk) checkPresence(field, parent *place, value document.Value, wo
 	}
 
 	if field.isLenient {
-		w.applyingAllFields = w.applyingAllFields.Without(field.lacking)
+		w.releasesHonouringAllFields = w.releasesHonouringAllFields.Without(field.lacking)
 	} else {
 		w.lackingAny = w.lackingAny.Or(field.lacking)
 		because := finding.Statement{Form: finding.BecauseOfField, About: finding.Name(field.shortName())}

@@ -53,16 +53,19 @@ const (
 // AcceptanceOf works out which Kubernetes releases refuse one manifest and why, and which ignore some of its fields.
 // depth says whether a CRD has only its CEL rules checked, or all that the API server checks.
 func AcceptanceOf(table *k8sversions.Table, m manifest.Manifest, depth Depth) Acceptance {
-	// The limits do not depend on the target, and the newest release gives the fewest findings to throw away.
+	// A scan works out limits for all releases, and findings for the target release that it is given. Only the limits
+	// are wanted here, so the target is the newest release, which gives the fewest findings.
 	s := newScan(table, kuberelease.Only(table.Newest()))
 	s.depth = depth
 	s.keepsLimits = true
 	s.checkManifest(m)
 
+	isOfBuiltInKind := s.builtInCount > 0 // A CRD is one, but a custom resource is not.
+	knownReleases := table.Specs
 	acceptance := Acceptance{
-		IsChecked: s.builtInCount > 0,
+		IsChecked: isOfBuiltInKind,
 		Limits:    s.limits,
-		Dropping:  table.Specs.Without(s.applyingAllFields),
+		Dropping:  knownReleases.Without(s.releasesHonouringAllFields),
 		Problems:  s.problems,
 	}
 	if api := table.API(m.Kind); api != nil && api.Default == k8sversions.Off {

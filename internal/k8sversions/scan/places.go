@@ -93,8 +93,9 @@ func (p *place) member(key []byte) *place {
 // their type open, since they may also hold a list or a boolean. A server decodes them leniently.
 var nestedSchemaKeywords = []string{"items", "additionalProperties"}
 
-// newField works out the place of one of an object's fields: which Kubernetes releases have the field, which refuse it,
-// and which feature gates it may need.
+// newField works out what the lifecycle table says of a field of the object p: which Kubernetes releases have the
+// field, which refuse a manifest that sets it, and which feature gates it may need. A place here is a path in a kind,
+// with those facts.
 func (p *place) newField(name string) *place {
 	path := p.path.Child(name)
 	if p.shape.Is("JSONSchemaProps") && slices.Contains(nestedSchemaKeywords, name) {
@@ -107,7 +108,9 @@ func (p *place) newField(name string) *place {
 
 	shape := p.shape.Member(name)
 	field := p.inner(path, shape)
+	// A release lacks the field if p is an object with fixed fields there, and not a map, and this is not one of them.
 	field.lacking = p.shape.ReleasesWithFixedFields().Without(field.having)
+	// It refuses the manifest if it lacks the field, or already refuses the object around it.
 	field.refusing = p.refusing.Or(field.lacking)
 	field.gates = shape.Gates()
 	return field

@@ -43,8 +43,8 @@ type Scan struct {
 	servingAllKinds, havingAllFields kuberelease.Releases
 	// installingAllCRDs are those whose validation every CRD passes.
 	installingAllCRDs kuberelease.Releases
-	// applyingAllFields are those that have none of the fields off by default, and drop none without complaint.
-	applyingAllFields kuberelease.Releases
+	// releasesHonouringAllFields have none of the fields off by default, and drop none without complaint.
+	releasesHonouringAllFields kuberelease.Releases
 
 	// limits has the reasons for which releases refuse a manifest, if keepsLimits asks for them.
 	limits      []Limit
@@ -66,16 +66,16 @@ func newScan(table *k8sversions.Table, targets kuberelease.Releases) *Scan {
 	// Each manifest narrows these sets down to the releases that accept it.
 	everyRelease := table.KnownOrPlanned()
 	return &Scan{
-		table:             table,
-		targets:           targets,
-		depth:             EveryFault,
-		roots:             map[*k8sversions.API]*place{},
-		foreignCounts:     map[string]int{},
-		tooNew:            map[string]bool{},
-		servingAllKinds:   everyRelease,
-		havingAllFields:   everyRelease,
-		installingAllCRDs: everyRelease,
-		applyingAllFields: everyRelease,
+		table:                      table,
+		targets:                    targets,
+		depth:                      EveryFault,
+		roots:                      map[*k8sversions.API]*place{},
+		foreignCounts:              map[string]int{},
+		tooNew:                     map[string]bool{},
+		servingAllKinds:            everyRelease,
+		havingAllFields:            everyRelease,
+		installingAllCRDs:          everyRelease,
+		releasesHonouringAllFields: everyRelease,
 	}
 }
 

@@ -142,10 +142,12 @@ func (s Support) isOfProvider() bool {
 	return len(known) > 0 && lists.All(known, func(row support.Row) bool { return row.IsOfProvider })
 }
 
-// Warnings returns a sentence about the releases that declare more than they install on, or that need an API turned on.
+// Warnings returns a line for each release that claims to support Kubernetes versions on which it does not install, or
+// that needs an API turned on. Consecutive releases with the same warnings share a line.
 func (s Support) Warnings() []text.Rich { return s.perRelease(warningsOf) }
 
-// Unchecked returns a sentence about the releases that have no range because something could not be read.
+// Unchecked returns a line for each release that has no range of Kubernetes versions because something could not be
+// read. The line names the release and what was not checked. Consecutive releases with the same text share a line.
 func (s Support) Unchecked() []text.Rich {
 	return s.perRelease(func(row support.Row) []text.Rich { return row.NotChecked })
 }
@@ -182,8 +184,8 @@ func (s Support) notes() []text.Rich {
 
 // explanationsOf says why one of the project's releases installs on just its range of Kubernetes versions: which
 // manifest sets each end, and where some of its fields are off by default. For a release without a known range, it says
-// what could not be read. withLines adds the line to the name of each file.
-func explanationsOf(row support.Row, withLines bool) []text.Rich {
+// what could not be read. withLineNumbers adds the line to the name of each file.
+func explanationsOf(row support.Row, withLineNumbers bool) []text.Rich {
 	if !row.IsKnown() {
 		return row.NotChecked
 	}
@@ -192,7 +194,7 @@ func explanationsOf(row support.Row, withLines bool) []text.Rich {
 	byEnd := lists.Groups(row.Reasons, func(reason support.Reason) support.Reason {
 		return support.Reason{End: reason.End, Kubernetes: reason.Kubernetes}
 	})
-	sentences := lists.Distinct(byEnd, func(reasons []support.Reason) text.Rich { return sentenceOf(reasons[0], withLines) })
+	sentences := lists.Distinct(byEnd, func(reasons []support.Reason) text.Rich { return sentenceOf(reasons[0], withLineNumbers) })
 	if !row.Dropping.IsEmpty() {
 		sentences = append(sentences, text.Richf("On %s, some of its fields do not work by default.", row.Dropping))
 	}
@@ -200,22 +202,22 @@ func explanationsOf(row support.Row, withLines bool) []text.Rich {
 }
 
 // sentenceOf returns the sentence for a manifest that limits a release's range of Kubernetes versions, such as "Kind X
-// needs Kubernetes 1.25 or later, in `crd.yaml`." withLines adds the line to the file's name.
-func sentenceOf(reason support.Reason, withLines bool) text.Rich {
+// needs Kubernetes 1.25 or later, in `crd.yaml`." withLineNumbers adds the line to the file's name.
+func sentenceOf(reason support.Reason, withLineNumbers bool) text.Rich {
 	sentence := reason.Message.Capitalised()
 	switch {
 	case reason.File == "":
 		return sentence + "."
-	case withLines && reason.Line > 0:
+	case withLineNumbers && reason.Line > 0:
 		return text.Richf("%s, at `%s:%d`.", sentence, reason.File, reason.Line)
 	}
 	return text.Richf("%s, in `%s`.", sentence, reason.File)
 }
 
 // explanations returns the list "What sets each range" under the table, which says for each release what limits its
-// Kubernetes versions. withLines adds the line to the name of each file.
-func (s Support) explanations(withLines bool) []text.Rich {
-	return s.perRelease(func(row support.Row) []text.Rich { return explanationsOf(row, withLines) })
+// Kubernetes versions. withLineNumbers adds the line to the name of each file.
+func (s Support) explanations(withLineNumbers bool) []text.Rich {
+	return s.perRelease(func(row support.Row) []text.Rich { return explanationsOf(row, withLineNumbers) })
 }
 
 // perRelease returns a line for each of the project's releases of which sentencesOf says anything, with the release's

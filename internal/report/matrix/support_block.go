@@ -70,8 +70,8 @@ func LayoutIn(block string) (SupportLayout, error) {
 func (s Support) BlockMarkdown() string {
 	s.Rows = lists.Map(s.Rows, forReaders)
 
-	const withLines = false
-	table := s.markdown(withLines)
+	const withLineNumbers = false
+	table := s.markdown(withLineNumbers)
 	if s.Layout == (SupportLayout{}) {
 		return table
 	}

@@ -26,8 +26,8 @@ func (s Support) Write(w io.Writer, format Format, color bool) error {
 	case FormatHTML:
 		err = writePage(w, "support.html", s.page())
 	case FormatMarkdown:
-		const withLines = true
-		_, err = io.WriteString(w, s.markdown(withLines))
+		const withLineNumbers = true // The reasons under the table then name a file's line too.
+		_, err = io.WriteString(w, s.markdown(withLineNumbers))
 	case FormatText:
 		_, err = io.WriteString(w, s.terminalText(color))
 	}
@@ -58,10 +58,11 @@ func (s Support) cells(showName func(string) string, showMark func(mark) string)
 // each range, and the warnings. color turns on ANSI colours in the grid.
 func (s Support) terminalText(color bool) string {
 	// The columns are aligned by the plain cells, since colour codes take no room on the screen.
-	plain := s.cells(text.Line, func(m mark) string { return m.Word })
+	showName := text.Line // It makes a release's name safe to print on one line.
+	plain := s.cells(showName, func(m mark) string { return m.Word })
 	shown := plain
 	if color {
-		shown = s.cells(text.Line, mark.coloredWord)
+		shown = s.cells(showName, mark.coloredWord)
 	}
 	paragraphs := []string{supportTitle + "\n", aligned(plain, shown)}
 
@@ -69,8 +70,8 @@ func (s Support) terminalText(color bool) string {
 		legend := lists.Map(s.legend(), func(m mark) string { return m.Word + " = " + m.Meaning + "\n" })
 		paragraphs = append(paragraphs, strings.Join(legend, ""))
 	}
-	const withLines = true
-	if explanations := s.explanations(withLines); len(explanations) > 0 {
+	const withLineNumbers = true
+	if explanations := s.explanations(withLineNumbers); len(explanations) > 0 {
 		paragraphs = append(paragraphs, reasonsHeading+":\n"+textLines("  ", explanations))
 	}
 	paragraphs = append(paragraphs, textLines("Warning: ", s.Warnings())+textLines("", s.notes()))
@@ -83,9 +84,9 @@ func textLines(prefix string, sentences []text.Rich) string {
 }
 
 // markdown returns the table of a project's releases in Markdown, followed by its warnings and by a collapsed list of
-// what sets each range. It has no heading, so that it fits under one of the reader's own. withLines adds the line to
-// each file that the list names.
-func (s Support) markdown(withLines bool) string {
+// what sets each range. It has no heading, so that it fits under one of the reader's own. withLineNumbers adds the line
+// to each file that the list names.
+func (s Support) markdown(withLineNumbers bool) string {
 	cells := s.cells(text.CodeCell, func(m mark) string { return m.emoji })
 	alignment := "---"
 	if s.Layout.Grid {
@@ -100,7 +101,7 @@ func (s Support) markdown(withLines bool) string {
 	for _, sentence := range slices.Concat(s.Warnings(), s.notes()) {
 		paragraphs = append(paragraphs, sentence.Markdown()+"\n")
 	}
-	if explanations := s.explanations(withLines); len(explanations) > 0 {
+	if explanations := s.explanations(withLineNumbers); len(explanations) > 0 {
 		items := lists.Map(explanations, func(sentence text.Rich) string { return "- " + sentence.Markdown() + "\n" })
 		paragraphs = append(paragraphs, "<details><summary>"+reasonsHeading+"</summary>\n", strings.Join(items, ""), "</details>\n")
 	}
@@ -118,11 +119,11 @@ func (s Support) csvRecords() [][]string {
 	releases := s.gridReleases()
 	records := [][]string{append(headings, lists.Map(releases, kuberelease.Release.String)...)}
 	for _, row := range s.Rows {
-		const withLines = true
+		const withLineNumbers = true
 		record := []string{
 			row.Name, releaseOrBlank(row.From), releaseOrBlank(row.To),
 			asList(row.Declared.Releases), asList(row.TestedReleases()), asList(row.BuiltWith.Releases),
-			text.JoinRich(explanationsOf(row, withLines), " ").String(),
+			text.JoinRich(explanationsOf(row, withLineNumbers), " ").String(),
 		}
 		record = append(record, lists.Map(marksOf(row, releases), func(m mark) string { return m.State })...)
 		records = append(records, lists.Map(record, spreadsheetText))
@@ -153,8 +154,9 @@ func (s Support) page() supportPage {
 	columns := s.rangeColumns()
 	releases := s.gridReleases()
 	rows := lists.Map(s.Rows, func(row support.Row) supportPageRow {
-		const withLines = true
-		return supportPageRow{Name: row.Name, Marks: marksOf(row, releases), Ranges: rangeCells(row, columns), Reasons: explanationsOf(row, withLines)}
+		const withLineNumbers = true
+		reasons := explanationsOf(row, withLineNumbers)
+		return supportPageRow{Name: row.Name, Marks: marksOf(row, releases), Ranges: rangeCells(row, columns), Reasons: reasons}
 	})
 	return supportPage{
 		Title:    supportTitle,

@@ -37,19 +37,20 @@ type compiledScope map[kuberelease.Release][]compiledRule
 var compiledScopes sync.Map
 
 // compileEverywhere compiles one field's CEL rules as each Kubernetes release does, and returns their errors and costs.
-// The result is kept for any field with the same rules and type, since a CRD's versions and releases share most.
+// It caches the result by the rules and the field's type, since most rules recur in each version and release of a CRD.
 func (s scope) compileEverywhere() compiledScope {
 	key, err := json.Marshal(s, json.Deterministic(true))
 	if err != nil {
-		return s.compileByHalving()
+		return s.compileForEachRelease()
 	}
-	compile, _ := compiledScopes.LoadOrStore(string(key), sync.OnceValue(s.compileByHalving))
+	compile, _ := compiledScopes.LoadOrStore(string(key), sync.OnceValue(s.compileForEachRelease))
 	return compile.(func() compiledScope)()
 }
 
-// compileByHalving compiles the rules as the oldest and the newest release do. Where two releases agree, those between
-// them are taken to agree too, and otherwise the one in the middle is tried. Most rules thus take two tries.
-func (s scope) compileByHalving() compiledScope {
+// compileForEachRelease compiles the rules as the oldest and the newest release do, and then bisects. Where two
+// releases agree, those between them are taken to agree too, and otherwise the one in the middle is tried. Most rules
+// thus take two tries.
+func (s scope) compileForEachRelease() compiledScope {
 	oldest, newest := FirstWithRules, linkedRelease()
 	compiled := compiledScope{oldest: s.compileIn(oldest), newest: s.compileIn(newest)}
 

@@ -59,10 +59,12 @@ func (c *CRD) LateFormats() []LateFormat {
 			if n.schema.Type != "string" || n.schema.Format == "" {
 				return
 			}
-			// A format that the first release with CEL rules checks is as old as CRDs, so only later ones count.
+			// FirstWithRules is the oldest release that is tried. Kubernetes added no format between its first CRDs and that
+			// release, so a format that is checked there is checked everywhere.
 			if first := firstChecking(n.schema.Format); first > FirstWithRules {
-				at, path := locateSetting(n.path.Child("format").String())
-				formats = append(formats, LateFormat{Format: n.schema.Format, CheckedFrom: first, Path: path, At: at})
+				setting := n.path.Child("format").String()
+				placeInCRD, fieldPath := locateSetting(setting)
+				formats = append(formats, LateFormat{Format: n.schema.Format, CheckedFrom: first, Path: fieldPath, At: placeInCRD})
 			}
 		})
 	}

@@ -120,9 +120,10 @@ func timesTheLimit(cost, limit uint64) string {
 // answers holds each release's reason to refuse one setting. It is "" or absent for a release that takes the setting.
 type answers map[kuberelease.Release]string
 
-// refusals turns each Kubernetes release's answer to one CEL setting of a CRD, which is at path, into a refusal for
-// each unbroken run of releases that refuse it. A rule has two if old releases lack its function, and new ones think it
-// too costly. Each quotes the answer of its newest release.
+// refusals sums up how Kubernetes releases answer a CRD's CEL rule, or a setting of it such as its messageExpression,
+// which is at path. It returns one refusal for each unbroken run of releases that refuse it, with the answer of the
+// newest. There can be two runs, as when old releases lack a function that the rule calls, and new ones find the rule
+// too costly.
 func (a answers) refusals(path *field.Path) []DatedRefusal {
 	var refusals []DatedRefusal
 	for first := FirstWithRules; first <= linkedRelease(); first++ {
@@ -136,19 +137,20 @@ func (a answers) refusals(path *field.Path) []DatedRefusal {
 		}
 		refusals = append(refusals, DatedRefusal{
 			Refusal:  refusalAt(path.String(), a[last]),
-			Releases: widenedAtTheEnds(first, last),
+			Releases: extendedToUntriedReleases(first, last),
 			IsOfRule: true,
 		})
 	}
 	return refusals
 }
 
-// widenedAtTheEnds returns the Kubernetes releases from first to last, which refuse a CEL rule. Rules are only compiled
-// as from FirstWithRules up to the release of the server code in this program. So a range that reaches one of those
-// ends is taken to go on beyond it: 1.25-1.30 becomes everything up to 1.30.
-func widenedAtTheEnds(first, last kuberelease.Release) kuberelease.Releases {
+// extendedToUntriedReleases returns the Kubernetes releases from first to last, which refuse a CEL rule. The oldest
+// release that is tried is FirstWithRules, and the newest is that of the server code in this program. A range that
+// reaches either is taken to go on beyond it: 1.25-1.30 becomes everything up to 1.30.
+func extendedToUntriedReleases(first, last kuberelease.Release) kuberelease.Releases {
+	const earliestRelease = 1 // Kubernetes 1.1
 	if first == FirstWithRules {
-		first = 1
+		first = earliestRelease
 	}
 	if last == linkedRelease() {
 		return kuberelease.From(first)

@@ -23,7 +23,8 @@ func newRuleSet(schema *structuralschema.Structural) *ruleSet { return &ruleSet{
 // check runs a CRD version's CEL rules on an object, and returns the faults that they find. It first compiles the rules
 // of any fields that no earlier object had. stored is the object that this one replaces, or nil.
 func (r *ruleSet) check(ctx context.Context, object, stored map[string]any, options ...cel.Option) field.ErrorList {
-	r.root = extendValidator(r.root, r.schema, true, object)
+	const isResource = true // The root is a whole Kubernetes object, whose rules can also read its kind and name.
+	r.root = extendValidator(r.root, r.schema, isResource, object)
 	faults, _ := r.root.Validate(ctx, nil, r.schema, object, stored, celconfig.RuntimeCELCostBudget, options...)
 	return faults
 }
@@ -72,7 +73,8 @@ func extendForMember(validator *cel.Validator, schema *structuralschema.Structur
 	}
 }
 
-// ownValidator compiles the rules of one schema, without those of its fields and items.
+// ownValidator compiles the CEL rules of one schema, without those of its fields and items. isResource says that the
+// schema is that of a whole Kubernetes object, whose rules can also read its kind and its name.
 func ownValidator(schema *structuralschema.Structural, isResource bool) *cel.Validator {
 	validator := &cel.Validator{Schema: schema}
 	if len(schema.XValidations) > 0 {
@@ -81,6 +83,7 @@ func ownValidator(schema *structuralschema.Structural, isResource bool) *cel.Val
 		own.XValidations = schema.XValidations
 		validator = cel.NewValidator(own, isResource, celconfig.PerCallLimit)
 	}
+	// extendValidator adds each field's validator to this map, once some object has that field.
 	validator.Properties = map[string]cel.Validator{}
 	return validator
 }

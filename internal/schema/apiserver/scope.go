@@ -42,7 +42,8 @@ var identifier = lazyregexp.New(`[A-Za-z_]\w*`)
 // self, cut down to the fields that they may name and those that count for their cost. isRoot says that the schema is
 // that of a whole object.
 func scopeOf(schema *apiextensions.JSONSchemaProps, isRoot bool) scope {
-	// These are always kept. Unless a schema declares them all, the server replaces its metadata.name with its own.
+	// These five fields are always kept. If an object's schema lacks any of them, the server compiles the rules against
+	// a standard type for metadata, and the schema's own limits on metadata.name would be lost.
 	isNamed := map[string]bool{"apiVersion": true, "kind": true, "metadata": true, "name": true, "generateName": true}
 	var rules v1.ValidationRules
 	for _, rule := range schema.XValidations {
@@ -50,7 +51,8 @@ func scopeOf(schema *apiextensions.JSONSchemaProps, isRoot bool) scope {
 			Rule: rule.Rule, MessageExpression: rule.MessageExpression, OptionalOldSelf: rule.OptionalOldSelf,
 		})
 		for _, word := range identifier.FindAllString(rule.Rule+" "+rule.MessageExpression, -1) {
-			isNamed[FieldName(word)] = true
+			unescaped := FieldName(word) // A rule writes max-size as max__dash__size.
+			isNamed[unescaped] = true
 		}
 	}
 

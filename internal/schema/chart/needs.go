@@ -74,8 +74,8 @@ func needsIn(list *parse.ListNode) (needs []Need, hasCRD bool) {
 }
 
 // needsOfBranch returns what the chart's values have to be for a template's if, with or range action to render its
-// CRDs, and reports whether it has any. The condition counts only if meeting it leads to a CRD, and not if the CRD is
-// under "else". The caller passes a range without a condition.
+// CRDs. hasCRD says whether the action holds any CRD. The condition counts only if meeting it leads to a CRD, and not
+// if the CRD is under "else". For a range, the caller leaves Pipe nil, since what a loop runs over is no condition.
 func needsOfBranch(branch *parse.BranchNode) (needs []Need, hasCRD bool) {
 	inside, hasCRD := needsIn(branch.List)
 	if !hasCRD {
@@ -135,8 +135,9 @@ func needsOfAlternatives(conditions []parse.Node) []Need {
 }
 
 // needsOfEquality returns what a chart's value has to be for a template's call of eq to be true: "crds" for `eq
-// .Values.mode "crds"`, and true for `eq .Values.install true`. If no operand is simply a value, it returns the values
-// that are passed to the functions inside the call.
+// .Values.mode "crds"`, and true for `eq .Values.install true`. A Need can only ask for a string or for true, so a
+// comparison with false or a number gives none. If no operand is simply a value, as in `eq (toString .Values.install)
+// "true"`, it returns the values inside the call, since setting those to true may meet the condition.
 func needsOfEquality(call *parse.PipeNode, operands []parse.Node) []Need {
 	at := slices.IndexFunc(operands, func(operand parse.Node) bool { return valueName(operand) != "" })
 	if at < 0 {

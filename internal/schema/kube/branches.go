@@ -131,8 +131,10 @@ func branchTypeOf(from *spec.Schema) *schema.Type {
 		Enum:       enumOf(from),
 		Validation: limitsOf(from),
 	}
+	// In a branch that names no type, a format such as "ipv4" still applies to strings.
 	branch.Validation.Format = checkedFormat(from.Format, cmp.Or(branch.Shape, schema.String))
-	branch.Validation.BranchTypes = branchTypesOf(from, false)
+	const withRequired = false // The fields above already say which are required.
+	branch.Validation.BranchTypes = branchTypesOf(from, withRequired)
 	if items := itemSchema(from); items != nil {
 		branch.Elem = branchTypeOf(items)
 	}

@@ -69,14 +69,15 @@ func requirementIn(clause ast.Expr, source *ast.SourceInfo, defaults map[string]
 	found := requirement{path: testedPath(choices[at])}
 	name := choices[at].AsSelect().FieldName()
 
-	for _, exception := range slices.Delete(choices, at, at+1) {
+	exceptions := slices.Delete(choices, at, at+1)
+	for _, exception := range exceptions {
 		condition, err := cel.ExprToString(exception, source)
 		if err != nil {
 			return requirement{}, false
 		}
 
-		// The same name in another place, as in has(self.a.size) || has(self.b.size), is an exception. A choice between
-		// two names requires neither.
+		// has(self.a.size) || has(self.b.size) asks for one field in either of two places, and is read as "a.size is
+		// required unless b.size is set". has(self.size) || has(self.count) is a choice of fields, and requires neither.
 		testsField := testedPath(exception) != nil
 		if testsField && exception.AsSelect().FieldName() != name {
 			return requirement{}, false
