@@ -41,18 +41,19 @@ func (p *problem) meetsBranches(n *node, keyword Keyword, branches []*schema.Typ
 func (p *problem) fitsBranch(n *node, branch *schema.Type, side schemaSide) formula {
 	fits := p.And(p.hasType(n, branch), p.meetsAll(n, branch, side))
 
+	// "properties" applies only to objects and maps, and "items" only to lists. A value of another shape passes.
 	for _, field := range branch.Fields {
 		fitsField := func() formula { return p.memberFitsBranch(n, field, side) }
-		fits = p.And(fits, p.forShape(n, "properties", fitsField, schema.Object, schema.Map))
+		fits = p.And(fits, p.ifOfShape(n, "properties", fitsField, schema.Object, schema.Map))
 	}
 	if branch.Elem != nil {
 		fitItems := func() formula { return p.itemsFitBranch(n, branch.Elem, side) }
-		fits = p.And(fits, p.forShape(n, "items", fitItems, schema.List))
+		fits = p.And(fits, p.ifOfShape(n, "items", fitItems, schema.List))
 	}
 	if branch.Unknown != nil {
 		// The branch has keywords that the model does not know, so a stand-in says whether the value meets them.
 		key := fmt.Sprint(p.containerOf(n, side).id(), branch.Unknown)
-		fits = p.And(fits, p.unknownTruth(key, casesUnknown("")))
+		fits = p.And(fits, p.booleanStandIn(key, obstacleBlaming(nothingToBlame)))
 	}
 	return fits
 }
@@ -73,12 +74,15 @@ func (p *problem) memberFitsBranch(n *node, field *schema.Field, side schemaSide
 // subschema of allOf, anyOf, oneOf or not. Like a CEL loop, it marks each item that does not fit as failing, and asks
 // that none does.
 func (p *problem) itemsFitBranch(n *node, branch *schema.Type, side schemaSide) formula {
-	judged := p.transform(p.iterableOfNode(n, side), func(e element) element {
+	markIfUnfit := func(e element) element {
 		failsAsNull := p.And(e.item.isNull, logic.Not(p.nullFitsBranch(branch)))
 		e.fails = p.Or(failsAsNull, p.And(e.item.isSet, logic.Not(p.fitsBranch(e.item, branch, side))))
 		return e
-	}, fails)
-	return logic.Not(p.anyElement(judged, fails))
+	}
+	items := p.iterableOfNode(n, side)
+	// One failing item decides the result, so that is the item for a proof to look for.
+	judged := p.transform(items, markIfUnfit, hasFailed)
+	return logic.Not(p.anyElement(judged, hasFailed))
 }
 
 // nullFitsBranch returns whether null meets a subschema of allOf, anyOf, oneOf or not. The server holds null only to

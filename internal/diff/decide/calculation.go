@@ -22,7 +22,7 @@ func (p *problem) satisfies(t term, c check) formula {
 	case constant:
 		return logic.Constant(c.holds(t.Val))
 	case typedScalar:
-		return p.test(t.scalar, c)
+		return p.scalarPasses(t.scalar, c)
 	case calculation:
 		return p.resultSatisfies(t, c)
 	}
@@ -47,7 +47,7 @@ func (p *problem) resultSatisfies(t calculation, c check) formula {
 	// "size(self) > 5" is a check of the string itself, as long as a candidate of that length can be written out.
 	if t.name == overloads.Size && comparesWithNumber && asFloat(c.operand) <= maxExampleLength {
 		if text, isScalar := t.arguments[0].(typedScalar); isScalar && text.sort == stringSort {
-			return p.test(text.scalar, ofLength(c))
+			return p.scalarPasses(text.scalar, ofLength(c))
 		}
 	}
 	// An integer compares as the double that it is converted to.
@@ -63,19 +63,24 @@ func (p *problem) resultSatisfies(t calculation, c check) formula {
 	if sort == intSort && t.name != overloads.Size {
 		sort = doubleSort
 	}
-	obstacle := casesUnknown(t.name)
-	if t.name == orderName {
-		obstacle = casesUnknown(c.operator) // A report names the operator that the rule has, such as "<".
+	obstacle := obstacleBlaming(t.name) // This is what a report blames if the stand-in spoils a proof.
+	if t.name == threeWayComparison {
+		// "a < b" is modelled as "compare(a, b) < 0". A report should name the "<" that the user wrote.
+		obstacle = obstacleBlaming(c.operator)
 	}
-	return p.test(p.standInFor(t.key, sort, obstacle), c)
+	result := p.standInFor(t.key, sort, obstacle)
+	return p.scalarPasses(result, c)
 }
 
-// succeeds returns the formula for a calculation giving a result, and not an error.
+// succeeds returns the formula for a calculation giving a result, and not an error. Where the server's CEL cannot
+// compute that, a stand-in leaves it to the search.
 func (p *problem) succeeds(t calculation) formula {
 	if p.canCompute(t) {
-		return p.computed(t, check{id: "succeeds", holds: func(ref.Val) bool { return true }})
+		// An error fails every check, so one that takes any value tests just for success.
+		anyValue := check{id: "succeeds", holds: func(ref.Val) bool { return true }}
+		return p.computed(t, anyValue)
 	}
-	return p.unknownTruth("succeeds "+t.key, casesUnknown(t.name))
+	return p.booleanStandIn("succeeds "+t.key, obstacleBlaming(t.name))
 }
 
 // canCompute reports whether the server's CEL can work out a calculation from the candidates of its inputs, so that it
@@ -91,22 +96,23 @@ func (p *problem) canCompute(t calculation) bool {
 // result. It also gives the inputs samples near the constants involved, so that for "self * 2 > 10" the search tries
 // numbers around 2 and 10.
 func (p *problem) computed(t calculation, c check) formula {
-	key := t.key + c.id
+	key := t.key + c.id // The same check of the same calculation gives the same formula.
 	if atom, isKnown := p.computedAtoms[key]; isKnown {
 		return atom
 	}
 
 	var parts calculationParts
 	parts.collect(t)
-	// An ordering gives -1, 0 or 1 and is always compared with 0, which says nothing of its inputs.
-	if c.operand != nil && t.name != orderName {
+	// The check's constant, such as the 10 above, is worth trying too, and so is a string that matches its pattern. The
+	// exception is "a < b", which is modelled as "compare(a, b) < 0": that 0 says nothing of a or b.
+	if c.operand != nil && t.name != threeWayComparison {
 		parts.hints = append(parts.hints, c.operand)
 	}
 	if c.pattern != "" {
-		parts.hints = append(parts.hints, p.matchesOf(c.pattern)...)
+		parts.hints = append(parts.hints, p.stringsMatching(c.pattern)...)
 	}
 	for _, input := range parts.inputs {
-		input.suggest(parts.hints, parts.inputs)
+		input.suggest(parts.hints, parts.inputs) // An input may have to equal another, so it is told of them all.
 	}
 
 	holds := func() bool {
@@ -151,9 +157,10 @@ type calculationParts struct {
 	isIncomplete bool
 }
 
-// collect walks a calculation, and adds the unknown scalars in it to the inputs and its constants to the hints. For
-// "self.a + 3" those are self.a and 3. It marks the calculation as incomplete if it has a function that cannot be run,
-// or an argument such as a whole object.
+// collect walks a calculation and gathers its parts. The unknown scalars become inputs, which the search chooses values
+// for. The constants become hints, near which those values are tried. For "self.a + 3" they are self.a and 3. A
+// function that cannot be run, or an argument such as a whole object, makes the calculation incomplete: it cannot be
+// computed, and needs a stand-in.
 func (c *calculationParts) collect(t term) {
 	switch t := t.(type) {
 	case constant:
@@ -183,9 +190,17 @@ func (s standIn) isForFunction() bool {
 	return strings.ContainsFunc(s.obstacle.Expression, unicode.IsLetter)
 }
 
-// casesUnknown returns the reason to report when a proof fails because the possible results of a function, an operator
-// or a keyword cannot be listed. name is "" if there is none to blame.
-func casesUnknown(name string) finding.Obstacle {
+// These are names for a report to blame when a proof fails.
+const (
+	// nothingToBlame is for a cause that has no name which a user would know.
+	nothingToBlame = ""
+	// blameOptionalSyntax is for the question mark in [?a] or {?key: a}.
+	blameOptionalSyntax = "?"
+)
+
+// obstacleBlaming returns the reason to report when a proof fails because the possible results of a function, an
+// operator or a keyword cannot be listed. name may be nothingToBlame.
+func obstacleBlaming(name string) finding.Obstacle {
 	return finding.Obstacle{Kind: finding.CasesUnknown, Expression: asWritten(name)}
 }
 
@@ -201,14 +216,15 @@ func (p *problem) standInFor(key string, sort sort, obstacle finding.Obstacle) *
 	return p.standInsByKey[key]
 }
 
-// unknownTruth returns a boolean stand-in for something that cannot be worked out: a formula that the search may make
+// booleanStandIn returns a boolean stand-in for something that cannot be worked out: a formula that the search may make
 // true or false, and that is the same for the same key. obstacle is what to report if a proof fails because of it.
-func (p *problem) unknownTruth(key string, obstacle finding.Obstacle) formula {
-	return p.test(p.standInFor(key, boolSort, obstacle), isTrueCheck)
+func (p *problem) booleanStandIn(key string, obstacle finding.Obstacle) formula {
+	return p.scalarPasses(p.standInFor(key, boolSort, obstacle), isTrueCheck)
 }
 
-// forOtherItems returns a boolean stand-in for a statement about a long list, such as "one of the items beyond the few
-// that are modelled is negative". The search may make it true or false, and the same key gives the same stand-in.
-func (p *problem) forOtherItems(key string) formula {
-	return p.unknownTruth(key, finding.Obstacle{Kind: finding.TooManyCases})
+// booleanStandInForLongList returns a boolean stand-in for a statement about a long list, such as "one of the items
+// beyond the few that are modelled is negative". The search may make it true or false, and the same key gives the same
+// stand-in.
+func (p *problem) booleanStandInForLongList(key string) formula {
+	return p.booleanStandIn(key, finding.Obstacle{Kind: finding.TooManyCases})
 }

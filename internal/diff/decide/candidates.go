@@ -23,27 +23,29 @@ const (
 )
 
 // chooseCandidates sets the values that the search may give an unknown scalar, unless they are up to date. There is one
-// for each case that its checks can tell apart, and there are samples for the functions that read it. A scalar whose
-// values are all listed (s.only), such as an enum, gets just those.
+// for each case that its checks can tell apart. If a CEL function such as duration() reads the scalar, its cases cannot
+// be listed, so likely sample values are added. A scalar whose values are all listed, such as an enum, gets just those.
 func (p *problem) chooseCandidates(s *scalar) {
-	if s.isCurrent || p.IsExhausted() {
+	if s.areCandidatesCurrent || p.IsExhausted() {
 		return
 	}
-	s.isCurrent = true
+	s.areCandidatesCurrent = true
 
 	s.candidates = p.casesOf(s)
-	if s.only == nil {
+	if s.listedValues == nil {
 		s.candidates = append(s.candidates, p.samplesOf(s)...)
 	}
-	if s.preferred != nil && s.only == nil {
+	// The search tries the first candidate first, so a value that reads well, such as the name "example", goes there.
+	if s.preferred != nil && s.listedValues == nil {
 		s.candidates = slices.Insert(s.candidates, 0, s.preferred)
 	}
 	s.candidates = withoutRepeats(s.candidates)
 	p.Spend(len(s.candidates) * len(s.checks))
 
+	// The solver knows a candidate only by its index and its cost. Only sizes cost something, to keep examples short.
 	isCollectionSize := s.costPerItem > 0
 	if isCollectionSize {
-		p.priceSizes(s)
+		p.setSizeOptions(s)
 	} else {
 		noCosts := make([]int, len(s.candidates))
 		s.variable.SetOptions(noCosts)
@@ -53,7 +55,7 @@ func (p *problem) chooseCandidates(s *scalar) {
 // withoutRepeats returns the first of each set of equal values, in their order.
 func withoutRepeats(values []ref.Val) []ref.Val {
 	groups := lists.Groups(values, func(v ref.Val) any {
-		if sortOfValue(v) == otherSort {
+		if sortOfValue(v) == noScalarSort {
 			return constant{v}.id() // Such a value may not be comparable.
 		}
 		return v
@@ -61,10 +63,10 @@ func withoutRepeats(values []ref.Val) []ref.Val {
 	return lists.Map(groups, func(equals []ref.Val) ref.Val { return equals[0] })
 }
 
-// priceSizes prepares the candidates for the size of a list or a map. It drops the negative ones and, outside a proof,
-// those too large to write out. It sorts the rest, and makes each cost what that many items do, so that the search
-// prefers short lists.
-func (p *problem) priceSizes(s *scalar) {
+// setSizeOptions prepares the candidates for the size of a list or a map. It drops the negative ones and, outside a
+// proof, those too large to write out. It sorts the rest, and makes each cost what that many items do, so that the
+// search prefers short lists.
+func (p *problem) setSizeOptions(s *scalar) {
 	// It takes one more item to exceed a limit of maxExampleItems.
 	const largest = maxExampleItems + 1
 
@@ -73,17 +75,20 @@ func (p *problem) priceSizes(s *scalar) {
 	})
 	slices.SortFunc(s.candidates, func(a, b ref.Val) int { return cmp.Compare(a.(types.Int), b.(types.Int)) })
 
-	s.variable.SetOptions(lists.Map(s.candidates, func(size ref.Val) int {
-		return int(min(size.(types.Int), largest)) * s.costPerItem
-	}))
+	costs := make([]int, len(s.candidates))
+	for i, size := range s.candidates {
+		items := min(size.(types.Int), largest) // The cap keeps a proof's huge sizes from overflowing.
+		costs[i] = int(items) * s.costPerItem
+	}
+	s.variable.SetOptions(costs)
 }
 
 // casesOf returns a few values that stand for all that an unknown scalar can have: any other value passes the same
 // checks as one of them. For an integer with the check "self > 5" they are 1, 0, 4, 5 and 6. Those that read best in an
 // example come first.
 func (p *problem) casesOf(s *scalar) []ref.Val {
-	if s.only != nil {
-		return slices.Clone(s.only)
+	if s.listedValues != nil {
+		return slices.Clone(s.listedValues)
 	}
 
 	operands := s.operands()
@@ -100,7 +105,7 @@ func (p *problem) casesOf(s *scalar) []ref.Val {
 			cases = append(cases, durationCases(operands)...)
 		case boolSort:
 			cases = append(cases, types.False, types.True)
-		case otherSort:
+		case noScalarSort:
 			cases = append(cases, types.DefaultTypeAdapter.NativeToValue(map[string]any{}))
 		}
 	}
@@ -190,43 +195,58 @@ func durationCases(operands []ref.Val) []ref.Val {
 
 // stringCases returns the strings to try for an unknown scalar: a shortest one for each case that its patterns, its
 // limits on length and the constants that it is compared with tell apart. If there are too many cases to list, it adds
-// some samples instead, and records that the search can no longer prove anything.
+// some fixed samples to those that it found, and records that the search can no longer prove anything.
 func (p *problem) stringCases(s *scalar) []ref.Val {
-	patterns, constants, lengths := s.stringTests()
-	found := p.examplesOf(withAnyOf(patterns, constants), append(lengths, s.sampleLengths...))
+	patterns, constants, lengths := s.patterns(), s.stringConstants(), s.lengthLimits()
+	lengths = append(lengths, s.sampleLengths...) // These are lengths that may matter to a function which reads the string.
+	found := p.examplesOf(withAnyOf(patterns, constants), lengths)
 	texts := slices.Concat(found.Texts, constants)
 	if !found.IsComplete {
 		p.lacksCases = true
-		p.hardPatterns = append(p.hardPatterns, patterns...)
+		p.hardPatterns = append(p.hardPatterns, patterns...) // A second proof gives these stand-ins.
 		texts = append(texts, sampleTexts...)
 	}
 
-	// The empty string is the shortest, but where no pattern is in question it makes an example that looks like a mistake.
+	// The texts come shortest first, so the first is "". Where no pattern is in question, that makes an example which
+	// looks like a mistake, so it goes second.
 	if len(patterns) == 0 && len(texts) > 1 {
 		texts[0], texts[1] = texts[1], texts[0]
 	}
 	return lists.Map(texts, func(text string) ref.Val { return types.String(text) })
 }
 
-// stringTests returns what a scalar's checks test a string against. For "self.matches('^a') && self != 'ab' &&
-// size(self) < 9" that is the pattern ^a, the constant "ab" and the length 9. The lengths always include 0, so that the
-// empty string is a case apart from the others.
-func (s *scalar) stringTests() (patterns, constants []string, lengths []int) {
-	lengths = []int{0}
+// patterns returns the regular expressions that a scalar's checks match it against.
+func (s *scalar) patterns() []string {
+	var patterns []string
+	for _, c := range s.checks {
+		if c.pattern != "" {
+			patterns = append(patterns, c.pattern)
+		}
+	}
+	return patterns
+}
+
+// stringConstants returns the strings that a scalar's checks compare it with: "ab" for "self != 'ab'".
+func (s *scalar) stringConstants() []string {
+	var constants []string
 	for _, operand := range s.operands() {
 		if text, isText := operand.(types.String); isText {
 			constants = append(constants, string(text))
 		}
 	}
+	return constants
+}
+
+// lengthLimits returns the numbers that a scalar's checks compare its length with: 9 for "size(self) < 9". They always
+// include 0, so that the empty string is a case apart from the others.
+func (s *scalar) lengthLimits() []int {
+	lengths := []int{0}
 	for _, c := range s.checks {
-		switch {
-		case c.pattern != "":
-			patterns = append(patterns, c.pattern)
-		case c.lengthOperand != nil:
+		if c.lengthOperand != nil {
 			lengths = append(lengths, int(asFloat(c.lengthOperand)))
 		}
 	}
-	return patterns, constants, lengths
+	return lengths
 }
 
 // withAnyOf returns the patterns and one more, which matches exactly the given constants: ^(?:a|b)$ for "a" and "b".

@@ -15,8 +15,8 @@ import (
 
 // areEqual returns the formula for two expressions both succeeding, with equal results.
 func (p *problem) areEqual(a, b value) formula {
-	return p.forSome(a, func(first term) formula {
-		return p.forSome(b, func(second term) formula { return p.equal(first, second) })
+	return p.anyResult(a, func(first term) formula {
+		return p.anyResult(b, func(second term) formula { return p.equal(first, second) })
 	})
 }
 
@@ -49,26 +49,37 @@ func (p *problem) equal(a, b term) formula {
 			return equal
 		}
 	case calculation:
-		if known, isKnown := b.(constant); isKnown && sortOf(known) != otherSort {
+		if known, isKnown := b.(constant); isKnown && sortOf(known) != noScalarSort {
 			return p.satisfies(first, comparedWith(operators.Equals, known.Val))
 		}
 	}
 
+	return p.calculatedEquality(a, b)
+}
+
+// calculatedEquality returns the formula for "a == b" as a call of CEL's own operator, which the server's CEL computes
+// from samples, or a stand-in answers in a proof.
+func (p *problem) calculatedEquality(a, b term) formula {
 	equals := func(arguments ...ref.Val) ref.Val { return types.Equal(arguments[0], arguments[1]) }
-	arguments := []value{p.flattened(always(a)), p.flattened(always(b))}
-	result := p.thenAll(arguments, func(terms []term) value {
-		// A set equals a list of its items in any order, but that list does not equal the set. Only scalars can change sides.
+	left := p.asCELArgument(always(a))
+	right := p.asCELArgument(always(b))
+
+	result := p.thenAll([]value{left, right}, func(terms []term) value {
+		// Sorting the operands lets "a == b" and "b == a" share a stand-in. That is wrong if both may be lists: a set
+		// equals a list of its items in any order, but that list does not equal the set.
 		first, second := terms[0], terms[1]
-		if sortOf(first) != otherSort || sortOf(second) != otherSort {
-			first, second, _ = inFixedOrder(first, second)
+		isEitherScalar := sortOf(first) != noScalarSort || sortOf(second) != noScalarSort
+		if isEitherScalar {
+			first, second, _ = sortedByID(first, second)
 		}
-		return p.applied(calculate(operators.Equals, equals, first, second))
+		call := calculate(operators.Equals, equals, first, second)
+		return p.evaluatedIfConstant(call)
 	})
 	return p.isTrue(result)
 }
 
-// inFixedOrder sorts two terms, so that "a == b" and "b == a" become the same calculation.
-func inFixedOrder(a, b term) (first, second term, isSwapped bool) {
+// sortedByID sorts two terms, so that "a == b" and "b == a" become the same calculation.
+func sortedByID(a, b term) (first, second term, isSwapped bool) {
 	if a.id() > b.id() {
 		return b, a, true
 	}
@@ -85,8 +96,9 @@ func (p *problem) equalOptionals(a, b optional) formula {
 }
 
 // equalToScalar returns the formula for an unknown scalar being equal to a term that is no calculation. Against a
-// constant, as in "self.a == 5", that is a check of the scalar. Against another scalar, as in "self.a == self.b", it is
-// a comparison, which a proof also records for carryChecksAcrossEquals.
+// constant, as in "self.a == 5", that is a check of the scalar. Against another scalar, as in "self.a == self.b", it
+// uses the same comparison as < and >, so that a proof knows "a == b" to rule out "a < b". A proof has only a stand-in
+// for that comparison, so it records the pair, to demand later that equal scalars pass the same checks.
 func (p *problem) equalToScalar(a typedScalar, b term) formula {
 	if known, isKnown := b.(constant); isKnown {
 		if unsigned, isUnsigned := known.Val.(types.Uint); isUnsigned {
@@ -100,7 +112,8 @@ func (p *problem) equalToScalar(a typedScalar, b term) formula {
 
 	areEqual := p.inOrder(operators.Equals, a, b)
 	if p.isProving {
-		p.equalScalars = lists.Union(p.equalScalars, scalarEquality{a.scalar, b.(typedScalar).scalar, areEqual})
+		other := b.(typedScalar) // Apart from constants, only these have a scalar type to compare.
+		p.equalScalars = lists.Union(p.equalScalars, scalarEquality{a: a.scalar, b: other.scalar, holds: areEqual})
 	}
 	return areEqual
 }
@@ -111,13 +124,13 @@ type scalarEquality struct {
 	holds formula
 }
 
-// carryChecksAcrossEquals tells a proof that equal scalars compare alike with every constant: if a == b and a > 5, then
-// b > 5. It would not know that, since a stand-in says whether they are equal.
-func (p *problem) carryChecksAcrossEquals() {
+// requireEqualScalarsToCheckAlike tells a proof that equal scalars compare alike with every constant: if a == b and a >
+// 5, then b > 5. It would not know that, since a stand-in says whether they are equal.
+func (p *problem) requireEqualScalarsToCheckAlike() {
 	for _, equality := range p.equalScalars {
 		for _, c := range slices.Concat(equality.a.checks, equality.b.checks) {
 			if c.operand != nil {
-				p.Require(p.Implies(equality.holds, p.Same(p.test(equality.a, c), p.test(equality.b, c))))
+				p.Require(p.Implies(equality.holds, p.Same(p.scalarPasses(equality.a, c), p.scalarPasses(equality.b, c))))
 			}
 		}
 	}
@@ -139,18 +152,21 @@ var mirrored = map[string]string{
 // order translates CEL's <, <=, > or >= between two terms. It reports false to leave the comparison to the server's
 // CEL, which it does for two constants, and for an int-or-string against a value of unknown type.
 func (p *problem) order(operator string, a, b term) (value, bool) {
+	// From here on, a is a constant only if both are.
 	if isConstant(a) {
 		a, b, operator = b, a, mirrored[operator]
 	}
-	_, areBothKnown := a.(constant)
+	areBothKnown := isConstant(a)
 	known, isOneKnown := b.(constant)
+	areBothScalars := sortOf(a) != noScalarSort && sortOf(b) != noScalarSort
 
 	switch {
 	case areBothKnown, mayBeOfOtherSort(a, b), mayBeOfOtherSort(b, a):
 		return nil, false
-	case sortOf(a) != otherSort && sortOf(b) != otherSort && !areComparable(sortOf(a), sortOf(b)):
+	case areBothScalars && !areComparable(sortOf(a), sortOf(b)):
 		return nil, true // The comparison always fails, as that of a string with a number does.
 	case isOneKnown && (sortOf(b).isNumeric() || sortOf(b) == durationSort):
+		// The values around such a constant cover every case. Those around a string, in its order, are not listed.
 		return boolean(p.satisfies(a, comparedWith(operator, known.Val))), true
 	}
 	return boolean(p.inOrder(operator, a, b)), true
@@ -160,23 +176,26 @@ func (p *problem) order(operator string, a, b term) (value, bool) {
 // several, such as an int-or-string, and b has no known scalar type, as a function's result does not.
 func mayBeOfOtherSort(a, b term) bool {
 	either, isScalar := a.(typedScalar)
-	return isScalar && len(either.sorts) > 1 && sortOf(b) == otherSort
+	return isScalar && len(either.sorts) > 1 && sortOf(b) == noScalarSort
 }
 
-// orderName names the calculation that compares two values.
-const orderName = "comparison"
+// threeWayComparison names the calculation that gives -1, 0 or 1 as one value is less than, equal to or greater than
+// another.
+const threeWayComparison = "comparison"
 
 // inOrder returns the formula for an operator such as "less than" holding between two terms. All the operators share
 // one calculation, which gives -1, 0 or 1, so that a proof knows "a < b" to imply "a <= b".
 func (p *problem) inOrder(operator string, a, b term) formula {
-	first, second, isSwapped := inFixedOrder(a, b)
+	// Sorting the operands makes "a < b" and "b > a" the same formula.
+	first, second, isSwapped := sortedByID(a, b)
 	if isSwapped {
 		operator = mirrored[operator]
 	}
 
 	var order term = constant{types.IntZero}
 	if a.id() != b.id() {
-		order = calculate(orderName, func(arguments ...ref.Val) ref.Val { return orderOf(arguments[0], arguments[1]) }, first, second)
+		compare := func(arguments ...ref.Val) ref.Val { return orderOf(arguments[0], arguments[1]) }
+		order = calculate(threeWayComparison, compare, first, second)
 	}
 	return p.satisfies(order, comparedWith(operator, types.IntZero))
 }
@@ -188,9 +207,11 @@ func (p *problem) equalToContainer(a container, b term) (formula, bool) {
 
 	switch b := b.(type) {
 	case container:
-		return p.postpone(a, b), true
+		// Their fields and items are compared only once the search relies on the answer.
+		return p.postponedEquality(a, b), true
 	case iterable:
-		if len(b.elements) == 0 && b.others == nil && a.shape().Shape == schema.List {
+		isEmptyList := len(b.elements) == 0 && b.unmodelled == nil
+		if isEmptyList && a.shape().Shape == schema.List {
 			return isEmpty(), true
 		}
 	case constant:
@@ -212,28 +233,30 @@ type comparison struct {
 	result *scalar
 }
 
-// postpone returns the formula for two objects, lists or maps being equal, as in "self == oldSelf". For now that is a
-// boolean which the search may choose freely, since comparing thousands of fields is costly. If the search comes to
-// rely on it, spellOut gives it its meaning.
-func (p *problem) postpone(a, b container) formula {
-	// The left side's list type decides whether order counts, so only two of one type can change sides.
+// postponedEquality returns the formula for two objects, lists or maps being equal, as in "self == oldSelf". For now
+// that is a boolean which the search may choose freely, since comparing thousands of fields is costly. If the search
+// comes to rely on it, spellOut gives it its meaning.
+func (p *problem) postponedEquality(a, b container) formula {
+	// Sorting the operands lets "a == b" and "b == a" share a result. The left operand's list type decides whether order
+	// counts, so that is safe only if both have the very same schema.
 	var first, second term = a, b
-	if a.shape() == b.shape() {
-		first, second, _ = inFixedOrder(a, b)
+	haveSameSchema := a.shape() == b.shape()
+	if haveSameSchema {
+		first, second, _ = sortedByID(a, b)
 	}
 	key := first.id() + " == " + second.id()
 	if p.comparisons[key] == nil {
 		p.comparisons[key] = p.newScalar(boolSort)
 		p.postponed = append(p.postponed, comparison{a: a, b: b, result: p.comparisons[key]})
 	}
-	return p.test(p.comparisons[key], isTrueCheck)
+	return p.scalarPasses(p.comparisons[key], isTrueCheck)
 }
 
 // spellOut gives a postponed comparison of two objects, lists or maps its meaning, one level deep: they are equal just
 // when their fields, or their sizes and items, are. Where a proof cannot go through all the parts, it demands only that
 // equal values have equal parts, and the result counts as a stand-in. Values of different shapes are left open.
 func (p *problem) spellOut(c comparison) {
-	areEqual := p.test(c.result, isTrueCheck)
+	areEqual := p.scalarPasses(c.result, isTrueCheck)
 	shape := c.a.shape().Shape
 	if shape != c.b.shape().Shape {
 		return
@@ -247,17 +270,21 @@ func (p *problem) spellOut(c comparison) {
 	}
 
 	// A proof cannot go through the items, since its nodes are in no order, nor through the fields that no schema lists.
+	// Whether an object can have such fields is judged by the first operand under the old schema, which accepted it.
 	hasUnlistedParts := shape != schema.Object || p.keepsUnknownFields(c.a.node, underOld)
 	if hasUnlistedParts {
-		haveSameParts = p.And(haveSameParts, p.equal(p.sizeOf(c.a.node), p.sizeOf(c.b.node)))
+		// An object's size is its number of undeclared fields.
+		haveSameSize := p.equal(p.sizeOf(c.a.node), p.sizeOf(c.b.node))
+		haveSameParts = p.And(haveSameParts, haveSameSize)
 	}
 	if shape != schema.Object && !p.isProving {
 		haveSameParts = p.And(haveSameParts, p.haveSameItems(c.a, c.b))
 	}
 
-	// The server also tells a field that is null from one that is left out.
-	if p.isProving && (hasUnlistedParts || mayHaveNull(c.a.node) || mayHaveNull(c.b.node)) {
-		p.standIns = append(p.standIns, standIn{c.result, casesUnknown(operators.Equals)})
+	// The formula takes a null field for one that is left out, but to the server {"a": null} differs from {}.
+	mayMissDifference := hasUnlistedParts || mayHaveNull(c.a.node) || mayHaveNull(c.b.node)
+	if p.isProving && mayMissDifference {
+		p.standIns = append(p.standIns, standIn{c.result, obstacleBlaming(operators.Equals)})
 		p.Require(p.Implies(areEqual, haveSameParts))
 		return
 	}
@@ -278,8 +305,8 @@ func mayHaveNull(object *node) bool {
 // haveSameField returns the formula for two objects having equal values in a field, or both having none. Each object's
 // value may be written or a default, so every pair of those is compared.
 func (p *problem) haveSameField(a, b container, name string) formula {
-	first, _ := p.members(a.node, name, a.side)
-	second, _ := p.members(b.node, name, b.side)
+	first := p.nodesOfMember(a.node, name, a.side)
+	second := p.nodesOfMember(b.node, name, b.side)
 
 	areSame := p.And(logic.Not(p.anyFound(first)), logic.Not(p.anyFound(second)))
 	for _, x := range first {
@@ -302,7 +329,10 @@ func (p *problem) readWhole(n *node, side schemaSide) value {
 	if n.shape().Shape == schema.Any {
 		return p.then(p.scalarIn(n), func(t term) value {
 			if p.isProving {
-				return always(calculate(operators.Equals, nil, p.containerOf(n, side)))
+				// A calculation with no function cannot be computed, and is identified by its argument, which is this node. Its
+				// name, "==", is only what a report blames.
+				opaque := calculate(operators.Equals, nil, p.containerOf(n, side))
+				return always(opaque)
 			}
 			return always(t)
 		})

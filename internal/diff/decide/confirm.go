@@ -80,16 +80,18 @@ func (d *Decider) store(manifest string) (schema.Response, error) {
 // name the rule or the field in question. Failing that, any refusal serves for a keyword, but none does for a CEL rule
 // that ran and passed. The answer is "" if nothing serves.
 //
-// isHidden says that the server refused the object before it ran its CEL rules. The words are then those of its other
-// objections.
-func answerTo(question Question, objections []schema.Objection) (answer string, isHidden bool) {
+// wereRulesSkipped says that the server refused the object before it ran its CEL rules. The words are then those of its
+// other objections.
+func answerTo(question Question, objections []schema.Objection) (answer string, wereRulesSkipped bool) {
 	refusals := lists.Reject(objections, func(o schema.Objection) bool {
 		return o.Kind == schema.Pruned || o.Kind == schema.RulesNotRun
 	})
 	skippedRules := slices.ContainsFunc(objections, func(o schema.Objection) bool { return o.Kind == schema.RulesNotRun })
 
 	relevant := lists.Filter(refusals, func(o schema.Objection) bool { return isAbout(question, o) })
-	isForRules := question.Keyword == Rule || question.isAboutReading()
+	// A change such as a new default can be refused by an unchanged rule, so it matters that the rules were skipped. It
+	// can also be refused by an unchanged keyword, so unlike a changed rule it falls back on any refusal.
+	isForRules := question.Keyword == Rule || question.altersWhatRulesSee()
 	switch {
 	case len(relevant) > 0:
 		return inServersWords(relevant), false
@@ -106,7 +108,7 @@ func answerTo(question Question, objections []schema.Objection) (answer string, 
 // field, and a broken rule counts only if the change, such as a new default, alters what rules read.
 func isAbout(question Question, objection schema.Objection) bool {
 	if question.Keyword != Rule {
-		isOnKeyword := objection.Kind != schema.BreaksRule || question.isAboutReading()
+		isOnKeyword := objection.Kind != schema.BreaksRule || question.altersWhatRulesSee()
 		if !isOnKeyword || len(question.Path) == 0 {
 			return false
 		}

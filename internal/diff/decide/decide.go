@@ -17,8 +17,8 @@ const (
 	stepsToShrink = 100_000
 )
 
-// itemCounts says how many items of each list are told apart, in one attempt after the other.
-var itemCounts = []int{1, 2, 5}
+// modelledItemCounts says how many items of each list get a node of their own, in one attempt after the other.
+var modelledItemCounts = []int{1, 2, 5}
 
 // Side is one release of a CRD's version.
 type Side struct {
@@ -70,10 +70,11 @@ var provedSafe = Answer{Proof: finding.Proof{Result: finding.ProvedSafe}}
 // it only alters how a value is read (a new default, say) and no rule reads that value.
 func (d *Decider) Decide(question Question) Answer {
 	route, hasRoute := d.route(question)
-	if question.isAboutReading() && (!hasRoute || !d.mayBeRead(question, route)) {
+	if question.altersWhatRulesSee() && (!hasRoute || !d.mayBeRead(question, route)) {
 		return Answer{}
 	}
 
+	// Some clusters do not check formats such as int32, so a refusal by the linked server's code would not hold for all.
 	canConfirm := hasRoute && !question.isAboutNumberFormat()
 	switch {
 	case !canConfirm && d.IsSafe(question):
@@ -83,19 +84,19 @@ func (d *Decider) Decide(question Question) Answer {
 	}
 
 	// Most refused objects are small, and finding one costs less than a proof that fails.
-	found := d.find(question, route, itemCounts[0])
+	found := d.find(question, route, modelledItemCounts[0])
 	if found.Result == finding.ProvedBreaking {
 		return found
 	}
 
 	var obstacle finding.Obstacle
-	for i, items := range itemCounts {
-		proof, outcome := d.prove(question, route, attempt{items: items})
+	for i, items := range modelledItemCounts {
+		proof, outcome := d.prove(question, route, attempt{itemsPerList: items})
 		if outcome == logic.Impossible {
 			return provedSafe
 		}
 
-		if i > 0 {
+		if i > 0 { // The search for the first count was made above.
 			found = d.find(question, route, items)
 		}
 		if found.Result == finding.ProvedBreaking {
@@ -103,8 +104,8 @@ func (d *Decider) Decide(question Question) Answer {
 		}
 
 		obstacle = cmp.Or(proof.obstacle(outcome), found.Obstacle)
-		if !proof.hasItems {
-			break
+		if !proof.involvesLists {
+			break // Without lists or maps, modelling more items changes nothing.
 		}
 	}
 	return Answer{Proof: finding.Proof{Result: finding.ProofOpen, Obstacle: obstacle}}
@@ -114,11 +115,11 @@ func (d *Decider) Decide(question Question) Answer {
 // nothing, such as a new default. The answer is empty unless there is such an object.
 func (d *Decider) FindRefused(question Question) Answer {
 	route, hasRoute := d.route(question)
-	if !hasRoute || question.isAboutReading() && !d.mayBeRead(question, route) {
+	if !hasRoute || question.altersWhatRulesSee() && !d.mayBeRead(question, route) {
 		return Answer{}
 	}
 
-	for _, items := range itemCounts {
+	for _, items := range modelledItemCounts {
 		if found := d.find(question, route, items); found.Result == finding.ProvedBreaking {
 			return found
 		}
@@ -136,7 +137,8 @@ func (d *Decider) route(question Question) ([]step, bool) {
 }
 
 // IsSafe reports whether a change can be proved safe, and looks for no refused object. Where no path is known from the
-// root of an object to the changed place, it goes by the old and the new type there, whatever surrounds them.
+// root of an object to the changed place, it goes by the old and the new type there, whatever surrounds them. A proof
+// models only a few items of each list, so one that fails is tried again with more.
 func (d *Decider) IsSafe(question Question) bool {
 	route, hasRoute := d.route(question)
 	// A new field has no old type to go by, and "required" is a keyword of the object around the field.
@@ -145,13 +147,13 @@ func (d *Decider) IsSafe(question Question) bool {
 		return false
 	}
 
-	for _, items := range itemCounts {
-		proof, outcome := d.prove(question, route, attempt{isAlone: !hasRoute, items: items})
+	for _, items := range modelledItemCounts {
+		proof, outcome := d.prove(question, route, attempt{isWithoutSurroundings: !hasRoute, itemsPerList: items})
 		if outcome == logic.Impossible {
 			return true
 		}
-		if !proof.hasItems {
-			break
+		if !proof.involvesLists {
+			break // Without lists or maps, modelling more items changes nothing.
 		}
 	}
 	return false
@@ -168,21 +170,23 @@ func (d *Decider) prove(question Question, route []step, how attempt) (*problem,
 	}
 
 	// A pattern with too many cases has often not changed, and the proof may well do without knowing what it matches.
-	how.unreadPatterns = proof.hardPatterns
+	how.tooComplexPatterns = proof.hardPatterns
 	proof = d.newProblem(question, route, how)
 	return proof, proof.solve(logic.Unlimited)
 }
 
 // find looks for the smallest object that the old CRD accepts and the change in question refuses, and has the server's
-// code confirm it. route leads to the changed place, and items is how many items of each list are chosen freely.
+// code confirm it. route leads to the changed place. items is how many items of each list get values of their own; any
+// more are copies of the last.
 func (d *Decider) find(question Question, route []step, items int) Answer {
-	found, isHidden := d.findOnce(question, route, attempt{items: items})
-	if !isHidden {
+	found, wereRulesSkipped := d.findOnce(question, route, attempt{itemsPerList: items})
+	if !wereRulesSkipped {
 		return found
 	}
 
-	// Another change refuses that object before the server runs its CEL rules. One that only the rule refuses says more.
-	better, _ := d.findOnce(question, route, attempt{items: items, meetsNewKeywords: true})
+	// The question is about CEL rules, but a keyword of the new schema refused the object before the server ran them. An
+	// object that meets all those keywords is better evidence, since the server then quotes the rule.
+	better, _ := d.findOnce(question, route, attempt{itemsPerList: items, meetsNewKeywords: true})
 	if better.Result == finding.ProvedBreaking {
 		return better
 	}
@@ -190,9 +194,12 @@ func (d *Decider) find(question Question, route []step, items int) Answer {
 }
 
 // findOnce makes one attempt to find a refused object: it searches, shrinks what it found, and submits that to the
-// server's code. isHidden says that the server refuses the object for another reason, and so never gets to the CEL rule
-// in question.
-func (d *Decider) findOnce(question Question, route []step, how attempt) (found Answer, isHidden bool) {
+// server's code. how says how many items of each list are modelled, and whether the object has to meet the new
+// keywords.
+//
+// wereRulesSkipped says that the server refused the object for another reason, and never ran the CEL rule in question.
+// The change still counts as breaking then, if the search computed the rule's failure exactly, with no stand-in.
+func (d *Decider) findOnce(question Question, route []step, how attempt) (found Answer, wereRulesSkipped bool) {
 	failed := func(kind finding.ObstacleKind) Answer {
 		return Answer{Proof: finding.Proof{Result: finding.ProofOpen, Obstacle: finding.Obstacle{Kind: kind}}}
 	}
@@ -214,11 +221,11 @@ func (d *Decider) findOnce(question Question, route []step, how attempt) (found 
 		return failed(finding.SchemaUnreadable), false
 	}
 
-	evidence.Answer, isHidden = answerTo(question, objections)
+	evidence.Answer, wereRulesSkipped = answerTo(question, objections)
 	// An object that rests on a stand-in may not break the rule at all, so it counts only if the server ran the rule.
-	isUnconfirmed := isHidden && smallest.isGuessed
+	isUnconfirmed := wereRulesSkipped && smallest.restsOnStandIn
 	if evidence.Answer == "" || isUnconfirmed {
-		return failed(finding.NoValidObject), isHidden
+		return failed(finding.NoValidObject), wereRulesSkipped
 	}
-	return Answer{Proof: finding.Proof{Result: finding.ProvedBreaking}, Evidence: evidence}, isHidden
+	return Answer{Proof: finding.Proof{Result: finding.ProvedBreaking}, Evidence: evidence}, wereRulesSkipped
 }

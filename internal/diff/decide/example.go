@@ -17,8 +17,9 @@ import (
 type example struct {
 	// stored is the object that it replaces, or nil if it is created.
 	object, stored map[string]any
-	// isGuessed says that the search went by a stand-in, so that only the server can tell whether the example is right.
-	isGuessed bool
+	// restsOnStandIn says that the search went by a stand-in, so that only the server can tell whether the example is
+	// right.
+	restsOnStandIn bool
 	// isTooLarge says that the object was not written out, since lists inside lists would make it huge.
 	isTooLarge bool
 }
@@ -27,16 +28,19 @@ type example struct {
 const maxExampleValues = 4 * maxExampleItems
 
 // prepareForExample makes the unknowns that are needed to write a node of the unknown object into a manifest, even if
-// no formula mentions them: a list's items, a map's entries with distinct keys, or a scalar's value.
+// no formula mentions them: a list's items, a map's entries with distinct keys, or a scalar's value. Where the request
+// may be an update, it also makes the nodes for the defaults of an object's fields.
 func (p *problem) prepareForExample(n *node) {
 	shape := n.shape().Shape
+	mayBeUpdate := p.storedRoot != nil
 	switch {
 	case shape == schema.List || shape == schema.Map:
 		p.requireDistinctKeys(p.itemsOf(n))
 	case shape != schema.Object && !n.isDefault:
 		p.valueOf(n)
-	case p.storedRoot != nil && n.old != nil:
-		// A default takes part in an update like a written value, so its rules have to be passed too.
+	case mayBeUpdate && n.old != nil:
+		// This is an object, or a default, which has no fields if it is a scalar. A default takes part in an update like a
+		// written value, so its rules have to be passed too. Making its node gets them added.
 		for _, field := range n.old.Fields {
 			if field.Default != "" {
 				p.fieldNodes(n, field.Name, underOld)
@@ -59,16 +63,21 @@ func (p *problem) requireDistinctKeys(entries []*node) {
 // example writes out the object that the search has just found, as the values of a manifest. For an update it also
 // writes the stored object that is replaced.
 func (p *problem) example() example {
-	found := example{isGuessed: slices.ContainsFunc(p.standIns, func(s standIn) bool { return s.variable.IsDecided() })}
+	// A stand-in that the search had to choose a value for is a guess, which the real function may not bear out.
+	wasChosen := func(s standIn) bool { return s.variable.IsDecided() }
+	found := example{restsOnStandIn: slices.ContainsFunc(p.standIns, wasChosen)}
 
 	w := writer{problem: p, variants: map[*scalar][]ref.Val{}, written: new(int)}
-	found.object, _ = w.write(p.root, 0).(map[string]any)
+	found.object, _ = w.write(p.root, notACopy).(map[string]any)
 	if p.storedRoot != nil && p.Holds(p.storedRoot.isSet) {
-		found.stored, _ = w.write(p.storedRoot, 0).(map[string]any)
+		found.stored, _ = w.write(p.storedRoot, notACopy).(map[string]any)
 	}
 	found.isTooLarge = *w.written > maxExampleValues
 	return found
 }
+
+// notACopy is the copy number of a node that is not inside a copy of a list's item. Copies are numbered from 1.
+const notACopy = 0
 
 // writer turns nodes into the values of a manifest.
 type writer struct {
@@ -83,8 +92,8 @@ type writer struct {
 
 // write returns the manifest's value for a node that is set, by the search's choices. A list that is longer than its
 // modelled items is filled up with copies of the last, which differ in their scalars in case the list has to be unique.
-// nth says which copy the node is in, from 1, and is 0 outside a copy.
-func (w writer) write(n *node, nth int) any {
+// copyNumber says which copy the node is in, from 1, and is 0 outside a copy.
+func (w writer) write(n *node, copyNumber int) any {
 	*w.written++
 	switch {
 	case *w.written > maxExampleValues:
@@ -97,37 +106,40 @@ func (w writer) write(n *node, nth int) any {
 
 	switch n.shape().Shape {
 	case schema.Object:
-		return w.writeObject(n, nth)
+		return w.writeObject(n, copyNumber)
 	case schema.List:
 		list := []any{}
-		w.eachItem(n, nth, func(w writer, item *node, nth int) { list = append(list, w.writeItem(item, nth)) })
+		w.eachItem(n, copyNumber, func(w writer, item *node, copyNumber int) {
+			list = append(list, w.writeItem(item, copyNumber))
+		})
 		return list
 	case schema.Map:
 		entries := map[string]any{}
-		w.eachItem(n, nth, func(w writer, entry *node, nth int) {
-			key := w.writeScalar(entry.key.(typedScalar).scalar, nth).(string)
-			entries[key] = w.writeItem(entry, nth)
+		w.eachItem(n, copyNumber, func(w writer, entry *node, copyNumber int) {
+			key := w.writeScalar(entry.key.(typedScalar).scalar, copyNumber).(string)
+			entries[key] = w.writeItem(entry, copyNumber)
 		})
 		return entries
 	}
-	return w.writeScalar(n.value, nth)
+	return w.writeScalar(n.value, copyNumber)
 }
 
 // writeObject returns the manifest's object for a node, with the fields that the search has made set or null. It makes
-// up as many undeclared fields (other1, other2 and so on) as the search chose, as for minProperties. nth numbers the
-// copy of a list's item that the object is in, or is 0.
-func (w writer) writeObject(n *node, nth int) map[string]any {
+// up as many undeclared fields (other1, other2 and so on) as the search chose, as for minProperties. Long lists are
+// filled up with copies of an item, and copyNumber, which is only passed on, makes the scalars in each copy differ.
+func (w writer) writeObject(n *node, copyNumber int) map[string]any {
 	object := map[string]any{}
 	for _, name := range slices.Sorted(maps.Keys(n.fields)) {
 		field := n.fields[name]
 		switch {
 		case w.Holds(field.isSet):
-			object[name] = w.write(field, nth)
+			object[name] = w.write(field, copyNumber)
 		case w.Holds(field.isNull):
 			object[name] = nil
 		}
 	}
-	for i := range chosenSize(n) {
+	undeclaredFields := chosenSize(n) // An object's size counts only those.
+	for i := range undeclaredFields {
 		object["other"+strconv.Itoa(i+1)] = "a"
 	}
 	return object
@@ -142,46 +154,48 @@ func chosenSize(n *node) int {
 	return int(n.size.chosen().(types.Int))
 }
 
-// eachItem calls visit for each item of the list or the map at a node, up to the size that the search chose. The
-// modelled items come first, and get the caller's nth. The rest are copies of the last, which get nth = 1, 2 and so on,
-// and a writer that knows how many distinct values they need.
-func (w writer) eachItem(n *node, nth int, visit func(w writer, item *node, nth int)) {
+// eachItem calls visit for each item of the list or the map at a node, up to the size that the search chose. Only the
+// first few items have nodes, and they get the caller's copyNumber. The rest are copies of the last, numbered from 1.
+// That number picks other values for the scalars in each copy, in case the items have to be unique.
+func (w writer) eachItem(n *node, copyNumber int, visit func(w writer, item *node, copyNumber int)) {
 	size := chosenSize(n)
 	for _, item := range n.items[:min(size, len(n.items))] {
-		visit(w, item, nth)
+		visit(w, item, copyNumber)
 	}
 
-	w.copies = max(w.copies, size)
-	for copyNumber := 1; copyNumber <= size-len(n.items); copyNumber++ {
-		visit(w, n.items[len(n.items)-1], copyNumber)
+	w.copies = max(w.copies, size) // This tells writeScalar how many distinct values to prepare.
+	for number := 1; number <= size-len(n.items); number++ {
+		visit(w, n.items[len(n.items)-1], number)
 	}
 }
 
 // writeItem returns the manifest's value for a list's item or a map's entry, which is nil if the search made it null.
-// nth numbers the copies that fill up a long list, and is 0 outside a copy.
-func (w writer) writeItem(item *node, nth int) any {
+// copyNumber numbers the copies that fill up a long list, and is 0 outside a copy.
+func (w writer) writeItem(item *node, copyNumber int) any {
 	if w.Holds(item.isNull) {
 		return nil
 	}
-	return w.write(item, nth)
+	return w.write(item, copyNumber)
 }
 
-// writeScalar returns the value that the search has given a scalar. In the nth copy of an item that fills up a long
-// list, it returns another value that passes the same checks, if there is one, so that the items differ. nth is 0
-// outside a copy. A value from an enum or with a format is never varied, since an edit would make it invalid.
-func (w writer) writeScalar(s *scalar, nth int) any {
+// writeScalar returns the value that the search has given a scalar. A long list is filled up with numbered copies of
+// one item, which may have to be unique. So inside a copy, this returns another value that passes the same checks, if
+// there is one: "b" for "a" in copy 1, and "c" in copy 2. A value from an enum or with a format is never varied, since
+// an edit would make it invalid.
+func (w writer) writeScalar(s *scalar, copyNumber int) any {
 	chosen := s.chosen()
-	if nth == 0 || s.only != nil || s.formatted != "" {
+	if copyNumber == notACopy || s.listedValues != nil || s.formatSample != "" {
 		return chosen.Value()
 	}
 
 	if _, isKnown := w.variants[s]; !isKnown {
-		// The other nodes of the list took their values from the same candidates.
+		// The list's other items took their values from the same candidates, so those are left out. Asking for that many
+		// more leaves enough for the copies.
 		variants := s.variantsOf(chosen, w.copies+len(s.candidates))
 		w.variants[s] = lists.Reject(variants, func(v ref.Val) bool { return slices.Contains(s.candidates, v) })
 	}
-	if nth > len(w.variants[s]) {
+	if copyNumber > len(w.variants[s]) {
 		return chosen.Value()
 	}
-	return w.variants[s][nth-1].Value()
+	return w.variants[s][copyNumber-1].Value()
 }

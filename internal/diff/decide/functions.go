@@ -54,7 +54,7 @@ func (p *problem) translateUnary(name string, t term) (value, bool) {
 		return always(optional{t}), true
 	case name == "hasValue" && isOptional:
 		return boolean(logic.Constant(wrapped.term != nil)), true
-	case name == "value" && isOptional && wrapped.term == nil:
+	case name == "value" && isOptional && wrapped.isEmpty():
 		return nil, true // Taking the value of an empty optional always fails.
 	case name == "value" && isOptional:
 		return always(wrapped.term), true
@@ -62,14 +62,17 @@ func (p *problem) translateUnary(name string, t term) (value, bool) {
 	return nil, false
 }
 
-// size translates CEL's size() of a string, a list or a map, and reports whether it could. The size of any other scalar
-// fails. A constant or an object is left to the server's CEL.
+// size translates CEL's size() of a string, a list or a map. The size of any other scalar fails. For a constant or an
+// object it reports false, and the caller then ignores the value and has the server's CEL run the function.
 func (p *problem) size(t term) (value, bool) {
 	switch t := t.(type) {
 	case typedScalar:
-		return p.onlyIf(logic.Constant(t.sort == stringSort), always(lengthOf(t))), true
+		isString := logic.Constant(t.sort == stringSort)
+		length := always(lengthOf(t))
+		return p.onlyIf(isString, length), true
 	case container:
-		return always(p.sizeOf(t.node)), t.shape().Shape != schema.Object
+		isListOrMap := t.shape().Shape != schema.Object
+		return always(p.sizeOf(t.node)), isListOrMap
 	case iterable:
 		return p.count(t), true
 	case calculation:
@@ -158,10 +161,10 @@ var neverFailing = []string{
 func (p *problem) call(function apiserver.Function, terms ...term) value {
 	apply := function.Call
 	if !function.Exists() {
-		apply = nil
+		apply = nil // The result cannot be computed, and so always gets a stand-in.
 	}
 
-	values := lists.Map(terms, func(t term) value { return p.flattened(always(t)) })
+	values := lists.Map(terms, func(t term) value { return p.asCELArgument(always(t)) })
 	return p.thenAll(values, func(arguments []term) value {
 		for _, argument := range arguments {
 			if text, isScalar := argument.(typedScalar); isScalar && text.sort == stringSort {
@@ -173,23 +176,23 @@ func (p *problem) call(function apiserver.Function, terms ...term) value {
 		// neverFailing holds only for strings, and an int-or-string may be a number.
 		takesNumber := slices.ContainsFunc(arguments, func(t term) bool { return sortOf(t).isNumeric() })
 		if slices.Contains(neverFailing, function.Name) && !takesNumber {
-			return p.applied(result)
+			return p.evaluatedIfConstant(result)
 		}
 		return p.mayFail(result)
 	})
 }
 
-// applied returns the value of a function call that is taken not to fail for unknown arguments; mayFail is for the
-// others. If all arguments are constants, as in duration("1s"), it runs the function at once, and gives a constant or,
-// on an error, a value that always fails.
-func (p *problem) applied(t calculation) value {
+// evaluatedIfConstant returns the value of a function call. If all arguments are constants, as in duration("1s"), it
+// runs the function at once. Otherwise the value is the call itself, to be worked out later, and is assumed to succeed.
+// Use mayFail for a function that can give an error.
+func (p *problem) evaluatedIfConstant(t calculation) value {
 	if t.apply == nil || !lists.All(t.arguments, isConstant) {
 		return always(t)
 	}
 
 	result := p.compute(t)
 	if types.IsError(result) {
-		return nil
+		return nil // A value with no possible result always fails.
 	}
 	if wrapped, isOptional := result.(*types.Optional); isOptional {
 		return always(optionalOf(wrapped))
@@ -208,19 +211,24 @@ func optionalOf(known *types.Optional) term {
 // mayFail returns the value of a function call that may give an error, as duration(self) does for "soon". It has the
 // call as its result, under the condition that the call succeeds. A call on constants is run at once.
 func (p *problem) mayFail(t calculation) value {
-	return p.then(p.applied(t), func(result term) value {
-		if _, isUnknown := result.(calculation); isUnknown {
-			return value{{p.succeeds(t), t}}
+	results := p.evaluatedIfConstant(t)
+	return p.then(results, func(result term) value {
+		if call, isStillUnknown := result.(calculation); isStillUnknown {
+			return value{{when: p.succeeds(call), term: call}}
 		}
 		return always(result)
 	})
 }
 
-// flattened prepares a value to be an argument for the server's CEL, which cannot take a list whose length is unknown.
-// It splits such a list into a case for each set of items that it may have, such as [], [a] and [a, b], each a
+// unknownOrError returns the value of a part of CEL that has no translation: it may give anything, or fail. A report
+// names blamed if a proof fails because of it.
+func (p *problem) unknownOrError(blamed string) value { return p.mayFail(p.newUnknownTerm(blamed)) }
+
+// asCELArgument prepares a value to be an argument for the server's CEL, which cannot take a list whose length is
+// unknown. It splits such a list into a case for each set of items that it may have, such as [], [a] and [a, b], each a
 // calculation that builds the list. It leaves other values alone, and also a proof's lists that may have more items
 // than are modelled.
-func (p *problem) flattened(v value) value {
+func (p *problem) asCELArgument(v value) value {
 	makeList := func(items ...ref.Val) ref.Val { return types.NewRefValList(types.DefaultTypeAdapter, items) }
 
 	return p.then(v, func(t term) value {
@@ -230,13 +238,13 @@ func (p *problem) flattened(v value) value {
 			return always(t)
 		}
 		list, _ := p.iterableOf(t)
-		if list.others != nil {
+		if list.unmodelled != nil {
 			return always(t)
 		}
 
 		// An element that may be missing is an optional value here, so that each combination is one alternative.
 		elements := lists.Map(list.elements, func(e element) value {
-			ifPresent := p.onlyIf(e.when, p.flattened(e.value))
+			ifPresent := p.onlyIf(e.when, p.asCELArgument(e.value))
 			return p.asOptional(ifPresent)
 		})
 		return p.thenAll(elements, func(terms []term) value {
@@ -246,7 +254,7 @@ func (p *problem) flattened(v value) value {
 					items = append(items, item)
 				}
 			}
-			return p.applied(calculate("[]", makeList, items...))
+			return p.evaluatedIfConstant(calculate("[]", makeList, items...))
 		})
 	})
 }

@@ -48,15 +48,17 @@ func (p *problem) sizeOf(n *node) term {
 		}
 	}
 	if n.isDefault {
-		return constant{types.IntZero}
+		return constant{types.IntZero} // An object that is a default is taken to have only declared fields.
 	}
 
 	if n.size == nil {
 		n.size = p.newScalar(intSort)
 		n.size.costPerItem = 1
 		if items := n.shape().Elem; items != nil {
-			n.size.costPerItem = weightOf(items)
+			n.size.costPerItem = fewestLinesOf(items)
 		}
+		// This only lets a proof try each size of a short list in a calculation. The limits themselves, maxProperties too,
+		// are demanded with the old schema's other keywords.
 		if limit, hasLimit := validationOf(n.old).Bounds["maxItems"]; hasLimit {
 			n.size.limitTo(0, limit)
 		}
@@ -70,8 +72,8 @@ func (p *problem) hasMoreThan(n *node, count int) formula {
 }
 
 // itemsOf returns the nodes for the items of a list, or the entries of a map, and makes them on first use. A list of
-// the unknown object may have any length, but only p.items of its items get a node. The node at position i is there if
-// the list is longer than i.
+// the unknown object may have any length, but only p.itemsPerList of its items get a node. The node at position i is
+// there if the list is longer than i.
 func (p *problem) itemsOf(n *node) []*node {
 	if n.items != nil {
 		return n.items
@@ -81,8 +83,8 @@ func (p *problem) itemsOf(n *node) []*node {
 		return n.items
 	}
 
-	p.hasItems = true
-	for position := range p.items {
+	p.involvesLists = true
+	for position := range p.itemsPerList {
 		n.items = append(n.items, p.newItem(n, position, p.hasMoreThan(n, position)))
 	}
 	return n.items
@@ -95,7 +97,7 @@ func (p *problem) itemsOfDefault(n *node) []*node {
 	add := func(value any, key term) {
 		child := &node{parent: n, old: elementOf(n.old), new: elementOf(n.new)}
 		child.item = item{isItem: true, position: len(items), key: key}
-		child.holdDefault(value, true)
+		child.holdDefault(value)
 		items = append(items, p.newNode(child))
 	}
 
@@ -122,10 +124,12 @@ func (p *problem) newItem(parent *node, position int, isThere formula) *node {
 		n.key = typedScalar{p.newScalar(stringSort), stringSort}
 	}
 
-	// The old CRD drops a map's null entry, which a proof cannot follow. See keepsNewNulls.
-	mayBeNull := takesNull(n.old) || keepsNewNulls(parent) && !p.isProving
-	if mayBeNull {
-		isNull := p.satisfies(typedScalar{p.newScalar(boolSort), boolSort}, isTrueCheck)
+	// The old CRD also accepts a null that it drops or replaces by a default. If the new one keeps that null, it may make
+	// a good example. A proof does not model it, and treats the whole collection as unknown instead.
+	triesNewlyKeptNull := keepsNewNulls(parent) && !p.isProving
+	if takesNull(n.old) || triesNewlyKeptNull {
+		choice := p.newScalar(boolSort)
+		isNull := p.scalarPasses(choice, isTrueCheck)
 		n.isSet = p.And(isThere, logic.Not(isNull))
 		n.isNull = p.And(isThere, isNull)
 	}
@@ -142,14 +146,14 @@ func keepsNewNulls(n *node) bool {
 // isThere returns the formula for a collection having an item, be it null or not.
 func (p *problem) isThere(item *node) formula { return p.Or(item.isSet, item.isNull) }
 
-// hasOtherItems returns the formula for a list or a map having "other items": more than the few (p.items) that have a
-// node in the unknown object. Only a proof has to allow for those. A search for an example fills a longer list with
-// copies of the last node, and a default has a node for every item.
+// hasOtherItems returns the formula for a list or a map having "other items": more than the few (p.itemsPerList) that
+// have a node in the unknown object. Only a proof has to allow for those. A search for an example fills a longer list
+// with copies of the last node, and a default has a node for every item.
 func (p *problem) hasOtherItems(n *node) formula {
 	if !p.isProving || n.isDefault {
 		return logic.False
 	}
-	return p.hasMoreThan(n, p.items)
+	return p.hasMoreThan(n, p.itemsPerList)
 }
 
 // otherItem returns a node that stands for an item of a long list or map, beyond the few items that the unknown object
@@ -161,8 +165,11 @@ func (p *problem) otherItem(n *node, purpose string) *node {
 	}
 
 	const noPosition = -1
-	other := p.newItem(n, noPosition, logic.True)
-	other.exists = logic.False // This keeps the old schema's demands from being added for it.
+	// Formulas read the item as being in its list, and the caller adds the condition under which it is.
+	isThere := logic.True
+	other := p.newItem(n, noPosition, isThere)
+	// The old schema's demands are added only for nodes that "exist", so this keeps the item free of assumptions.
+	other.exists = logic.False
 	if n.otherItems == nil {
 		n.otherItems = map[string]*node{}
 	}
@@ -177,9 +184,10 @@ func (p *problem) otherItem(n *node, purpose string) *node {
 //
 // It returns the number of nodes up to and including that one, or 0 if none can be reserved.
 func (p *problem) reserve(n *node, purpose string) int {
-	// Which item fits the purpose may depend on the loop variables around it, so those have to be chosen already.
-	isOpen := func(dependency *node) bool { return !isSettledFor(dependency, n) }
-	if p.isReservingStopped || slices.ContainsFunc(p.bound, isOpen) {
+	// In "a.all(x, b.exists(y, y == x))", the item of b that is sought differs for each x, and one node cannot serve them
+	// all. So each enclosing loop's variable has to be known, and to stand for one particular item.
+	mayVary := func(variable *node) bool { return !isFixedFor(variable, n) }
+	if p.isReservingStopped || slices.ContainsFunc(p.variableNodes, mayVary) {
 		return 0
 	}
 
@@ -187,24 +195,25 @@ func (p *problem) reserve(n *node, purpose string) int {
 		n.reserved = map[string]int{}
 	}
 	taken := len(n.reserved)
-	if n.reserved[purpose] == 0 && taken < p.items {
+	if n.reserved[purpose] == 0 && taken < p.itemsPerList { // Each modelled item serves one purpose.
 		n.reserved[purpose] = taken + 1
 	}
 	return n.reserved[purpose]
 }
 
-// isSettledFor reports whether an item of a collection may be reserved for a purpose that depends on the node n, which
-// is self or a loop's variable. It may if each list item that n lies in is one particular item (reserved itself, or
-// part of a default), or holds the collection too.
+// isFixedFor reports whether a CEL variable (self or a loop's), whose node is n, has one fixed value as seen from a
+// collection. Only then can a proof set one of the collection's nodes aside for an item that depends on the variable.
+// The variable is not fixed if it lies in an arbitrary item of some list, unless the collection lies in that item too.
 //
 // In "a.all(x, b.exists(y, y == x))", a node of b can be set aside for "the item that equals x" only once x is one
 // particular item of a. In "a.all(x, x.ports.exists(…))", each x has ports of its own, so any x will do.
-func isSettledFor(n, collection *node) bool {
+func isFixedFor(n, collection *node) bool {
 	for at := n; at != nil; at = at.parent {
 		if isInside(collection, at) {
 			return true
 		}
-		isReserved := at.position >= 0 && at.isItem && at.position < len(at.parent.reserved)
+		// Items are set aside in order from the first. One that stands for the rest of a long list has position -1.
+		isReserved := at.isItem && at.position >= 0 && at.position < len(at.parent.reserved)
 		if at.isItem && !at.isDefault && !isReserved {
 			return false
 		}
@@ -237,10 +246,16 @@ func (p *problem) findItem(n *node, purpose string, passes func(item *node) form
 	}
 
 	hasOthers := p.hasOtherItems(n)
-	if hasOthers == logic.False || p.reserve(n, purpose) > 0 {
+	if hasOthers == logic.False {
 		return candidates
 	}
-	isElsewhere := p.And(hasOthers, logic.Not(isFound), p.forOtherItems(fmt.Sprint(n.id, purpose)))
+	isReserved := p.reserve(n, purpose) > 0
+	if isReserved {
+		return candidates // If the list has such an item, it is among the nodes.
+	}
+
+	anotherPasses := p.booleanStandInForLongList(fmt.Sprint(n.id, purpose))
+	isElsewhere := p.And(hasOthers, logic.Not(isFound), anotherPasses)
 	return append(candidates, possibleNode{isElsewhere, p.otherItem(n, purpose)})
 }
 
@@ -248,25 +263,33 @@ func (p *problem) findItem(n *node, purpose string, passes func(item *node) form
 // each entry's node with the condition under which that entry has the key.
 func (p *problem) entriesAt(n *node, key term) []possibleNode {
 	if !isConstant(key) {
-		defer p.stopReserving()() // The key may differ for each turn of a loop, and one node cannot serve them all.
+		// A proof normally sets one node aside to be the entry that is sought. This key may differ for each turn of a loop,
+		// and one node cannot serve them all.
+		resume := p.stopReserving()
+		defer resume()
 	}
-	return p.findItem(n, "key "+key.id(), func(entry *node) formula { return p.equal(entry.key, key) })
+
+	purpose := "key " + key.id() // Lookups with the same purpose find the same entry.
+	return p.findItem(n, purpose, func(entry *node) formula { return p.equal(entry.key, key) })
 }
 
 // itemsAt translates the lookup in "list[index]". It returns the nodes of the list's items, each with the condition
 // under which it is the item at that index.
 func (p *problem) itemsAt(n *node, index term) []possibleNode {
 	if !isConstant(index) {
-		defer p.stopReserving()() // The index may differ for each turn of a loop, and one node cannot serve them all.
+		// A proof normally sets one node aside to be the item that is sought. This index may differ for each turn of a
+		// loop, and one node cannot serve them all.
+		resume := p.stopReserving()
+		defer resume()
 	}
 
-	purpose := "index " + index.id()
+	purpose := "index " + index.id() // Lookups with the same purpose find the same item.
 	if p.hasOtherItems(n) == logic.False {
 		return p.findItem(n, purpose, func(item *node) formula { return p.equal(p.indexOf(item), index) })
 	}
 
 	// In a proof the few nodes stand for any items in any order, so a stand-in says whether each is the one.
-	isAtIndex := func(item *node) formula { return p.forOtherItems(fmt.Sprint(item.id, purpose)) }
+	isAtIndex := func(item *node) formula { return p.booleanStandInForLongList(fmt.Sprint(item.id, purpose)) }
 	candidates := p.findItem(n, purpose, isAtIndex)
 
 	// For a constant index, this much is known: there is such an item just when the list is long enough.
@@ -288,17 +311,20 @@ func (p *problem) anyFound(possible []possibleNode) formula {
 	return isSupplied
 }
 
-// bind records that the CEL expression being translated depends on a node, as self or as a loop's variable, until the
-// function that it returns is called. reserve needs to know, since which item of a list it sets aside may depend on
-// that node.
+// bind records that a node is the value of self or of a loop's variable, until the function that it returns is called.
+//
+// A proof covers a long list by setting one node aside for the item that a rule seeks (see reserve). In "a.all(x,
+// b.exists(y, y == x))" that item of b depends on x. Without this record, one node would be taken to serve for every x,
+// and the proof could be wrong.
 func (p *problem) bind(n *node) (release func()) {
-	p.bound = append(p.bound, n)
-	return func() { p.bound = p.bound[:len(p.bound)-1] }
+	p.variableNodes = append(p.variableNodes, n)
+	return func() { p.variableNodes = p.variableNodes[:len(p.variableNodes)-1] }
 }
 
-// stopReserving keeps reserve from setting a list's item aside, until the function that it returns is called. It is for
-// a CEL expression that may depend on a loop's variable in a way that bind cannot record. A proof then uses a stand-in
-// for the rest of the list, which is weaker but still sound.
+// stopReserving turns off a shortcut of proofs, until the function that it returns is called. The shortcut is to let
+// one node be "the item that the rule seeks, if the list has one", and to ignore the rest of the list. It is wrong
+// where the item sought may differ for each turn of a loop, as in "m[x]" or in a loop over "self.split(',')". A
+// stand-in then answers for the rest of the list, which proves less but is sound.
 func (p *problem) stopReserving() (resume func()) {
 	wasStopped := p.isReservingStopped
 	p.isReservingStopped = true

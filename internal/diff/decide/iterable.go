@@ -20,8 +20,8 @@ import (
 // or what is left of either after filter or map.
 type iterable struct {
 	elements []element
-	// others is nil if elements are all that there can be.
-	others *otherElements
+	// unmodelled is nil if elements are all that there can be.
+	unmodelled *otherElements
 	// size is the number of all elements, or nil if they have to be counted.
 	size  term
 	isMap bool
@@ -54,9 +54,9 @@ type otherElements struct {
 func (l iterable) id() string {
 	elements := l.elements
 	source := ""
-	if l.others != nil {
-		elements = append(slices.Clone(elements), l.others.typical)
-		source = l.others.source
+	if l.unmodelled != nil {
+		elements = append(slices.Clone(elements), l.unmodelled.typical)
+		source = l.unmodelled.source
 	}
 
 	ids := lists.Map(elements, func(e element) string { return fmt.Sprint("(", e.when, " ", e.value.id(), ")") })
@@ -95,7 +95,7 @@ func (p *problem) iterableOfNode(n *node, side schemaSide) iterable {
 	asElement := func(item *node) element {
 		e := element{when: p.isThere(item), key: item.key, value: p.readItem(item, side), item: item}
 		if !validationOf(item.typeIn(side)).Nullable {
-			e.when = item.isSet // A rule sees a null only where the type is nullable.
+			e.when = item.isSet // This leaves out a null item, which a rule sees only where the type is nullable.
 		}
 		if e.key == nil {
 			e.key = p.indexOf(item)
@@ -105,9 +105,10 @@ func (p *problem) iterableOfNode(n *node, side schemaSide) iterable {
 
 	list := iterable{elements: lists.Map(p.itemsOf(n), asElement), size: p.sizeOf(n), isMap: n.shape().Shape == schema.Map}
 	if exist := p.hasOtherItems(n); exist != logic.False {
-		// Nested loops over one list must not take their variables for the same item.
-		typical := p.otherItem(n, fmt.Sprint("loop ", p.loops))
-		list.others = &otherElements{exist: exist, typical: asElement(typical), source: fmt.Sprint("slot", n.id), collection: n}
+		// Each depth of nesting gets its own, since nested loops over one list must not take their variables for equal.
+		typical := p.otherItem(n, fmt.Sprint("loop ", p.loopDepth))
+		listID := fmt.Sprint("slot", n.id) // This goes into the keys of the stand-ins for this list.
+		list.unmodelled = &otherElements{exist: exist, typical: asElement(typical), source: listID, collection: n}
 	}
 	return list
 }
@@ -115,7 +116,9 @@ func (p *problem) iterableOfNode(n *node, side schemaSide) iterable {
 // indexOf returns the term for the index of a list's item. That is its position, except in a proof: the few modelled
 // items then stand for any of the list's items in any order, so the index is an unknown of its own.
 func (p *problem) indexOf(item *node) term {
-	if p.hasOtherItems(item.parent) == logic.False {
+	// Only a proof allows for items beyond the modelled ones, and even then not in a default.
+	areAllModelled := p.hasOtherItems(item.parent) == logic.False
+	if areAllModelled {
 		return constant{types.Int(item.position)}
 	}
 	return calculation{name: operators.Index, key: fmt.Sprint("index of ", item.id)}
@@ -132,24 +135,27 @@ func iterableOfConstant(known traits.Lister) iterable {
 }
 
 // iterableOfCalculation returns the elements of a list that a function returns, such as self.split("/"), for a loop to
-// go through. They are t[0], t[1] and so on up to p.items, each there if the list is long enough. In a proof the list
-// may be longer, so one more "typical" element, at an unknown index, stands for any of the rest.
+// go through. They are t[0], t[1] and so on up to p.itemsPerList, each there if the list is long enough. In a proof the
+// list may be longer, so one more "typical" element, at an unknown index, stands for any of the rest.
 func (p *problem) iterableOfCalculation(t calculation) iterable {
-	p.hasItems = true
+	p.involvesLists = true // An attempt with more items may then do better.
 	size := lengthOf(t)
 	hasMoreThan := func(count int) formula { return p.satisfies(size, comparedWith(operators.Greater, types.Int(count))) }
 
 	list := iterable{size: size}
-	for i := range p.items {
+	for i := range p.itemsPerList {
 		index := constant{types.Int(i)}
 		item := calculate(operators.Index, apiserver.Function{Name: operators.Index}.Call, t, index)
 		list.elements = append(list.elements, element{when: hasMoreThan(i), key: index, value: always(item)})
 	}
 
 	if p.isProving {
-		index := calculation{name: operators.Index, key: fmt.Sprint("loop ", p.loops)}
-		typical := element{when: logic.True, key: index, value: always(calculate(t.name, nil, t, index))}
-		list.others = &otherElements{exist: hasMoreThan(p.items), typical: typical, source: t.key}
+		// Each depth of nesting gets its own index, so that nested loops do not take their variables for equal.
+		index := calculation{name: operators.Index, key: fmt.Sprint("loop ", p.loopDepth)}
+		// The item cannot be computed. It is named after the function, such as split, for a report to blame.
+		item := calculate(t.name, nil, t, index)
+		typical := element{when: logic.True, key: index, value: always(item)}
+		list.unmodelled = &otherElements{exist: hasMoreThan(p.itemsPerList), typical: typical, source: t.key}
 	}
 	return list
 }
@@ -157,49 +163,56 @@ func (p *problem) iterableOfCalculation(t calculation) iterable {
 // transform runs the body of a CEL loop, change, on each element of a list, and returns the results. In a proof it also
 // runs it on the "typical" element, which stands for the items beyond the few that are modelled.
 //
-// isSought tells, from a result, the element that decides the loop: for all(), one that is not true. One of the
-// modelled items is reserved for that element before the body runs on them, so that loops inside the body can reserve
-// items that depend on it.
+// isSought tells, from a result, the element that decides the loop: for all(), one that is not true. A proof lets one
+// modelled item be that element, if the list has any, so that the rest cannot matter. It reserves that item before the
+// body runs on it, so that loops inside the body can do the same for items that depend on it.
 func (p *problem) transform(list iterable, change func(element) element, isSought func(element) formula) iterable {
-	changeBound := func(e element) element {
-		if e.when == logic.False {
-			e.fails = logic.False
-			return e
-		}
+	runBody := func(e element) element { return p.runLoopBody(list, e, change) }
 
-		switch {
-		case e.item != nil:
-			defer p.bind(e.item)()
-		case list.others != nil:
-			defer p.stopReserving()() // The element is calculated, and which items it depends on is not known.
-		}
-		return change(e)
-	}
+	p.loopDepth++
+	defer func() { p.loopDepth-- }()
 
-	p.loops++
-	defer func() { p.loops-- }()
-
-	if list.others != nil {
+	if list.unmodelled != nil {
 		// A filtered list that is kept in a variable could be gone through inside a loop over itself. Both loops would
 		// then have the same typical element, and a proof would wrongly take their variables for equal.
-		if typical := list.others.typical.item; typical != nil && slices.Contains(p.bound, typical) {
+		if typical := list.unmodelled.typical.item; typical != nil && slices.Contains(p.variableNodes, typical) {
 			p.giveUp()
 		}
-		others := *list.others
-		others.typical = changeBound(others.typical)
-		list.others = &others
+		others := *list.unmodelled
+		others.typical = runBody(others.typical)
+		list.unmodelled = &others
 		p.reserveForSome(list, isSought(others.typical))
 	}
-	list.elements = lists.Map(list.elements, changeBound)
+	list.elements = lists.Map(list.elements, runBody)
 	return list
+}
+
+// runLoopBody runs the body of a CEL loop, change, on one element of a list. Meanwhile it records which item the loop's
+// variable holds, since the items that inner loops seek may depend on that.
+func (p *problem) runLoopBody(list iterable, e element, change func(element) element) element {
+	if e.when == logic.False {
+		e.fails = logic.False // The list never has this element, so the body does not run and cannot fail.
+		return e
+	}
+
+	switch {
+	case e.item != nil:
+		release := p.bind(e.item)
+		defer release()
+	case list.unmodelled != nil:
+		// The element is calculated from items that are not known, so inner loops may not set a node aside for it.
+		resume := p.stopReserving()
+		defer resume()
+	}
+	return change(e)
 }
 
 // isPresent returns the formula for an element being in its list, which depends on the list's length and on any filter.
 // It is a function so that it can be passed as a test of elements.
 func isPresent(e element) formula { return e.when }
 
-// fails returns the formula for a loop's body giving an error for an element.
-func fails(e element) formula { return e.fails }
+// hasFailed returns the formula for a loop's body giving an error for an element.
+func hasFailed(e element) formula { return e.fails }
 
 // anyElement returns the formula for something holding of some element of a list. In a proof the list may have more
 // items than the few that are modelled. One of those few is then reserved for such an element, if the list has any, so
@@ -207,31 +220,36 @@ func fails(e element) formula { return e.fails }
 func (p *problem) anyElement(list iterable, holds func(element) formula) formula {
 	matches := lists.Map(list.elements, holds)
 	anyMatches := p.Or(matches...)
-	if list.others == nil {
+	if list.unmodelled == nil {
 		return anyMatches
 	}
 
-	// The typical element stands for any of the rest. A test that is constant for it is so for all, and the first tells.
-	typical := holds(list.others.typical)
+	// The typical element stands for any of the rest. If the test is constant for it, then every element gives the same
+	// result, and the modelled ones are enough.
+	typical := holds(list.unmodelled.typical)
 	if typical == logic.True || typical == logic.False {
 		return anyMatches
 	}
 
-	count := p.reserveForSome(list, typical)
-	if count > 0 {
+	// Items are reserved in order, so this counts those up to and including the one for this test. It is 0 for none.
+	upToReserved := p.reserveForSome(list, typical)
+	if upToReserved > 0 {
 		// If any element matches, then the reserved one does, or one that was reserved before it.
-		p.Require(p.Implies(anyMatches, p.Or(matches[:count]...)))
+		p.Require(p.Implies(anyMatches, p.Or(matches[:upToReserved]...)))
 		return anyMatches
 	}
 
-	otherMatches := p.forOtherItems(fmt.Sprint(list.others.source, " some ", typical))
-	return p.Or(anyMatches, p.And(list.others.exist, otherMatches))
+	key := fmt.Sprint(list.unmodelled.source, " some ", typical) // The same test of the same list shares a stand-in.
+	otherMatches := p.booleanStandInForLongList(key)
+	return p.Or(anyMatches, p.And(list.unmodelled.exist, otherMatches))
 }
 
-// reserveForSome sets one of a list's few modelled items aside for "an item that passes a test, if there is any", so
-// that a proof can ignore the rest of the list. typical is the test's formula for an arbitrary item, and so identifies
-// the test. It returns the number of items up to and including the reserved one, or 0 if none is free, or if the test
-// is constant and needs none.
+// reserveForSome sets one of a list's few modelled items aside for "an item that passes a test, if there is any". In a
+// proof those items stand for any of the list's, in any order. So if any item passes, that one does, and the rest can
+// be ignored. typical is the test's formula for an arbitrary item, and so identifies the test.
+//
+// It returns the reserved item's position, counted from 1, so that a caller can demand a match at or before it. It
+// returns 0 if no item is free, or if the test is constant and needs none.
 func (p *problem) reserveForSome(list iterable, typical formula) int {
 	if typical == logic.True || typical == logic.False {
 		return 0
@@ -239,14 +257,16 @@ func (p *problem) reserveForSome(list iterable, typical formula) int {
 	return p.reserveIn(list, fmt.Sprint("some ", typical))
 }
 
-// reserveIn sets one of a list's few modelled items aside for a purpose, and returns the number of items up to and
-// including that one. It returns 0 if none is free, or if the list is a function's result, whose items have fixed
-// indexes. list.others must not be nil.
+// reserveIn sets one of a list's few modelled items aside to be the item that a proof seeks, so that the rest of the
+// list can be ignored. purpose names that item, such as "one that is negative", and the same purpose gets the same
+// item. It returns the item's position, counted from 1, or 0 if none can be set aside. The list has to be one that may
+// have unmodelled elements.
 func (p *problem) reserveIn(list iterable, purpose string) int {
-	if list.others.collection == nil {
+	// A function's result, such as that of split, has no node. Its items have fixed indexes, and cannot stand for others.
+	if list.unmodelled.collection == nil {
 		return 0
 	}
-	return p.reserve(list.others.collection, purpose)
+	return p.reserve(list.unmodelled.collection, purpose)
 }
 
 // count returns the size of a list, as in "self.filter(x, x > 0).size()". Where the size is not known already, it has
@@ -263,21 +283,24 @@ func (p *problem) count(list iterable) value {
 		isExactly := p.And(atLeast[n], logic.Not(atLeast[n+1]))
 		counts = append(counts, alternative{isExactly, constant{types.Int(n)}})
 	}
-	if list.others == nil || list.others.typical.when == logic.False {
-		return p.merged(counts)
+	// A filter may be false for an arbitrary item, and then lets none of the unmodelled ones through.
+	areAllModelled := list.unmodelled == nil || list.unmodelled.typical.when == logic.False
+	if areAllModelled {
+		return p.withEqualResultsMerged(counts)
 	}
 
 	withOthers := p.countWithOthers(list, atLeast)
-	return p.merged(append(p.onlyIf(logic.Not(withOthers.when), counts), withOthers))
+	exactCounts := p.onlyIf(logic.Not(withOthers.when), counts)
+	return p.withEqualResultsMerged(append(exactCounts, withOthers))
 }
 
 // countWithOthers returns the size of a list such as "self.filter(x, x > 0)" in a proof, for the case that it has
 // elements beyond the few that are modelled. That size is a stand-in, and this demands of it all that is known.
 // atLeast[n] says that n or more of the modelled elements are in the list.
 func (p *problem) countWithOthers(list iterable, atLeast []formula) alternative {
-	purpose := fmt.Sprint("count ", list.others.typical.when)
-	key := list.others.source + purpose
-	hasOthers := p.And(list.others.exist, p.forOtherItems(key))
+	purpose := fmt.Sprint("count ", list.unmodelled.typical.when)
+	key := list.unmodelled.source + purpose
+	hasOthers := p.And(list.unmodelled.exist, p.booleanStandInForLongList(key))
 	total := typedScalar{p.standInFor(key, intSort, finding.Obstacle{Kind: finding.TooManyCases}), intSort}
 
 	// The total is greater than the count of the modelled elements.
@@ -287,13 +310,19 @@ func (p *problem) countWithOthers(list iterable, atLeast []formula) alternative 
 		p.Require(p.Implies(hasMore, isGreater))
 	}
 
-	// It is zero just when a rule that asks for some element finds none.
-	p.Require(p.Same(p.anyElement(list, isPresent), p.Or(atLeast[1], hasOthers)))
+	// "filter(…).size() > 0" has to agree with "exists(…)", which may have a stand-in of its own.
+	hasAnyElement := p.anyElement(list, isPresent)
+	isCountPositive := p.Or(atLeast[1], hasOthers)
+	p.Require(p.Same(hasAnyElement, isCountPositive))
 
-	// Rules mostly ask for none, one or more. So a second element gets a node too, and the others come only after both.
-	isFiltered := list.others.typical.when != logic.True
-	if isFiltered && p.reserveIn(list, "a second to "+purpose) > 1 {
-		p.Require(p.Implies(hasOthers, atLeast[2]))
+	// Rules mostly ask for none, one or more. So a node is set aside for a second element that passes the filter, as one
+	// was for the first. Unmodelled elements can then pass only if two modelled ones do.
+	isFiltered := list.unmodelled.typical.when != logic.True
+	if isFiltered {
+		reservedNodes := p.reserveIn(list, "a second to "+purpose)
+		if reservedNodes >= 2 {
+			p.Require(p.Implies(hasOthers, atLeast[2]))
+		}
 	}
 	return alternative{hasOthers, total}
 }

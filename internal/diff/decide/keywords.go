@@ -33,8 +33,9 @@ func (p *problem) constrain(n *node) {
 	n.isConstrained = true
 	require := func(f formula) { p.Require(p.Implies(n.exists, f)) }
 
-	p.prepareForExample(n)
+	p.prepareForExample(n) // The object has this node, so an example needs a value for it.
 	require(p.meetsServerDemands(n))
+	// Some attempts want an object that only the new CEL rules refuse, so it has to meet the new keywords too.
 	if p.meetsNewKeywords && n.new != nil {
 		require(p.meetsAll(n, n.new, underNew))
 	}
@@ -43,11 +44,13 @@ func (p *problem) constrain(n *node) {
 	}
 
 	require(p.meetsAll(n, n.old, underOld))
-	require(p.fitsInEnumSet(n))
+	require(p.fitsInEnumSet(n)) // A set of an enum's values cannot be longer than the enum.
 	for _, rule := range validationOf(n.old).Rules {
-		// An update gets past the rules that only a create has to pass, so a proof may not rely on those.
-		isOnlyForCreates := p.parsed(rule).readsOldSelf && (p.storedRoot == nil || n.isStored)
-		if !isOnlyForCreates || !p.isProving {
+		// Where no earlier object is modelled, a rule that reads oldSelf is judged as for a create. A real object may have
+		// got past it by an update, so a proof may not rely on it.
+		hasNoPredecessor := p.storedRoot == nil || n.isStored
+		isJudgedAsCreate := p.parsed(rule).readsOldSelf && hasNoPredecessor
+		if !isJudgedAsCreate || !p.isProving {
 			require(p.passesRule(n, rule, underOld))
 		}
 	}
@@ -68,7 +71,7 @@ func (p *problem) meetsAll(n *node, t *schema.Type, side schemaSide) formula {
 // whose defaults and pruning the value is read with.
 func (p *problem) meets(n *node, t *schema.Type, keyword Keyword, side schemaSide) formula {
 	if t.HasFractionFor(string(keyword)) {
-		return p.forSort(n, intSort, func(term) formula { return logic.False })
+		return p.ifNumber(n, func(term) formula { return logic.False })
 	}
 
 	switch keyword {
@@ -108,14 +111,15 @@ func (p *problem) scalarIn(n *node) value {
 
 	var result value
 	for _, sort := range sorts {
-		result = append(result, alternative{p.test(p.valueOf(n), ofSort(sort)), typedScalar{p.valueOf(n), sort}})
+		result = append(result, alternative{p.scalarPasses(p.valueOf(n), ofSort(sort)), typedScalar{p.valueOf(n), sort}})
 	}
 	return result
 }
 
-// forSort returns the formula for a keyword that applies only to scalars of one type, as pattern does to strings: if
-// the value at the node has the wanted type, then holds is true of it. Integers and doubles count as one type here.
-func (p *problem) forSort(n *node, wanted sort, holds func(term) formula) formula {
+// ifScalarOfType returns the formula for a keyword that applies only to scalars of one type, as pattern does to
+// strings: if the value at the node has the wanted type, then holds is true of it. Integers and doubles count as one
+// type here.
+func (p *problem) ifScalarOfType(n *node, wanted sort, holds func(term) formula) formula {
 	result := logic.True
 	for _, a := range p.scalarIn(n) {
 		if sortOf(a.term) == wanted || sortOf(a.term).isNumeric() && wanted.isNumeric() {
@@ -125,20 +129,33 @@ func (p *problem) forSort(n *node, wanted sort, holds func(term) formula) formul
 	return result
 }
 
-// forShape returns the formula for a keyword that applies only to some shapes, as maxItems does to lists. That is
+// ifNumber returns the formula for a keyword that applies only to numbers: if the value at the node is an integer or a
+// double, then holds is true of it.
+func (p *problem) ifNumber(n *node, holds func(term) formula) formula {
+	return p.ifScalarOfType(n, intSort, holds) // Either numeric type selects both.
+}
+
+// ifOfShape returns the formula for a keyword that applies only to some shapes, as maxItems does to lists. That is
 // holds() if the node has one of those shapes, and true if it has another. A node that takes anything may hold an
 // object or a list whose content is not modelled, and for that case the result is a stand-in, named after the keyword.
-func (p *problem) forShape(n *node, keyword Keyword, holds func() formula, shapes ...schema.Shape) formula {
+func (p *problem) ifOfShape(n *node, keyword Keyword, holds func() formula, shapes ...schema.Shape) formula {
 	for _, shape := range shapes {
 		if n.shape().Shape == shape {
 			return holds()
 		}
 	}
-	isOther := p.forSome(p.scalarIn(n), func(t term) formula { return logic.Constant(sortOf(t) == otherSort) })
+	isOther := p.anyResult(p.scalarIn(n), func(t term) formula { return logic.Constant(sortOf(t) == noScalarSort) })
 	if isOther == logic.False {
 		return logic.True
 	}
-	return p.Implies(isOther, p.isTrue(always(p.unknowable(string(keyword)))))
+	return p.Implies(isOther, p.mayMeet(keyword))
+}
+
+// mayMeet returns a new stand-in for a value meeting a keyword, where the value is not modelled. The search may make it
+// true or false, and a report blames the keyword if a proof fails because of it.
+func (p *problem) mayMeet(keyword Keyword) formula {
+	verdict := p.newUnknownTerm(string(keyword))
+	return p.isTrue(always(verdict))
 }
 
 // hasType returns the formula for the value at a node meeting the keyword "type" of t, whatever its fields and items
@@ -150,14 +167,16 @@ func (p *problem) hasType(n *node, t *schema.Type) formula {
 	switch {
 	case t.Shape == schema.Any, hasSameShape, isObject(t) && isObject(n.shape()):
 		return logic.True
-	case len(sortsOf(t)) == 0:
+	case isContainerType(t):
 		// t wants an object, a list or a map. Only a node that takes anything may hold one, and which is not known.
-		return p.forSome(p.scalarIn(n), func(held term) formula {
-			return p.And(logic.Constant(sortOf(held) == otherSort), p.isTrue(always(p.unknowable(string(Type)))))
+		return p.anyResult(p.scalarIn(n), func(held term) formula {
+			isContainer := logic.Constant(sortOf(held) == noScalarSort)
+			hasWantedShape := p.mayMeet(Type)
+			return p.And(isContainer, hasWantedShape)
 		})
 	}
 
-	return p.forSome(p.scalarIn(n), func(held term) formula {
+	return p.anyResult(p.scalarIn(n), func(held term) formula {
 		fits := logic.False
 		for _, wanted := range sortsOf(t) {
 			switch {
@@ -177,16 +196,18 @@ func (p *problem) isInEnum(n *node, t *schema.Type) formula {
 	if len(t.Enum) == 0 {
 		return logic.True
 	}
-	if len(sortsOf(n.shape())) == 0 {
-		return p.unknownTruth(fmt.Sprint(n.id, t.Enum), casesUnknown(string(Enum)))
+	if isContainerType(n.shape()) {
+		return p.booleanStandIn(fmt.Sprint(n.id, t.Enum), obstacleBlaming(string(Enum)))
 	}
-	// The candidates are the values of the old enum, so that one needs no formula. There are none if it lists only null.
+	// The search picks the node's value from the old enum, so the value is always in that enum. The exception is an enum
+	// that lists only null, which leaves nothing to pick.
 	if t == n.old && !n.isDefault {
-		return logic.Constant(p.valueOf(n).only != nil)
+		hasValuesToPick := p.valueOf(n).listedValues != nil
+		return logic.Constant(hasValuesToPick)
 	}
 
 	isListed := among(enumValuesOf(t))
-	return p.forSome(p.scalarIn(n), func(held term) formula { return p.satisfies(held, isListed) })
+	return p.anyResult(p.scalarIn(n), func(held term) formula { return p.satisfies(held, isListed) })
 }
 
 // hasRequired returns the formula for the object at a node having the fields that a type requires.
@@ -195,20 +216,23 @@ func (p *problem) hasRequired(n *node, t *schema.Type, side schemaSide) formula 
 	for _, field := range t.Fields {
 		if isRequiredByKeyword(field) {
 			has := func() formula { return p.hasMember(n, field.Name, side) }
-			hasAll = p.And(hasAll, p.forShape(n, Required, has, schema.Object, schema.Map))
+			hasAll = p.And(hasAll, p.ifOfShape(n, Required, has, schema.Object, schema.Map))
 		}
 	}
 	return hasAll
 }
 
-// matchesPattern returns the formula for the string at a node matching a pattern.
+// matchesPattern returns the formula for the string at a node matching a pattern. It is true if there is no pattern, or
+// if the value is no string. A pattern that is not a valid regular expression gets a stand-in, which the search may
+// make true or false.
 func (p *problem) matchesPattern(n *node, pattern string) formula {
 	if pattern == "" {
 		return logic.True
 	}
-	return p.forSort(n, stringSort, func(text term) formula {
+	return p.ifScalarOfType(n, stringSort, func(text term) formula {
 		if !isPattern(pattern) {
-			return p.unknownTruth(text.id()+pattern, unreadable)
+			key := text.id() + pattern // An unchanged pattern gets the same stand-in under both schemas.
+			return p.booleanStandIn(key, unreadable)
 		}
 		return p.satisfies(text, matching(pattern))
 	})
@@ -225,7 +249,7 @@ func isPattern(pattern string) bool {
 // server's validator, and the string gets valid samples to try.
 func (p *problem) hasFormat(n *node, format string) formula {
 	isBetween := func(least, most ref.Val) formula {
-		return p.forSort(n, intSort, func(number term) formula {
+		return p.ifNumber(n, func(number term) formula {
 			isLargeEnough := p.satisfies(number, comparedWith(operators.GreaterEquals, least))
 			isSmallEnough := p.satisfies(number, comparedWith(operators.LessEquals, most))
 			return p.And(isLargeEnough, isSmallEnough)
@@ -248,13 +272,15 @@ func (p *problem) hasFormat(n *node, format string) formula {
 		text, isText := arguments[0].(types.String)
 		return types.Bool(isText && apiserver.HasFormat(string(text), format))
 	}
-	return p.forSort(n, stringSort, func(text term) formula {
+	return p.ifScalarOfType(n, stringSort, func(text term) formula {
 		samples := formatSamples[strings.ReplaceAll(format, "-", "")]
 		if unknown, isScalar := text.(typedScalar); isScalar && len(samples) > 0 {
-			unknown.formatted = samples[0]
+			// The scalar keeps a valid sample, from which longer ones are made to try against limits on length.
+			unknown.scalar.formatSample = samples[0]
 			unknown.suggestTexts(samples)
 		}
-		isValid := p.isTrue(p.applied(calculate("format: "+format, validate, text)))
+		validation := calculate("format: "+format, validate, text)
+		isValid := p.isTrue(p.evaluatedIfConstant(validation))
 		if apiserver.HasFormat("", format) {
 			return isValid
 		}
@@ -274,12 +300,12 @@ func (p *problem) isMultiple(n *node, factor float64) formula {
 	divides := func(arguments ...ref.Val) ref.Val {
 		return types.Bool(sortOfValue(arguments[0]).isNumeric() && schema.IsMultipleOf(asFloat(arguments[0]), factor))
 	}
-	return p.forSort(n, intSort, func(number term) formula {
+	return p.ifNumber(n, func(number term) formula {
 		if sortOf(number) == intSort && factor == 1 {
 			return logic.True
 		}
 		isDivisible := calculate(string(MultipleOf), divides, number, constant{types.Double(factor)})
-		return p.isTrue(p.applied(isDivisible))
+		return p.isTrue(p.evaluatedIfConstant(isDivisible))
 	})
 }
 
@@ -304,11 +330,11 @@ func (p *problem) isWithinLimit(n *node, validation *schema.Validation, keyword 
 
 	switch keyword {
 	case "minimum", "maximum":
-		return p.forSort(n, intSort, isWithin)
+		return p.ifNumber(n, isWithin)
 	case "minLength", "maxLength":
-		return p.forSort(n, stringSort, func(text term) formula { return isWithin(lengthOf(text)) })
+		return p.ifScalarOfType(n, stringSort, func(text term) formula { return isWithin(lengthOf(text)) })
 	case "minItems", "maxItems":
-		return p.forShape(n, Keyword(keyword), func() formula { return isWithin(p.sizeOf(n)) }, schema.List)
+		return p.ifOfShape(n, Keyword(keyword), func() formula { return isWithin(p.sizeOf(n)) }, schema.List)
 	}
 
 	// What is left is minProperties and maxProperties.
@@ -319,7 +345,7 @@ func (p *problem) isWithinLimit(n *node, validation *schema.Validation, keyword 
 		}
 		return logic.Not(p.hasFieldsAtLeast(n, count+1, side))
 	}
-	return p.forShape(n, Keyword(keyword), hasFields, schema.Object, schema.Map)
+	return p.ifOfShape(n, Keyword(keyword), hasFields, schema.Object, schema.Map)
 }
 
 // asNumber returns a limit as an integer if it is one.
@@ -344,16 +370,19 @@ func (p *problem) hasFieldsAtLeast(n *node, count int, side schemaSide) formula 
 	for _, name := range n.fieldNames() {
 		hasField = append(hasField, p.hasMember(n, name, side))
 	}
+	// The object has to be one that the old CRD stored, so it has undeclared fields only if that kept them too.
 	hasUnknown := p.keepsUnknownFields(n, underOld) && p.keepsUnknownFields(n, side)
 
 	// For each number of named fields that the object may have, undeclared ones have to make up the rest.
 	hasEnough := logic.False
-	for known, hasKnown := range p.AtLeast(hasField, min(count, len(hasField))) {
+	atLeast := p.AtLeast(hasField, min(count, len(hasField))) // atLeast[i] says that i or more named fields are there.
+	for known, hasKnown := range atLeast {
 		switch {
 		case known >= count:
 			return p.Or(hasEnough, hasKnown)
 		case hasUnknown:
-			hasEnough = p.Or(hasEnough, p.And(hasKnown, p.hasMoreThan(n, count-known-1)))
+			hasRestUndeclared := p.hasMoreThan(n, count-known-1) // An object's size counts only its undeclared fields.
+			hasEnough = p.Or(hasEnough, p.And(hasKnown, hasRestUndeclared))
 		}
 	}
 	return hasEnough

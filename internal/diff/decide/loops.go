@@ -71,7 +71,7 @@ func (p *problem) translateLoop(l loop, over term) value {
 	}
 	list, isList := p.iterableOf(over)
 	if !isList || l.names == nil {
-		return p.mayFail(p.unknowable(l.macro))
+		return p.unknownOrError(l.macro)
 	}
 
 	switch l.macro {
@@ -91,8 +91,8 @@ func (p *problem) translateLoop(l loop, over term) value {
 }
 
 // conditionsOf returns a list in which each element's value is that of a loop's condition for it: "x > 0" for
-// "self.all(x, x > 0)". isSought tells the element that decides the loop, such as a false one for all, so that a proof
-// can reserve an item for it.
+// "self.all(x, x > 0)". isSought tells the element that decides the loop, such as a false one for all. A proof models
+// only a few items, and lets one of them be that element if the list has any, so that the rest cannot matter.
 func (p *problem) conditionsOf(l loop, list iterable, isSought func(element) formula) iterable {
 	return p.transform(list, func(e element) element {
 		e.value = p.translate(l.condition, l.scopeFor(e, list.isMap))
@@ -114,9 +114,11 @@ func (p *problem) translateAll(l loop, list iterable) value {
 // element. One true element makes it true, even if the condition gives an error for another. Otherwise it fails.
 func (p *problem) translateExists(l loop, list iterable) value {
 	isTrue := func(e element) formula { return p.And(e.when, p.isTrue(e.value)) }
-	conditions := p.conditionsOf(l, list, isTrue)
+	conditions := p.conditionsOf(l, list, isTrue) // A true element is what decides this loop.
 	anyTrue := p.anyElement(conditions, isTrue)
 	anyNotFalse := p.anyElement(conditions, func(e element) formula { return p.And(e.when, logic.Not(p.isFalse(e.value))) })
+	// In a proof the two may rest on unrelated stand-ins. Asking for both keeps the loop from being true and false at
+	// once.
 	return truthValue(p.And(anyNotFalse, anyTrue), logic.Not(anyNotFalse))
 }
 
@@ -124,9 +126,11 @@ func (p *problem) translateExists(l loop, list iterable) value {
 // element stays in the resulting list only where the condition is true of it, and takes the result expression's value
 // if there is one. The whole fails if an expression does for any element.
 func (p *problem) translateFilter(l loop, list iterable) value {
-	result := p.transform(list, func(e element) element {
+	body := func(e element) element {
 		variables := l.scopeFor(e, list.isMap)
-		e.value = variables[l.names[len(l.names)-1]] // filter keeps what its variable holds, which for a map is the key.
+		// filter keeps what its variable holds, which for a map is the key. Of two variables, the second has the value.
+		variable := l.names[len(l.names)-1]
+		e.value = variables[variable]
 		e.fails = logic.False
 		if l.condition != nil {
 			condition := p.translate(l.condition, variables)
@@ -138,29 +142,34 @@ func (p *problem) translateFilter(l loop, list iterable) value {
 			e.fails = p.Or(e.fails, p.And(e.when, logic.Not(p.isDefined(e.value))))
 		}
 		if l.condition != nil || list.isMap {
-			e.key = p.unknowable(operators.Index) // The element has another index in the result.
+			e.key = p.newUnknownTerm(operators.Index) // The element has another index in the result.
 		}
 		return e
-	}, isPresent)
+	}
+	// A proof looks for an element that stays in the result, since that decides whether the result is empty.
+	result := p.transform(list, body, isPresent)
 
 	result.isMap = false
 	if l.condition != nil {
 		result.size = nil
 	}
-	return value{{logic.Not(p.anyElement(result, fails)), result}}
+	anyFails := p.anyElement(result, hasFailed)
+	return value{{when: logic.Not(anyFails), term: result}}
 }
 
-// translateOptionalLoop translates optMap and optFlatMap, which do something with the value that an optional holds.
+// translateOptionalLoop translates optMap and optFlatMap, as in "self.?a.optMap(x, x + 1)". An empty optional stays
+// empty. Otherwise the expression runs on the value that it holds, and optMap wraps the result in an optional again.
 func (p *problem) translateOptionalLoop(l loop, over term) value {
 	wrapped, isOptional := over.(optional)
 	switch {
 	case !isOptional:
-		return p.mayFail(p.unknowable(l.macro))
-	case wrapped.term == nil:
+		return p.unknownOrError(l.macro)
+	case wrapped.isEmpty():
 		return always(wrapped)
 	}
 
-	result := p.translate(l.result, l.variables.with(l.names[0], always(wrapped.term)))
+	variables := l.variables.with(l.names[0], always(wrapped.term))
+	result := p.translate(l.result, variables)
 	if l.macro == "optFlatMap" {
 		return result
 	}

@@ -28,8 +28,9 @@ type node struct {
 	// isConstrained says that the old schema's demands on the value are part of the problem.
 	isConstrained bool
 
-	// isResource marks the root of a Kubernetes object, and isStored all nodes of the object that an update replaces.
-	isResource, isStored bool
+	// isCustomResource marks the root of the custom resource, and not that of an embedded one, and isStored all nodes of
+	// the object that an update replaces.
+	isCustomResource, isStored bool
 	// isDefault says that the value is not chosen, but is defaultValue, which is a default or a part of one.
 	isDefault    bool
 	defaultValue any
@@ -120,8 +121,11 @@ func (p *problem) field(object *node, name string) *node {
 	switch {
 	case object.isDefault:
 		members, _ := object.defaultValue.(map[string]any)
-		member, isMember := members[name]
-		n.holdDefault(member, isMember)
+		_, isMember := members[name]
+		n.holdDefault(members[name])
+		if !isMember {
+			n.isNull = logic.False // The default leaves the field out, which is not the same as null.
+		}
 	case isDemandedByServer(object, name):
 		n.isSet = logic.True
 	case n.old == nil && !p.keepsUnknownFields(object, underOld):
@@ -138,13 +142,12 @@ func (p *problem) field(object *node, name string) *node {
 }
 
 // holdDefault makes a node of the unknown object hold a fixed value, which is a schema's default or a part of one, so
-// that the search has nothing to choose there. exists is false for a field that the default leaves out, such as b in
-// the default {"a": 1}.
-func (n *node) holdDefault(value any, exists bool) {
+// that the search has nothing to choose there. A nil value is null.
+func (n *node) holdDefault(value any) {
 	n.isDefault = true
 	n.defaultValue = value
-	n.isSet = logic.Constant(exists && value != nil)
-	n.isNull = logic.Constant(exists && value == nil)
+	n.isSet = logic.Constant(value != nil)
+	n.isNull = logic.Constant(value == nil)
 }
 
 // chooseWhetherSet leaves it to the search whether a field of the unknown object is left out, set or null, unless the
@@ -163,7 +166,7 @@ func (p *problem) chooseWhetherSet(n *node, declared *schema.Field) {
 	becameNullable := validationOf(n.new).Nullable && !validationOf(n.old).Nullable
 	mayBeNull := takesNull(n.old) || becameNullable
 
-	costs := []int{leftOut: 0, set: weightOf(n.shape())}
+	costs := []int{leftOut: 0, set: fewestLinesOf(n.shape())}
 	if mayBeNull {
 		costs = append(costs, costs[set]+1)
 	}
@@ -184,14 +187,17 @@ func (p *problem) fieldNodes(object *node, name string, side schemaSide) []*node
 	}
 
 	was, is := defaultOf(object.old, name), defaultOf(object.new, name)
-	key := defaultKey{json: was, replacesNull: !validationOf(written.typeIn(side)).Nullable}
+	// The server drops a null where the type is not nullable, and the default then takes its place.
+	replacesNull := !validationOf(written.typeIn(side)).Nullable
+	key := defaultKey{json: was, replacesNull: replacesNull}
 	// A stored object got its defaults when it was written, and gets only the missing ones when it is read.
 	if side == underNew && (was == "" || !object.isStored) {
 		key.json = is
-		key.isOnlyNew = is != was
+		key.isOnlyNew = is != was // The old schema never sees such a default, and so demands nothing of it.
 	}
-	// The server drops a defaulted status from a new object. Any later one is as good as written.
-	isStatusApart := object.isResource && name == "status" && p.old.SetsStatusApart
+	// With the status subresource, the server drops the status of a new object, even a default. A status can then come
+	// only from a later request, and the node for the written value covers that.
+	isStatusApart := object.isCustomResource && name == "status" && p.old.SetsStatusApart
 	if key.json == "" || isStatusApart {
 		return []*node{written}
 	}
@@ -214,7 +220,7 @@ func (p *problem) defaultNode(written *node, key defaultKey) *node {
 	}
 
 	n := &node{parent: written.parent, name: written.name, old: written.old, new: written.new}
-	n.holdDefault(decodeJSON(key.json), true)
+	n.holdDefault(decodeJSON(key.json))
 	n.isSet = logic.Not(written.isSet)
 	if !key.replacesNull {
 		n.isSet = p.And(n.isSet, logic.Not(written.isNull))
@@ -256,6 +262,13 @@ func (p *problem) members(n *node, name string, side schemaSide) (possible []pos
 		}
 	}
 	return possible, isNull
+}
+
+// nodesOfMember returns the nodes that may hold the value of an object's field or of a map's key, each with the
+// condition under which it does. None of the conditions holds if the member is left out or null.
+func (p *problem) nodesOfMember(n *node, name string, side schemaSide) []possibleNode {
+	possible, _ := p.members(n, name, side)
+	return possible
 }
 
 // hasMember returns the formula for the object or the map at a node having a field or a key, as "required" sees it: a

@@ -15,14 +15,14 @@ type formula = logic.Formula
 type attempt struct {
 	// isProving allows more objects than exist, and otherwise fewer are allowed. See the package's comment.
 	isProving bool
-	// items is how many items of each list, and entries of each map, are told apart.
-	items int
-	// isAlone says that the root is the question's own place, and not a whole Kubernetes object.
-	isAlone bool
+	// itemsPerList is how many items of each list, and entries of each map, are told apart.
+	itemsPerList int
+	// isWithoutSurroundings says that the root is the question's own place, and not a whole Kubernetes object.
+	isWithoutSurroundings bool
 	// meetsNewKeywords asks for an object that the new schema refuses by its CEL rules alone.
 	meetsNewKeywords bool
-	// unreadPatterns are those that get a stand-in, since an earlier attempt could not list their cases.
-	unreadPatterns []string
+	// tooComplexPatterns are those that get a stand-in, since an earlier attempt could not list their cases.
+	tooComplexPatterns []string
 }
 
 // problem is one attempt at a question: the unknown object, and what is demanded of it.
@@ -36,8 +36,8 @@ type problem struct {
 	storedRoot *node
 	nodes      []*node
 	scalars    []*scalar
-	// hasItems says that some list or map has a part in the problem, so that telling more items apart may help.
-	hasItems bool
+	// involvesLists says that some list or map has a part in the problem, so that telling more items apart may help.
+	involvesLists bool
 	// lacksCases says that some string has more cases than could be listed. hardPatterns are the patterns of such strings.
 	lacksCases   bool
 	hardPatterns []string
@@ -57,16 +57,17 @@ type problem struct {
 	comparisons map[string]*scalar
 	postponed   []comparison
 
-	// bound has the nodes that the expression in translation depends on: self, and the variables of its loops.
-	bound []*node
+	// variableNodes has the nodes that the expression in translation depends on: self, and the variables of its loops.
+	variableNodes []*node
 	// isReservingStopped says that it may depend on other nodes too, which are not known.
 	isReservingStopped bool
-	// loops is how many loops surround that expression.
-	loops int
+	// loopDepth is how many loops surround that expression.
+	loopDepth int
 }
 
 // newProblem returns the problem of finding an object that the keyword or the rule in question refuses, at the place
-// that route leads to. What the old schema demands of the rest of the object is left for solve to add.
+// that route leads to. What the old schema demands of the rest of the object is left for solve to add. how says whether
+// this is a proof or a search for an example, and how many items of each list are modelled.
 func (d *Decider) newProblem(question Question, route []step, how attempt) *problem {
 	p := &problem{
 		System:        logic.NewSystem(stepsPerSearch),
@@ -78,10 +79,11 @@ func (d *Decider) newProblem(question Question, route []step, how attempt) *prob
 		comparisons:   map[string]*scalar{},
 	}
 
-	if how.isAlone {
+	if how.isWithoutSurroundings {
+		// No path from the resource to the changed place is known, so that place itself is the root.
 		p.root = p.newNode(&node{old: question.Old, new: question.New, isSet: logic.True})
 	} else {
-		p.root = p.newNode(&node{old: d.old.Type, new: d.new.Type, isSet: logic.True, isResource: true})
+		p.root = p.newNode(&node{old: d.old.Type, new: d.new.Type, isSet: logic.True, isCustomResource: true})
 	}
 	p.requireViolation(question, route)
 	return p
@@ -92,7 +94,7 @@ func (d *Decider) newProblem(question Question, route []step, how attempt) *prob
 // again until nothing is left to add.
 func (p *problem) solve(maxCost int) logic.Outcome {
 	for {
-		p.carryChecksAcrossEquals()
+		p.requireEqualScalarsToCheckAlike()
 		for _, s := range p.scalars {
 			p.chooseCandidates(s)
 		}
@@ -101,12 +103,17 @@ func (p *problem) solve(maxCost int) logic.Outcome {
 		}
 
 		outcome := p.Search(maxCost)
-		// Finding nothing is no proof if some string's candidates did not cover all of its cases.
+		// Finding nothing is no proof if some string had too many cases to list. That counts as giving up.
 		if outcome == logic.Impossible && p.lacksCases {
 			return logic.OutOfSteps
 		}
-		if outcome != logic.Found || !p.refine() {
+		if outcome != logic.Found {
 			return outcome
+		}
+
+		hasNewDemands := p.refine()
+		if !hasNewDemands {
+			return logic.Found
 		}
 	}
 }

@@ -16,9 +16,11 @@ type Question struct {
 	Rule schema.CELRule
 }
 
-// isAboutReading reports whether the change in question refuses nothing by itself, but alters the value that unchanged
-// rules see. For example, a default that goes from 1 to 0 makes "self.replicas > 0" fail where the field is left out.
-func (q Question) isAboutReading() bool { return q.Keyword == Default || q.Keyword == Reading }
+// altersWhatRulesSee reports whether the change in question refuses nothing by itself, but alters the value that
+// unchanged rules see. For example, a default that goes from 1 to 0 makes "self.replicas > 0" fail where the field is
+// left out. The keyword Reading stands for the other such changes: a type that now takes null, has lost its format, or
+// is wider.
+func (q Question) altersWhatRulesSee() bool { return q.Keyword == Default || q.Keyword == Reading }
 
 // isAboutNumberFormat reports whether the question is about a format such as int32. The linked API server's code checks
 // those, but Kubernetes 1.34 does not, so a refused object would not be refused on every cluster.
@@ -67,36 +69,36 @@ type step struct {
 
 // routeTo returns the steps from the root of an object to a question's place. The question's path has only names, so
 // this adds a step into the items of each list or map: spec.ports.name becomes spec, ports, the items, name. It reports
-// false if the two schemas do not have the same lists and maps on the way, or if the new one has another name for a
-// field.
+// false if the two schemas do not have the same lists and maps on the way, or if the new one lacks a field on the
+// path.
 func routeTo(question Question, oldRoot, newRoot *schema.Type) ([]step, bool) {
 	var route []step
 	was, is := oldRoot, newRoot
-	enterItems := func() bool {
-		if is.Elem == nil || was == nil || was.Shape != is.Shape {
-			return false
-		}
+	bothHaveItems := func() bool { return is.Elem != nil && was != nil && was.Shape == is.Shape }
+	enterItems := func() {
 		route = append(route, step{isToItems: true})
 		was, is = was.Elem, is.Elem
-		return true
 	}
 
 	for _, name := range question.Path {
-		for enterItems() {
-			// A name belongs to the innermost object.
+		// A name belongs to the innermost object.
+		for bothHaveItems() {
+			enterItems()
 		}
 		route = append(route, step{name: name})
 		was, is = memberType(was, name), memberType(is, name)
 		if is == nil {
-			return nil, false
+			return nil, false // The new schema has no field of this name.
 		}
 	}
 
-	// The path ends at a field, but the question may be about that field's items.
+	// The path ends at a field, but the question may be about that field's items. question.New points into the new
+	// schema, so the place is reached when the pointers are equal.
 	for is != question.New {
-		if !enterItems() {
+		if !bothHaveItems() {
 			return nil, false
 		}
+		enterItems()
 	}
 	return route, true
 }

@@ -26,11 +26,11 @@ func (p *problem) read(n *node, side schemaSide) value {
 	seen, held := n.typeIn(side), n.shape()
 	switch {
 	case seen == nil, !canHold(seen, held):
-		return always(p.unknowable(string(Type)))
+		return always(p.newUnknownTerm(string(Type)))
 	case p.isProving && side == underNew && keepsNewNulls(n):
 		// The rule now sees null items that the old CRD dropped or replaced, and a proof does not model those.
-		return always(p.unknowable(string(Nullable)))
-	case len(sortsOf(held)) == 0:
+		return always(p.newUnknownTerm(string(Nullable)))
+	case isContainerType(held):
 		return always(p.containerOf(n, side))
 	}
 
@@ -46,10 +46,10 @@ func (p *problem) read(n *node, side schemaSide) value {
 			if apiserver.MayFailToConvert(format) {
 				return p.mayFail(converted)
 			}
-			return p.applied(converted)
+			return p.evaluatedIfConstant(converted)
 		case sortOf(t) == intSort && seen.Shape == schema.Number:
 			toDouble := apiserver.Function{Name: overloads.TypeConvertDouble}
-			return p.applied(calculate(toDouble.Name, toDouble.Call, t))
+			return p.evaluatedIfConstant(calculate(toDouble.Name, toDouble.Call, t))
 		}
 		return always(t)
 	})
@@ -72,8 +72,10 @@ func canHold(seen, held *schema.Type) bool {
 
 // readItem returns what a rule sees in an item or an entry that is there. Unlike a field, it may be null.
 func (p *problem) readItem(item *node, side schemaSide) value {
-	isNull := value{{item.isNull, constant{types.NullValue}}}
-	return p.merged(append(isNull, p.onlyIf(logic.Not(item.isNull), p.read(item, side))...))
+	ifNull := value{{when: item.isNull, term: constant{types.NullValue}}}
+	content := p.read(item, side)
+	ifNotNull := p.onlyIf(logic.Not(item.isNull), content)
+	return p.withEqualResultsMerged(append(ifNull, ifNotNull...))
 }
 
 // readAll returns what a CEL rule sees as the result of looking up a field, a key or an index. It is given the nodes
@@ -90,12 +92,12 @@ func (p *problem) readAll(possible []possibleNode, side schemaSide) value {
 			result = append(result, p.onlyIf(source.when, p.read(source.node, side))...)
 		}
 	}
-	return p.merged(result)
+	return p.withEqualResultsMerged(result)
 }
 
 // readField returns what a rule sees in an object's field. It fails if the field is left out or null.
 func (p *problem) readField(object container, name string) value {
-	possible, _ := p.members(object.node, name, object.side)
+	possible := p.nodesOfMember(object.node, name, object.side)
 	return p.readAll(possible, object.side)
 }
 
@@ -110,10 +112,11 @@ func (p *problem) selectField(t term, name string) value {
 		return p.index(t, constant{types.String(name)})
 	}
 
-	// A rule that reads an undeclared field does not compile, unless Crossplane adds the field to the CRD.
+	// A rule that reads an undeclared field does not compile, unless Crossplane adds the field when it makes the CRD. Its
+	// type is not known then, so it may hold anything or be left out.
 	name = apiserver.FieldName(name)
 	if typeOfField(whole.node, name, whole.side) == nil {
-		return p.mayFail(p.unknowable(""))
+		return p.unknownOrError(nothingToBlame)
 	}
 	return p.readField(whole, name)
 }
@@ -148,7 +151,7 @@ func (p *problem) asOptional(v value) value {
 	for _, a := range v {
 		result = append(result, alternative{a.when, optional{a.term}})
 	}
-	return p.merged(result)
+	return p.withEqualResultsMerged(result)
 }
 
 // throughOptional translates a step of an optional chain, such as "t.?name" or "t[?key]". lookUp selects the field or
@@ -159,7 +162,7 @@ func (p *problem) throughOptional(t term, lookUp func(term) value) value {
 	switch {
 	case !isOptional:
 		return p.asOptional(lookUp(t))
-	case wrapped.term == nil:
+	case wrapped.isEmpty():
 		return always(optional{})
 	}
 	return p.asOptional(lookUp(wrapped.term))

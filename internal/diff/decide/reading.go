@@ -18,14 +18,16 @@ import (
 // "self.replicas > 0". Rules on the value itself count, and so do those on anything around it.
 func (p *problem) failsWhenRead(question Question, route []step) formula {
 	last := route[len(route)-1]
-	holders, _ := p.follow(route[:len(route)-1])
+	holders, _ := p.follow(route[:len(route)-1]) // These are the nodes that may be the parent of the changed place.
 
 	var failures []formula
 	for _, holder := range holders {
-		places := p.enter(holder, last)
+		places := p.childrenAt(holder, last)
 		if len(places) == 0 {
 			continue
 		}
+		// The first node is for what the manifest has, and any other for a default. A new default's node has no old type,
+		// so the first one's serves for all.
 		written := places[0]
 
 		fails := p.failsAround(holder, route)
@@ -44,17 +46,18 @@ func (p *problem) failsWhenRead(question Question, route []step) formula {
 	return p.Or(failures...)
 }
 
-// failsAround returns the formula for an unchanged rule or keyword, on some object or list around a changed field,
-// passing under the old schema and failing under the new. For a new default of spec.tls.port, it tries those of tls, of
-// spec and of the root that may read the port. route leads to the field, and holder is the field's parent.
+// failsAround returns the formula for a changed field breaking something on an object or a list around it. That is an
+// unchanged rule or keyword which passes under the old schema and fails under the new. For a new default of
+// spec.tls.port, it tries those of tls, of spec and of the root that may read the port. route leads to the field, and
+// holder is the field's parent.
 func (p *problem) failsAround(holder *node, route []step) formula {
 	var failures []formula
 	depth := len(route)
 	for n := holder; n != nil; n = n.parent {
 		depth--
-		name := lastNameOn(route[depth:])
+		name := innermostFieldName(route[depth:]) // A rule on n has to mention this name to read the changed value.
 		for _, rule := range keptRulesReading(name, n.old, n.new) {
-			p.allowUpdateFor(rule)
+			p.allowUpdateIfReadsOldSelf(rule)
 			passed := p.passesRule(n, rule, underOld)
 			passes := p.passesRule(n, rule, underNew)
 			failures = append(failures, p.And(passed, logic.Not(passes)))
@@ -68,22 +71,22 @@ func (p *problem) failsAround(holder *node, route []step) formula {
 	return p.Or(failures...)
 }
 
-// failsOwnRules returns the formula for the value at a node failing, under the new schema, one of its own CEL rules
-// that its old type (was) had too. Even a valid default can: "self == oldSelf" fails if the stored object has the old
-// one.
+// failsOwnRules returns the formula for the value at a node failing one of its own unchanged CEL rules under the new
+// schema. was is its old type. For example, a default goes from 1 to 2 on a field with the rule "self == oldSelf". An
+// update that leaves the field out then gets 2, and fails against the stored 1.
 func (p *problem) failsOwnRules(n *node, was *schema.Type) formula {
 	var failures []formula
-	for _, rule := range keptRulesReading("", was, n.new) {
-		p.allowUpdateFor(rule)
+	for _, rule := range keptRulesReading(anyField, was, n.new) {
+		p.allowUpdateIfReadsOldSelf(rule)
 		failures = append(failures, logic.Not(p.passesRule(n, rule, underNew)))
 	}
 	return p.Or(failures...)
 }
 
-// lastNameOn returns the name of the innermost field on a route: "ports" for spec, ports, the items. A rule at the
-// route's start has to mention that name to read the value at its end. It returns "" if the route only leads to items,
-// which need no name.
-func lastNameOn(route []step) string {
+// innermostFieldName returns the name of the innermost field on a route: "ports" for spec, ports, the items. A rule at
+// the route's start has to mention that name to read the value at its end. It returns "" if the route only leads to
+// items, which need no name.
+func innermostFieldName(route []step) string {
 	for _, step := range slices.Backward(route) {
 		if !step.isToItems {
 			return step.name
@@ -92,9 +95,10 @@ func lastNameOn(route []step) string {
 	return ""
 }
 
-// mayBeRead reports whether an unchanged rule or keyword may depend on the value at the end of a route, so that a new
-// default or another way to read the value could get an object refused. It looks at the rules' text, on each type from
-// the root down. Most values are read by none, and need no search.
+// mayBeRead reports whether an unchanged rule or keyword may depend on the value at the end of a route. Only then can
+// an object be refused because the value has a new default, or because its type now takes null, has lost its format or
+// is wider (the keyword Reading). It looks at the rules' text, on each type from the root down. Most values are read by
+// none, and need no search.
 func (d *Decider) mayBeRead(question Question, route []step) bool {
 	if len(route) == 0 {
 		return false
@@ -102,7 +106,7 @@ func (d *Decider) mayBeRead(question Question, route []step) bool {
 
 	was, is := d.old.Type, d.new.Type
 	for depth, step := range route {
-		name := lastNameOn(route[depth:])
+		name := innermostFieldName(route[depth:])
 		if len(keptRulesReading(name, was, is)) > 0 || len(keptKeywordsReading(name, was, is)) > 0 {
 			return true
 		}
@@ -113,21 +117,25 @@ func (d *Decider) mayBeRead(question Question, route []step) bool {
 		}
 	}
 
-	if len(keptRulesReading("", was, is)) > 0 {
+	if len(keptRulesReading(anyField, was, is)) > 0 {
 		return true
 	}
 	// An enum refuses a null that is no longer dropped.
 	return question.Keyword == Reading && len(is.Enum) > 0
 }
 
-// keptRulesReading lists the CEL rules that two types both have, and that may read a field inside them: by its name,
-// or as a part of what they compare with oldSelf. With no name, it lists all that they both have.
+// anyField is the name to give keptRulesReading for all unchanged rules, whichever fields they read.
+const anyField = ""
+
+// keptRulesReading lists the new type's CEL rules that count as unchanged, and that may read a field inside it: by its
+// name, or as a part of what they compare with oldSelf. With anyField for a name, it lists all that count as unchanged.
 func keptRulesReading(name string, was, is *schema.Type) []schema.CELRule {
 	var kept []schema.CELRule
 	for _, rule := range validationOf(is).Rules {
 		mayRead := strings.Contains(rule.Rule, apiserver.EscapedFieldName(name)) || strings.Contains(rule.Rule, "oldSelf")
 		isSame := func(other schema.CELRule) bool { return other.Rule == rule.Rule || other.Key() == rule.Key() }
-		// A rule that requires fields has no question of its own if it only gained an exception.
+		// A rule that only requires fields (IsDemand) counts even if its text is new. One that has merely gained an
+		// exception is not decided as a changed rule, so it has to be tried here.
 		isKept := func() bool { return rule.IsDemand || slices.ContainsFunc(validationOf(was).Rules, isSame) }
 		if mayRead && was != nil && isKept() {
 			kept = append(kept, rule)
@@ -136,9 +144,9 @@ func keptRulesReading(name string, was, is *schema.Type) []schema.CELRule {
 	return kept
 }
 
-// keptKeywordsReading lists the keywords that an old and a new type have alike, and whose result may depend on the
-// field of a name inside them, so that a new default there could break them. Those are an allOf, anyOf, oneOf or not
-// that mentions the name, a limit on the number of fields, and a map list's uniqueness if the field is a key.
+// keptKeywordsReading lists the unchanged keywords of a type that a new default of the named field could break. Those
+// are an allOf, anyOf, oneOf or not that mentions the name, a limit on the number of fields, and a map list's
+// uniqueness if the field is a key.
 func keptKeywordsReading(name string, was, is *schema.Type) []Keyword {
 	before, after := validationOf(was), validationOf(is)
 
@@ -156,7 +164,8 @@ func keptKeywordsReading(name string, was, is *schema.Type) []Keyword {
 			kept = append(kept, keyword)
 		}
 	}
-	if before.Merge == after.Merge && slices.Contains(mapKeysOf(is), name) {
+	haveSameListTypeAndKeys := before.Merge == after.Merge
+	if haveSameListTypeAndKeys && slices.Contains(mapKeysOf(is), name) {
 		kept = append(kept, Unique)
 	}
 	return kept

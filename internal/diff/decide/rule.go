@@ -18,7 +18,8 @@ type parsedRule struct {
 	readsOldSelf bool
 }
 
-// parsed returns a rule's syntax tree, and remembers it.
+// parsed returns a rule's syntax tree and whether the rule reads oldSelf, and caches both. The tree is nil if the text
+// is not valid CEL.
 func (d *Decider) parsed(rule schema.CELRule) *parsedRule {
 	if known := d.rules[rule.Rule]; known != nil {
 		return known
@@ -37,18 +38,21 @@ func (d *Decider) parsed(rule schema.CELRule) *parsedRule {
 	return parsed
 }
 
-// allowUpdateFor lets the search choose between a create and an update, if a rule reads oldSelf. For an update it adds
-// a second unknown object, the stored one that is replaced. That is done only once for a problem.
-func (p *problem) allowUpdateFor(rule schema.CELRule) {
+// allowUpdateIfReadsOldSelf lets the search choose between a create and an update, if a rule reads oldSelf. For an
+// update it adds a second unknown object, the stored one that is replaced. That is done only once for a problem.
+func (p *problem) allowUpdateIfReadsOldSelf(rule schema.CELRule) {
 	if p.storedRoot != nil || !p.parsed(rule).readsOldSelf {
 		return
 	}
 
-	// A create costs nothing, and an update a second object.
-	const update = 1
-	request := logic.NewVariable(0, weightOf(p.root.shape()))
+	// The search prefers the cheaper option, and an update makes the example longer by a second object.
+	const create, update = 0, 1
+	costs := []int{create: 0, update: fewestLinesOf(p.root.shape())}
+	request := logic.NewVariable(costs...)
 	isUpdate := p.Atom(func() bool { return request.Choice() == update }, request)
-	p.storedRoot = p.newNode(&node{old: p.root.old, new: p.root.new, isSet: isUpdate, isResource: p.root.isResource, isStored: true})
+	p.storedRoot = p.newNode(&node{
+		old: p.root.old, new: p.root.new, isSet: isUpdate, isCustomResource: p.root.isCustomResource, isStored: true,
+	})
 }
 
 // passesRule returns the formula for the value at a node of the unknown object passing a CEL rule, with the defaults
@@ -57,16 +61,19 @@ func (p *problem) allowUpdateFor(rule schema.CELRule) {
 func (p *problem) passesRule(n *node, rule schema.CELRule, side schemaSide) formula {
 	parsed := p.parsed(rule)
 	if parsed.expression == nil {
-		return p.unknownTruth(p.containerOf(n, side).id()+rule.Rule, unreadable)
+		return p.booleanStandIn(p.containerOf(n, side).id()+rule.Rule, unreadable)
 	}
-	defer p.bind(n)()
+	// The items that the rule's loops seek may depend on self, so a proof has to know which node that is.
+	release := p.bind(n)
+	defer release()
 
 	variables := scope{"self": p.read(n, side)}
 	if !parsed.readsOldSelf {
 		return p.isTrue(p.translate(parsed.expression, variables))
 	}
 
-	oldSelf := p.readAll(p.storedAt(n, side), side)
+	storedNodes := p.storedAt(n, side) // Any one of these may hold oldSelf.
+	oldSelf := p.readAll(storedNodes, side)
 	if rule.OptionalOldSelf {
 		variables["oldSelf"] = p.asOptional(oldSelf)
 		return p.isTrue(p.translate(parsed.expression, variables))
@@ -107,10 +114,10 @@ func (p *problem) storedAt(n *node, side schemaSide) []possibleNode {
 // map. Other lists' items have no oldSelf.
 func (p *problem) counterpartsIn(stored, n *node, side schemaSide) []possibleNode {
 	if !n.isItem {
-		possible, _ := p.members(stored, n.name, side)
-		return possible
+		return p.nodesOfMember(stored, n.name, side)
 	}
 
+	// This names the lookup, so that all rules which ask for this item's oldSelf get the same node in a proof.
 	purpose := "the stored " + p.containerOf(n, side).id()
 	if n.key != nil {
 		return p.findItem(stored, purpose, func(entry *node) formula { return p.equal(entry.key, n.key) })

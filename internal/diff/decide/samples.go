@@ -17,9 +17,9 @@ import (
 type sampling struct {
 	// isCalculated says that some calculation reads the scalar.
 	isCalculated bool
-	// formatted is a sample of the scalar's format, if it has one. A variant of its value would not have that format.
-	formatted string
-	samples   []ref.Val
+	// formatSample is a sample of the scalar's format, if it has one. A variant of its value would not have that format.
+	formatSample string
+	samples      []ref.Val
 	// sampleParts are texts that a string should be tried with, at its start, at its end and inside it.
 	sampleParts []string
 	// sampleLengths are lengths that a string should be tried at.
@@ -58,12 +58,15 @@ var formatSamples = map[string][]string{
 	"uri":          {"https://example.com/", "https://example.org/"},
 }
 
+// maxSampleLength is the largest constant that is tried as the length of a string.
+const maxSampleLength = 1 << 12
+
 // suggest gives an unknown scalar sample values for a calculation that reads it. hints are the constants in that
 // calculation: a string may matter as a part of the value, and an integer as its length. inputs are all the scalars in
 // the calculation, which this one may have to equal or differ from.
 func (s *scalar) suggest(hints []ref.Val, inputs []*scalar) {
-	s.isCurrent = false
-	s.isCalculated = true
+	s.areCandidatesCurrent = false // The candidates are chosen anew before the next search.
+	s.isCalculated = true          // Only such a scalar gets its samples among them.
 	s.peers = lists.Union(s.peers, lists.Without(inputs, []*scalar{s})...)
 
 	for _, hint := range hints {
@@ -71,16 +74,16 @@ func (s *scalar) suggest(hints []ref.Val, inputs []*scalar) {
 		if text, isText := hint.(types.String); isText && text != "" {
 			s.sampleParts = lists.Union(s.sampleParts, string(text))
 		}
-		if length, isInt := hint.(types.Int); isInt && length > 0 && length <= maxExampleItems {
+		if length, isInt := hint.(types.Int); isInt && length > 0 && length <= maxSampleLength {
 			s.sampleLengths = lists.Union(s.sampleLengths, int(length))
 		}
 	}
 }
 
-// suggestTexts adds some strings to the sample values that the search tries for an unknown scalar, where a function
-// reads it.
+// suggestTexts adds some strings to an unknown scalar's samples, which are the values that the search tries as input to
+// a CEL function. It marks the scalar's candidates as outdated, so that they are chosen anew before the next search.
 func (s *scalar) suggestTexts(texts []string) {
-	s.isCurrent = false
+	s.areCandidatesCurrent = false
 	for _, text := range texts {
 		s.samples = append(s.samples, types.String(text))
 	}
@@ -120,13 +123,15 @@ func (p *problem) samplesOf(s *scalar) []ref.Val {
 	}
 
 	samples := append(slices.Clone(s.samples), p.samplesWithParts(s)...)
-	if s.formatted != "" {
+	// Strings that are made to exceed a limit on length lack the format, so a valid sample is padded instead.
+	if s.formatSample != "" {
 		samples = append(samples, s.lengthenedSamples()...)
 	}
 	if len(s.peers) > 0 {
-		// Values that have to differ need several of each case, and those that have to be equal need each other's.
+		// Peers are the other scalars in the same calculations. To differ from them, this one needs several values of each
+		// case: enough for every modelled item of a list, and one more. To equal them, it needs their values.
 		for _, value := range p.casesOf(s) {
-			samples = append(samples, s.variantsOf(value, p.items+1)...)
+			samples = append(samples, s.variantsOf(value, p.itemsPerList+1)...)
 		}
 		for _, peer := range s.peers {
 			samples = append(samples, p.casesOf(peer)...)
@@ -135,29 +140,30 @@ func (p *problem) samplesOf(s *scalar) []ref.Val {
 	return lists.Filter(samples, func(v ref.Val) bool { return slices.Contains(s.sorts, sortOfValue(v)) })
 }
 
-// lengthenedSamples returns strings that are likely to have a scalar's format, and are just longer than each limit on
-// its length, to show that a new maxLength refuses something. It pads the format's sample with "a". That keeps a URI
-// valid and, for one of four lengths in a row, base64 too.
+// lengthenedSamples returns strings that are likely to have a scalar's format, and are just longer than each number
+// that its length is compared with, to show that a new maxLength refuses something. It pads the format's sample with
+// "a". That keeps a URI valid and, for one of four lengths in a row, base64 too.
 func (s *scalar) lengthenedSamples() []ref.Val {
 	const lengthsInARow = 4
 
 	var lengthened []ref.Val
-	_, _, limits := s.stringTests()
+	limits := s.lengthLimits()
 	for _, limit := range limits {
-		for length := max(limit, len(s.formatted)) + 1; length <= limit+lengthsInARow; length++ {
-			lengthened = append(lengthened, types.String(s.formatted+strings.Repeat("a", length-len(s.formatted))))
+		for length := max(limit, len(s.formatSample)) + 1; length <= limit+lengthsInARow; length++ {
+			lengthened = append(lengthened, types.String(s.formatSample+strings.Repeat("a", length-len(s.formatSample))))
 		}
 	}
 	return lengthened
 }
 
-// samplesWithParts returns strings that contain a text which some function looks for in a scalar (its sampleParts), for
-// each case of the scalar's patterns. For a field that has to be written as family@version, and a rule that looks for
-// "windows" in it, one is "windows@a".
+// samplesWithParts returns sample strings for a scalar that has both patterns and a CEL function that reads it. Each
+// contains one of that function's string constants (sampleParts), and together they match and miss the patterns in
+// every way that they can. For a field that has to be written as family@version, and a rule that looks for "windows" in
+// it, one is "windows@a".
 func (p *problem) samplesWithParts(s *scalar) []ref.Val {
 	const maxParts, stepsPerPart = 24, 2000
 
-	patterns, _, _ := s.stringTests()
+	patterns := s.patterns()
 	if len(patterns) == 0 {
 		return nil // The plain samples serve.
 	}
@@ -167,7 +173,9 @@ func (p *problem) samplesWithParts(s *scalar) []ref.Val {
 		p.Spend(stepsPerPart)
 		quoted := regexp.QuoteMeta(part)
 		withPart := append(slices.Clone(patterns), "^"+quoted, quoted) // The part may be at the start, or anywhere.
-		for _, text := range p.examplesOf(withPart, nil).Texts {
+		// This has a shortest string for each combination of those patterns, with no limits on length.
+		examples := p.examplesOf(withPart, nil)
+		for _, text := range examples.Texts {
 			if strings.Contains(text, part) {
 				samples = append(samples, types.String(text))
 			}
@@ -176,9 +184,9 @@ func (p *problem) samplesWithParts(s *scalar) []ref.Val {
 	return samples
 }
 
-// matchesOf returns a shortest string that a pattern matches, or nothing if none is found. It serves as a sample for
-// the input of a function whose result has to match, as in "self.lowerAscii().matches('^a+$')".
-func (d *Decider) matchesOf(pattern string) []ref.Val {
+// stringsMatching returns a shortest string that a pattern matches, or nothing if none is found. It serves as a sample
+// for the input of a function whose result has to match, as in "self.lowerAscii().matches('^a+$')".
+func (d *Decider) stringsMatching(pattern string) []ref.Val {
 	texts := lists.Map(d.examplesOf([]string{pattern}, nil).Texts, func(text string) ref.Val { return types.String(text) })
 	return lists.Filter(texts, matching(pattern).holds)
 }

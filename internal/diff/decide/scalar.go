@@ -18,8 +18,8 @@ type sort uint8
 
 // The sorts.
 const (
-	// otherSort is any other type, or one that is not known.
-	otherSort sort = iota
+	// noScalarSort is any other type, or one that is not known.
+	noScalarSort sort = iota
 	stringSort
 	intSort
 	doubleSort
@@ -31,7 +31,7 @@ const (
 func (s sort) isNumeric() bool { return s == intSort || s == doubleSort }
 
 // sortOfValue returns the sort of a CEL value, which is its type if that is one of the scalar types below. Any other
-// value, such as a list or a timestamp, has otherSort.
+// value, such as a list or a timestamp, has noScalarSort.
 func sortOfValue(value ref.Val) sort {
 	switch value.(type) {
 	case types.String:
@@ -45,11 +45,11 @@ func sortOfValue(value ref.Val) sort {
 	case types.Duration:
 		return durationSort
 	}
-	return otherSort
+	return noScalarSort
 }
 
 // sortsOf lists the CEL types that a scalar of a schema's type can have: one for most, and two for an int-or-string. It
-// is empty for an object, a list or a map. A type that takes anything gets all of JSON's, with otherSort for objects
+// is empty for an object, a list or a map. A type that takes anything gets all of JSON's, with noScalarSort for objects
 // and lists.
 func sortsOf(t *schema.Type) []sort {
 	switch t.Shape {
@@ -70,8 +70,11 @@ func sortsOf(t *schema.Type) []sort {
 		}
 		return sorts
 	}
-	return []sort{stringSort, intSort, doubleSort, boolSort, otherSort}
+	return []sort{stringSort, intSort, doubleSort, boolSort, noScalarSort}
 }
+
+// isContainerType reports whether a type takes no scalar, as an object, a list or a map does not.
+func isContainerType(t *schema.Type) bool { return len(sortsOf(t)) == 0 }
 
 // scalar is an unknown string, number or boolean. The search gives it one of a few candidates, which are worked out
 // from the checks that formulas make on it.
@@ -79,8 +82,8 @@ type scalar struct {
 	id       int
 	sorts    []sort
 	variable *logic.Variable
-	// only has all the values that the scalar can have, if the old schema lists them.
-	only []ref.Val
+	// listedValues has all the values that the scalar can have, if the old schema lists them.
+	listedValues []ref.Val
 	// fewIntegers has all the values of an integer whose limits are close together. Only a calculation needs them.
 	fewIntegers []ref.Val
 	// costPerItem is set if the scalar is the size of a collection.
@@ -93,8 +96,8 @@ type scalar struct {
 	sampling
 
 	candidates []ref.Val
-	// isCurrent says that the candidates take all the checks and samples into account.
-	isCurrent bool
+	// areCandidatesCurrent says that the candidates take all the checks and samples into account.
+	areCandidatesCurrent bool
 }
 
 // newScalar adds an unknown string, number or boolean to the problem, for the search to choose. sorts are the CEL types
@@ -102,7 +105,7 @@ type scalar struct {
 func (p *problem) newScalar(sorts ...sort) *scalar {
 	s := &scalar{id: len(p.scalars), sorts: sorts, variable: logic.NewVariable(), atoms: map[string]formula{}}
 	if len(sorts) == 1 && sorts[0] == boolSort {
-		s.only = []ref.Val{types.False, types.True}
+		s.listedValues = []ref.Val{types.False, types.True}
 	}
 	p.scalars = append(p.scalars, s)
 	return s
@@ -117,7 +120,7 @@ func (p *problem) valueOf(n *node) *scalar {
 
 	n.value = p.newScalar(sortsOf(n.shape())...)
 	if n.old != nil && len(n.old.Enum) > 0 {
-		n.value.only = enumValuesOf(n.old)
+		n.value.listedValues = enumValuesOf(n.old)
 	}
 	least, hasLeast := validationOf(n.old).Bounds["minimum"]
 	most, hasMost := validationOf(n.old).Bounds["maximum"]
@@ -143,7 +146,7 @@ func (s *scalar) limitTo(least, most float64) {
 
 // isFinite reports whether all the values of an unknown scalar are listed, as those of an enum, a boolean or a narrow
 // range of integers are. A proof can then try each of them.
-func (s *scalar) isFinite() bool { return s.only != nil || s.fewIntegers != nil }
+func (s *scalar) isFinite() bool { return s.listedValues != nil || s.fewIntegers != nil }
 
 // chosen returns the candidate that the search has given the scalar.
 func (s *scalar) chosen() ref.Val { return s.candidates[s.variable.Choice()] }
@@ -167,20 +170,20 @@ func asValue(decoded any, t *schema.Type) ref.Val {
 	return types.DefaultTypeAdapter.NativeToValue(decoded)
 }
 
-// test returns the formula for an unknown scalar passing a check, such as "> 5". It records the check, so that the
-// scalar gets candidates on both sides of it before the next search.
-func (p *problem) test(s *scalar, c check) formula {
+// scalarPasses returns the formula for an unknown scalar passing a check, such as "> 5". It records the check, so that
+// the scalar gets candidates on both sides of it before the next search.
+func (p *problem) scalarPasses(s *scalar, c check) formula {
 	if atom, isKnown := s.atoms[c.id]; isKnown {
 		return atom
 	}
 
 	// A pattern with too many cases gets a stand-in, unless an enum lists the strings to try it on.
-	if slices.Contains(p.unreadPatterns, c.pattern) && s.only == nil {
-		return p.unknownTruth(fmt.Sprint(s.id, c.id), finding.Obstacle{Kind: finding.TooManyCases})
+	if slices.Contains(p.tooComplexPatterns, c.pattern) && s.listedValues == nil {
+		return p.booleanStandIn(fmt.Sprint(s.id, c.id), finding.Obstacle{Kind: finding.TooManyCases})
 	}
 
 	s.checks = append(s.checks, c)
-	s.isCurrent = false
+	s.areCandidatesCurrent = false // They are chosen anew before the next search.
 	s.atoms[c.id] = p.Atom(func() bool { return c.holds(s.chosen()) }, s.variable)
 	return s.atoms[c.id]
 }

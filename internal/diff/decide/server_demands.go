@@ -37,7 +37,7 @@ const exampleName = "example"
 // custom resource's metadata always has a name, since the server makes one from generateName.
 func demandedFields(object *node) []string {
 	switch {
-	case object.isResource:
+	case object.isCustomResource:
 		return []string{"apiVersion", "kind", "metadata"}
 	case validationOf(object.old).EmbeddedResource:
 		return []string{"apiVersion", "kind"}
@@ -71,7 +71,7 @@ func typeOfField(object *node, name string, side schemaSide) *schema.Type {
 
 // isRootMetadata reports whether a node holds the metadata of the custom resource itself.
 func isRootMetadata(n *node) bool {
-	return n.name == "metadata" && n.parent != nil && n.parent.isResource
+	return n.name == "metadata" && n.parent != nil && n.parent.isCustomResource
 }
 
 // meetsServerDemands returns the formula for the value at a node being one that the API server takes under any schema.
@@ -84,7 +84,8 @@ func (p *problem) meetsServerDemands(n *node) formula {
 	}
 
 	is := func(operator string, value constant) formula {
-		return p.forSort(n, sortOf(value), func(t term) formula { return p.satisfies(t, comparedWith(operator, value.Val)) })
+		compares := func(t term) formula { return p.satisfies(t, comparedWith(operator, value.Val)) }
+		return p.ifScalarOfType(n, sortOf(value), compares)
 	}
 	isDemanded := n.parent != nil && isDemandedByServer(n.parent, n.name)
 
@@ -94,10 +95,12 @@ func (p *problem) meetsServerDemands(n *node) formula {
 		fitsInt32 := is(operators.LessEquals, constant{types.Int(math.MaxInt32)})
 		return p.And(isNotNegative, fitsInt32)
 	case !isDemanded || n.isDefault || n.name == "metadata":
+		// A default is fixed, so there is nothing to choose. metadata only has to be there, and its name has its own node.
 		return logic.True
 	case n.name == "name":
 		return p.isValidName(n)
-	case !n.parent.isResource:
+	case !n.parent.isCustomResource:
+		// This is the kind or the apiVersion of an embedded resource.
 		return is(operators.NotEquals, constant{types.String("")})
 	case n.name == "kind":
 		return is(operators.Equals, constant{types.String(p.kind.Kind)})
@@ -107,14 +110,16 @@ func (p *problem) meetsServerDemands(n *node) formula {
 
 // isValidName returns the formula for a node holding a name that a custom resource can have.
 func (p *problem) isValidName(n *node) formula {
-	name := typedScalar{p.valueOf(n), stringSort}
-	name.preferred = types.String(exampleName)
+	unknown := p.valueOf(n)
+	unknown.preferred = types.String(exampleName) // The search tries this first.
+	name := typedScalar{unknown, stringSort}
 	isValid := p.And(
 		p.satisfies(name, matching(namePattern)),
 		p.satisfies(lengthOf(name), comparedWith(operators.LessEquals, types.Int(maxNameLength))),
 	)
 
-	// An update cannot rename an object. No proof has been seen to need that, and spelling it out is not free.
+	// An update cannot rename an object, so in an example the stored object has the same name. A proof leaves that out to
+	// save steps, which is sound, since it only allows more objects.
 	if n.isStored && !p.isProving {
 		metadata := p.field(p.root, "metadata")
 		updatedName := typedScalar{p.valueOf(p.field(metadata, "name")), stringSort}
@@ -126,7 +131,7 @@ func (p *problem) isValidName(n *node) formula {
 // isReplicaCount reports whether the old CRD's scale subresource reads a node as a number of replicas.
 func (p *problem) isReplicaCount(n *node) bool {
 	// A type that is judged alone, outside a whole object, has no path to compare.
-	if p.isAlone || p.old.ScalePaths == nil {
+	if p.isWithoutSurroundings || p.old.ScalePaths == nil {
 		return false
 	}
 

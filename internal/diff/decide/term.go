@@ -78,6 +78,9 @@ func (v value) id() string {
 	return strings.Join(lists.Map(v, func(a alternative) string { return fmt.Sprint(a.when, " ", a.term.id()) }), " ")
 }
 
+// isEmpty reports whether an optional value holds nothing, as optional.none() does.
+func (o optional) isEmpty() bool { return o.term == nil }
+
 // id identifies an optional value by what it holds. Terms with equal IDs are the same for every object.
 func (o optional) id() string {
 	if o.term == nil {
@@ -94,9 +97,9 @@ func calculate(name string, apply func(...ref.Val) ref.Val, arguments ...term) c
 	return calculation{name: name, apply: apply, arguments: arguments, key: key}
 }
 
-// unknowable returns a term of which nothing is known, for a part of CEL that has no translation. Each call gives a new
-// one, unrelated to any other. name is the function or keyword that a report blames if a proof fails for it, or "".
-func (p *problem) unknowable(name string) calculation {
+// newUnknownTerm returns a term of which nothing is known, for a part of CEL that has no translation. Each call gives a
+// new one, unrelated to any other. name is the function or keyword that a report blames if a proof fails for it, or "".
+func (p *problem) newUnknownTerm(name string) calculation {
 	p.unknowables++
 	return calculation{name: name, key: fmt.Sprint("unknowable", p.unknowables)}
 }
@@ -107,7 +110,7 @@ func isConstant(t term) bool {
 	return is
 }
 
-// sortOf returns the scalar CEL type of a term, such as string or int. It returns otherSort for an object, a list, a
+// sortOf returns the scalar CEL type of a term, such as string or int. It returns noScalarSort for an object, a list, a
 // map or an optional value, and for a calculation, whose type is not known.
 func sortOf(t term) sort {
 	switch t := t.(type) {
@@ -116,7 +119,7 @@ func sortOf(t term) sort {
 	case typedScalar:
 		return t.sort
 	}
-	return otherSort
+	return noScalarSort
 }
 
 // always returns the value of a CEL expression that cannot fail, and gives the same term whatever the unknown object
@@ -134,23 +137,24 @@ func boolean(holds formula) value { return truthValue(holds, logic.Not(holds)) }
 
 // isDefined returns the formula for an expression not failing.
 func (p *problem) isDefined(v value) formula {
-	return p.forSome(v, func(term) formula { return logic.True })
+	return p.anyResult(v, func(term) formula { return logic.True })
 }
 
 // isTrue returns the formula for an expression giving true.
 func (p *problem) isTrue(v value) formula {
-	return p.forSome(v, func(t term) formula { return p.satisfies(t, isTrueCheck) })
+	return p.anyResult(v, func(t term) formula { return p.satisfies(t, isTrueCheck) })
 }
 
-// isFalse returns the formula for an expression giving false.
+// isFalse returns the formula for an expression giving false. It takes any result other than true for false, since
+// CEL's type checker allows only booleans where this is asked. An expression that fails has no result, and is neither.
 func (p *problem) isFalse(v value) formula {
-	return p.forSome(v, func(t term) formula { return logic.Not(p.satisfies(t, isTrueCheck)) })
+	return p.anyResult(v, func(t term) formula { return logic.Not(p.satisfies(t, isTrueCheck)) })
 }
 
-// forSome returns the formula for a CEL expression succeeding with a result of which something holds. v lists the
+// anyResult returns the formula for a CEL expression succeeding with a result of which something holds. v lists the
 // expression's possible results, each under a condition, so this is "the first condition and holds(the first result),
 // or the second condition and holds(the second result)", and so on.
-func (p *problem) forSome(v value, holds func(term) formula) formula {
+func (p *problem) anyResult(v value, holds func(term) formula) formula {
 	result := logic.False
 	for _, a := range v {
 		if a.when != logic.False {
@@ -166,9 +170,9 @@ func (p *problem) onlyIf(condition formula, v value) value {
 	return lists.Map(v, func(a alternative) alternative { return alternative{p.And(condition, a.when), a.term} })
 }
 
-// merged shortens the list of a CEL expression's possible results, and keeps its meaning. Results that are the same
-// term become one, under either condition, and those whose condition is false are dropped.
-func (p *problem) merged(v value) value {
+// withEqualResultsMerged shortens the list of a CEL expression's possible results, and keeps its meaning. Results that
+// are the same term become one, under either condition, and those whose condition is false are dropped.
+func (p *problem) withEqualResultsMerged(v value) value {
 	var result value
 	positions := map[string]int{}
 	for _, a := range v {
@@ -197,7 +201,7 @@ func (p *problem) then(v value, next func(term) value) value {
 			result = append(result, p.onlyIf(a.when, next(a.term))...)
 		}
 	}
-	return p.collapsedIfLarge(p.merged(result))
+	return p.collapsedIfLarge(p.withEqualResultsMerged(result))
 }
 
 // collapsedIfLarge replaces the possible results of a CEL expression by one term of which nothing is known, if too many
@@ -205,15 +209,17 @@ func (p *problem) then(v value, next func(term) value) value {
 // otherwise have 65,536. Equal values get the same term, so that an unchanged expression still equals itself.
 func (p *problem) collapsedIfLarge(v value) value {
 	const maxCalculations = 16
-	if lists.Count(v, func(a alternative) bool { return sortOf(a.term) == otherSort }) <= maxCalculations {
+	// A calculation, such as a sum, has no known type even if it gives a number.
+	calculations := lists.Count(v, func(a alternative) bool { return sortOf(a.term) == noScalarSort })
+	if calculations <= maxCalculations {
 		return v
 	}
 
 	key := v.id()
 	if _, isKnown := p.collapsed[key]; !isKnown {
-		p.collapsed[key] = p.unknowable("")
+		p.collapsed[key] = p.newUnknownTerm(nothingToBlame)
 	}
-	return value{{p.isDefined(v), p.collapsed[key]}}
+	return value{{when: p.isDefined(v), term: p.collapsed[key]}}
 }
 
 // thenAll returns the value of a CEL expression that needs the results of several others, as a + b does. It calls next

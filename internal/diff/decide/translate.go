@@ -36,7 +36,7 @@ func (p *problem) translate(e ast.Expr, variables scope) value {
 	const stepsPerExpression = 20
 	p.Spend(stepsPerExpression)
 	if p.IsExhausted() {
-		return nil
+		return nil // The search will give up, so the value no longer matters.
 	}
 
 	switch e.Kind() {
@@ -54,7 +54,7 @@ func (p *problem) translate(e ast.Expr, variables scope) value {
 	case ast.CallKind:
 		return p.translateCall(e.AsCall(), variables)
 	}
-	return p.mayFail(p.unknowable(""))
+	return p.unknownOrError(nothingToBlame) // Other syntax, such as a message literal, has no translation.
 }
 
 // translateName returns the value of a variable, or of a type's name.
@@ -65,14 +65,14 @@ func (p *problem) translateName(name string, variables scope) value {
 	if celType, isType := typeNames[name]; isType {
 		return always(constant{celType})
 	}
-	return p.mayFail(p.unknowable(name))
+	return p.unknownOrError(name)
 }
 
 // translateList returns the value of a list literal in a CEL rule, such as [self.a, 1]. It fails if one of its items
 // does. A list with an optional item, as in [?self.?a], has no translation, and so an unknown result.
 func (p *problem) translateList(list ast.ListExpr, variables scope) value {
 	if len(list.OptionalIndices()) > 0 {
-		return p.mayFail(p.unknowable("?"))
+		return p.unknownOrError(blameOptionalSyntax)
 	}
 
 	var written iterable
@@ -93,7 +93,7 @@ func (p *problem) translateMap(written ast.MapExpr, variables scope) value {
 	for _, entry := range written.Entries() {
 		pair := entry.AsMapEntry()
 		if pair.IsOptional() {
-			return p.mayFail(p.unknowable("?"))
+			return p.unknownOrError(blameOptionalSyntax)
 		}
 		keysAndValues = append(keysAndValues, p.translate(pair.Key(), variables), p.translate(pair.Value(), variables))
 	}
@@ -101,15 +101,17 @@ func (p *problem) translateMap(written ast.MapExpr, variables scope) value {
 	makeMap := func(arguments ...ref.Val) ref.Val {
 		entries := map[ref.Val]ref.Val{}
 		for i := 0; i < len(arguments); i += 2 {
-			if sortOfValue(arguments[i]) == otherSort {
-				return types.NoSuchOverloadErr()
+			if sortOfValue(arguments[i]) == noScalarSort {
+				return types.NoSuchOverloadErr() // Only a scalar can be a key.
 			}
 			entries[arguments[i]] = arguments[i+1]
 		}
 		return types.NewRefValMap(types.DefaultTypeAdapter, entries)
 	}
-	return p.thenAll(lists.Map(keysAndValues, p.flattened), func(terms []term) value {
-		return p.applied(calculate("{}", makeMap, terms...))
+	arguments := lists.Map(keysAndValues, p.asCELArgument)
+	return p.thenAll(arguments, func(terms []term) value {
+		literal := calculate("{}", makeMap, terms...)
+		return p.evaluatedIfConstant(literal)
 	})
 }
 
@@ -135,7 +137,7 @@ func (p *problem) translateCall(call ast.CallExpr, variables scope) value {
 		condition := argument(0)
 		ifTrue := p.onlyIf(p.isTrue(condition), argument(1))
 		ifFalse := p.onlyIf(p.isFalse(condition), argument(2))
-		return p.merged(append(ifTrue, ifFalse...))
+		return p.withEqualResultsMerged(append(ifTrue, ifFalse...))
 	case name == operators.Has && len(arguments) == 1 && arguments[0].Kind() == ast.SelectKind:
 		return p.translateHas(arguments[0].AsSelect(), variables)
 	case call.IsMemberFunction() && (name == "or" || name == "orValue") && len(arguments) == 1:
@@ -167,8 +169,8 @@ func namespaceOf(call ast.CallExpr, variables scope) (string, bool) {
 	return name, !isVariable
 }
 
-// translateHas returns the value of CEL's has(a.b), which tells whether a has the field or the key b. It fails if a
-// does, is false if a is an empty optional, and is unknown if a is null.
+// translateHas returns the value of CEL's has(a.b), which tells whether the operand, a, has the field or the key b. It
+// gives an error if the operand does. It is false if the operand is an empty optional, and unknown if that is null.
 func (p *problem) translateHas(selection ast.SelectExpr, variables scope) value {
 	return p.then(p.translate(selection.Operand(), variables), func(t term) value {
 		if wrapped, isOptional := t.(optional); isOptional {
@@ -178,15 +180,16 @@ func (p *problem) translateHas(selection ast.SelectExpr, variables scope) value 
 			return boolean(logic.False)
 		}
 		if known, isKnown := t.(constant); isKnown && known.Val == types.NullValue {
-			return p.mayFail(p.unknowable(operators.Has))
+			return p.unknownOrError(operators.Has)
 		}
 
 		// The server reads the field to test it, so has fails on a value that cannot be converted.
 		isRead := p.isDefined(p.selectField(t, selection.FieldName()))
 		if object, isContainer := t.(container); isContainer && object.shape().Shape == schema.Object {
-			possible, _ := p.members(object.node, apiserver.FieldName(selection.FieldName()), object.side)
-			isLeftOut := p.And(logic.Not(isRead), logic.Not(p.anyFound(possible)))
-			return truthValue(isRead, isLeftOut)
+			possible := p.nodesOfMember(object.node, apiserver.FieldName(selection.FieldName()), object.side)
+			isSet := p.anyFound(possible)
+			isLeftOut := p.And(logic.Not(isRead), logic.Not(isSet))
+			return truthValue(isRead, isLeftOut) // It is true if read, false if left out, and otherwise an error.
 		}
 		return boolean(isRead)
 	})
@@ -198,8 +201,8 @@ func (p *problem) translateOr(name string, a, b value) value {
 		wrapped, isOptional := t.(optional)
 		switch {
 		case !isOptional:
-			return p.mayFail(p.unknowable(name))
-		case wrapped.term == nil:
+			return p.unknownOrError(name)
+		case wrapped.isEmpty():
 			return b
 		case name == "or":
 			return always(wrapped)

@@ -70,13 +70,13 @@ func isRequiredByKeyword(field *schema.Field) bool {
 	return field.Required.IsInput() && field.Demand == nil
 }
 
-// weightOf returns the number of lines that the smallest value of a type takes in a manifest: one, and those of its
-// required fields that have no default. The search takes that as the value's cost, in order to find short examples.
-func weightOf(t *schema.Type) int {
+// fewestLinesOf returns the number of lines that the smallest value of a type takes in a manifest: one, and those of
+// its required fields that have no default. The search takes that as the value's cost, in order to find short examples.
+func fewestLinesOf(t *schema.Type) int {
 	weight := 1
 	for _, field := range t.Fields {
 		if isRequiredByKeyword(field) && field.Default == "" {
-			weight += weightOf(field.Type)
+			weight += fewestLinesOf(field.Type)
 		}
 	}
 	return weight

@@ -35,12 +35,26 @@ func (p *problem) hasUniqueItems(n *node, t *schema.Type, side schemaSide) formu
 
 	// Only a few items have nodes, and a longer list may have its duplicates elsewhere. The search tries to break the new
 	// schema's demand, so for that it sets two nodes aside for the pair. Otherwise a stand-in answers for the rest.
-	purpose := fmt.Sprint("a duplicate by ", keys)
-	if side == underNew && p.reserve(n, purpose) > 0 && p.reserve(n, "the twin of "+purpose) > 0 {
-		return areUnique
+	purpose := fmt.Sprint("a duplicate by ", keys) // The same text always gets the same nodes, or the same stand-in.
+	if side == underNew {
+		hasNodesForPair := p.reservePair(n, purpose)
+		if hasNodesForPair {
+			return areUnique
+		}
 	}
-	hasOtherDuplicate := p.And(p.hasOtherItems(n), p.forOtherItems(p.containerOf(n, side).id()+purpose))
+	hasOtherDuplicate := p.And(p.hasOtherItems(n), p.booleanStandInForLongList(p.containerOf(n, side).id()+purpose))
 	return p.And(areUnique, logic.Not(hasOtherDuplicate))
+}
+
+// reservePair sets two of a list's few modelled items aside to be a pair of duplicates, if the list has any, so that a
+// proof can ignore the rest. It reports whether two were free. purpose names the pair, and the same purpose gets the
+// same items.
+func (p *problem) reservePair(n *node, purpose string) bool {
+	hasFirst := p.reserve(n, purpose) > 0
+	if !hasFirst {
+		return false
+	}
+	return p.reserve(n, "the twin of "+purpose) > 0
 }
 
 // haveSameKeys returns the formula for two items of map lists having the same values in the key fields, or both none.

@@ -7,7 +7,8 @@ import (
 // requireViolation demands of the unknown object that the keyword or the rule in question refuses it, at the place that
 // route leads to. This is the problem's goal: an object that also meets the old schema shows the change to be breaking.
 func (p *problem) requireViolation(question Question, route []step) {
-	if question.isAboutReading() {
+	// A change such as a new default refuses nothing itself, so the goal is that an unchanged rule or keyword fails.
+	if question.altersWhatRulesSee() {
 		p.Require(p.failsWhenRead(question, route))
 		return
 	}
@@ -24,7 +25,8 @@ func (p *problem) requireViolation(question Question, route []step) {
 	for _, n := range places {
 		violations = append(violations, p.And(n.exists, p.violates(n, question, name)))
 	}
-	// The server holds a null to no keyword but these.
+	// Only two keywords can refuse a null: nullable, when it is taken away, and an enum. A null reaches the enum only if
+	// the type is nullable, since the server otherwise drops it first.
 	refusesNull := question.Keyword == Nullable || question.Keyword == Enum && question.New.IsNullable()
 	if refusesNull {
 		violations = append(violations, isNull)
@@ -38,16 +40,16 @@ func (p *problem) requireViolation(question Question, route []step) {
 }
 
 // follow walks a route of fields and list items down from the root of the unknown object, under the new schema. It
-// returns the nodes that may hold the value at its end: the one for what the manifest has written, and any that a
-// default fills. isNull says that the object has null there instead.
+// returns the nodes that may hold the value at its end. There can be several, since each field on the way has one node
+// for what the manifest has written, and another for its default. isNull says that the object has null there instead.
 func (p *problem) follow(route []step) (places []*node, isNull formula) {
 	places = []*node{p.root}
 	isNull = logic.False
 	for _, step := range route {
 		var next []*node
-		isNull = logic.False
+		isNull = logic.False // A null further up is not a null at the end of the route.
 		for _, n := range places {
-			for _, child := range p.enter(n, step) {
+			for _, child := range p.childrenAt(n, step) {
 				next = append(next, child)
 				isNull = p.Or(isNull, p.And(n.exists, child.isNull))
 			}
@@ -57,10 +59,10 @@ func (p *problem) follow(route []step) (places []*node, isNull formula) {
 	return places, isNull
 }
 
-// enter takes one step from a node of the unknown object towards the changed place, under the new schema. For a field
-// it returns the nodes of its written value and its default. For a list or a map it returns one item, which stands for
-// whichever is refused, or every item if the list is a default.
-func (p *problem) enter(n *node, step step) []*node {
+// childrenAt takes one step from a node of the unknown object towards the changed place, under the new schema. For a
+// field it returns the nodes of its written value and its default. For a list or a map it returns one item, which
+// stands for whichever is refused, or every item if the list is a default.
+func (p *problem) childrenAt(n *node, step step) []*node {
 	switch {
 	case !step.isToItems:
 		return p.fieldNodes(n, step.name, underNew)
@@ -78,7 +80,7 @@ func (p *problem) enter(n *node, step step) []*node {
 func (p *problem) violates(n *node, question Question, name string) formula {
 	switch question.Keyword {
 	case Rule:
-		p.allowUpdateFor(question.Rule)
+		p.allowUpdateIfReadsOldSelf(question.Rule) // Such a rule may refuse only an update, which needs a stored object too.
 		return logic.Not(p.passesRule(n, question.Rule, underNew))
 	case Required:
 		return logic.Not(p.hasMember(n, name, underNew))
@@ -87,6 +89,7 @@ func (p *problem) violates(n *node, question Question, name string) formula {
 	case Nullable:
 		return logic.False // This refuses only null, which requireViolation sees to.
 	case Embedded:
+		// The new schema declares both fields just by being embedded. What counts is whether the old one kept them.
 		return logic.Not(p.And(p.hasMember(n, "apiVersion", underOld), p.hasMember(n, "kind", underOld)))
 	case Type:
 		if n.shape() == n.new {

@@ -56,8 +56,10 @@ func takesCharacter(instruction *syntax.Inst) bool {
 // as "a" and the one after "z" for [a-z]. Every stretch of characters that behave alike then has its first member in
 // the list.
 func boundariesOf(matchers []*syntax.Inst) []rune {
-	// The stretch after the surrogates needs a member of its own, since no text can hold a surrogate. A newline is a
-	// stretch by itself, and é and the tab come early to be chosen over less readable characters.
+	// Some stretches start whatever the instructions are: at 0, at a newline and after it, and after the surrogates,
+	// which no text can hold. Extra members do no harm. The caller takes the first listed member of a stretch for its
+	// examples, so é and the tab come first, as they read better than control characters. MaxASCII (DEL) is one more
+	// extra.
 	const afterSurrogates = 0xE000
 	boundaries := []rune{'é', '\n', '\t', 0, '\n' + 1, unicode.MaxASCII, afterSurrogates}
 

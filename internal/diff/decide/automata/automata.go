@@ -19,10 +19,12 @@ type Examples struct {
 	IsComplete bool
 }
 
-// ExamplesOf returns the examples for some patterns and limits on length. As in Kubernetes, patterns are RE2 and are
-// not anchored, and lengths are counted in characters. There are none if a pattern is not valid.
+// ExamplesOf returns a shortest string for each case that some patterns and limits on length tell apart. A case is a
+// set of patterns that match, together with a length below, at or above each limit. As in Kubernetes, patterns are RE2
+// and are not anchored, and lengths are counted in characters. There are no examples if a pattern is not valid.
 //
-// For the pattern ^a+$ and the limit 2, they are "", "a", "aa", "ab", "aaa" and "aab".
+// The pattern ^a+$ and the limit 2 give a string that matches and one that does not for each range of lengths: "a" and
+// "" below 2, "aa" and "ab" at 2, and "aaa" and "aab" above it.
 func ExamplesOf(patterns []string, limits []int) Examples {
 	programs := make([]*syntax.Prog, len(patterns))
 	for i, pattern := range patterns {
@@ -48,11 +50,12 @@ func ExamplesOf(patterns []string, limits []int) Examples {
 	search := newLengthSearch(automaton, starts[len(starts)-1])
 	examples := Examples{IsComplete: isComplete}
 	for i, start := range starts {
-		if !search.reaches(start) {
+		if !search.knowsLayer(start) {
 			examples.IsComplete = false
 			break
 		}
-		end := start + len(automaton.states) // No shortest way on to another state is longer than this.
+		// A shortest path visits no state twice, so longer texts than this reach nothing new.
+		end := start + len(automaton.states)
 		if i+1 < len(starts) {
 			end = min(end, starts[i+1])
 		}
@@ -76,7 +79,8 @@ type lengthSearch struct {
 	// repeat: after the last, they go on with the one at repeatsFrom. That is 0 if no repeat has been seen.
 	layers      [][]arrival
 	repeatsFrom int
-	matchSets   []string
+	// matchSets tells, for each state, which patterns match the texts that end in it.
+	matchSets []string
 }
 
 // newLengthSearch prepares to find texts of given lengths in an automaton. For each length up to maxLength it works out
@@ -85,13 +89,16 @@ type lengthSearch struct {
 func newLengthSearch(automaton *product, maxLength int) *lengthSearch {
 	search := &lengthSearch{product: automaton, layers: [][]arrival{{{state: 0}}}}
 	for _, s := range automaton.states {
-		search.matchSets = append(search.matchSets, automaton.matchSetOf(s))
+		patternsThatMatch := automaton.matchSetOf(s)
+		search.matchSets = append(search.matchSets, patternsThatMatch)
 	}
 
 	lengthOf := map[string]int{}
-	search.steps = 0
+	search.steps = 0 // Building the automaton had its own allowance. From here on, extend counts the steps.
 	for len(search.layers) <= maxLength && search.steps <= maxSteps {
-		layer := search.extend(search.layers[len(search.layers)-1], map[int]bool{})
+		previous := search.layers[len(search.layers)-1]
+		noneLeftOut := map[int]bool{}
+		layer := search.extend(previous, noneLeftOut)
 		search.layers = append(search.layers, layer)
 
 		var key []byte
@@ -99,6 +106,7 @@ func newLengthSearch(automaton *product, maxLength int) *lengthSearch {
 			key = binary.AppendUvarint(key, uint64(a.state))
 		}
 		if earlier, isRepeat := lengthOf[string(key)]; isRepeat {
+			// This layer equals the earlier one, so the next equals the one after that.
 			search.repeatsFrom = earlier + 1
 			break
 		}
@@ -107,9 +115,12 @@ func newLengthSearch(automaton *product, maxLength int) *lengthSearch {
 	return search
 }
 
-// reaches reports whether it is known which states the texts of a length lead to. It is if that layer has been worked
-// out, or if the layers were seen to repeat. Otherwise newLengthSearch ran out of steps before it.
-func (s *lengthSearch) reaches(length int) bool { return length < len(s.layers) || s.repeatsFrom > 0 }
+// knowsLayer reports whether the layer for a length is known: the states that the texts of exactly that length lead to.
+// It is if newLengthSearch got that far, or saw the layers repeat in a cycle, which gives all later ones.
+func (s *lengthSearch) knowsLayer(length int) bool {
+	hasCycle := s.repeatsFrom > 0 // It stays 0 until a cycle is found.
+	return length < len(s.layers) || hasCycle
+}
 
 // extend takes the automaton's states that the texts of one length lead to, and returns those that one more character
 // leads to. Each comes with the first way found to it, which has the most readable characters. It leaves out the states
@@ -129,7 +140,7 @@ func (s *lengthSearch) extend(layer []arrival, isReached map[int]bool) []arrival
 }
 
 // layerAt returns the automaton's states that the texts of exactly one length lead to, each with the way there. Beyond
-// the layers that were worked out, they repeat in a cycle from repeatsFrom. The caller has to check reaches first.
+// the layers that were worked out, they repeat in a cycle from repeatsFrom. The caller has to check knowsLayer first.
 func (s *lengthSearch) layerAt(length int) []arrival {
 	if length < len(s.layers) {
 		return s.layers[length]
@@ -164,9 +175,12 @@ func (s *lengthSearch) examplesBetween(start, end int) []string {
 	return examples
 }
 
-// spell returns the text that leads to a state which the search has reached. Each arrival at a state records its last
-// character and the arrival before it, so this follows them back to the empty text. further has the arrivals for each
-// length from start on, and position is that of the wanted one in the last of them.
+// spell returns the text that leads to one state of the automaton. A layer lists the states that the texts of one
+// length reach, each with its last character and its predecessor's position in the layer before. This follows those
+// links back to the empty text.
+//
+// further has the caller's own layers, for the lengths start, start+1 and so on. Shorter lengths use the search's
+// shared layers. The wanted state is at position in the last layer of further.
 func (s *lengthSearch) spell(start int, further [][]arrival, position int) string {
 	text := make([]rune, start+len(further)-1)
 	for length := len(text); length > 0; length-- {

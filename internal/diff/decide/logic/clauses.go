@@ -50,8 +50,8 @@ type solver struct {
 	isRefuted bool
 
 	conflicts int
-	// bump is what a conflict adds to an activity. It grows, so that recent conflicts count for more.
-	bump float64
+	// activityGain is what a conflict adds to an activity. It grows, so that recent conflicts count for more.
+	activityGain float64
 }
 
 // newUnknown adds a boolean unknown to the SAT solver, and returns the literal that says it is true. The tables that go
@@ -145,22 +145,26 @@ func (s *solver) visitWatchers(falsified literal) (conflict clause) {
 	watchers := s.watchers[falsified]
 	s.spend(1 + len(watchers))
 
-	stillWatching := watchers[:0]
+	stillWatching := watchers[:0] // The list is filtered in place, to save an allocation.
 	for _, c := range watchers {
 		// The false literal goes second, so that c[0] is the other watched one.
 		if c[0] == falsified {
 			c[0], c[1] = c[1], c[0]
 		}
-		if conflict == nil && s.truths[c[0]] != yes && s.watchAnother(c) {
+		// A clause that holds needs no work, and after a conflict the rest only have to stay in the list.
+		if conflict != nil || s.truths[c[0]] == yes {
+			stillWatching = append(stillWatching, c)
 			continue
 		}
 
+		hasMoved := s.watchAnother(c)
+		if hasMoved {
+			continue
+		}
 		stillWatching = append(stillWatching, c)
-		switch {
-		case conflict != nil, s.truths[c[0]] == yes:
-		case s.truths[c[0]] == no:
+		if s.truths[c[0]] == no {
 			conflict = c
-		default:
+		} else {
 			s.assign(c[0], c)
 		}
 	}
@@ -219,48 +223,53 @@ func (s *solver) learnFrom(conflict clause) {
 func (s *solver) explain(conflict clause) clause {
 	learnt := clause{0} // The first literal is filled in at the end.
 	isSeen := map[int]bool{}
-	latestOnes := 0 // This counts the literals since the latest guess that are still to be replaced.
+	leftToReplace := 0 // This counts the literals since the latest guess that are still to be replaced.
 	position := len(s.trail)
 
-	for reason := conflict; ; reason = s.assignments[s.trail[position].unknown()].reason {
+	reason := conflict
+	for {
 		s.spend(len(reason))
 		for _, l := range reason {
 			a := &s.assignments[l.unknown()]
-			if isSeen[l.unknown()] || a.level == 0 {
+			isAlwaysFalse := a.level == 0 // It rests on no guess, so it would add nothing to the clause.
+			if isSeen[l.unknown()] || isAlwaysFalse {
 				continue
 			}
 			isSeen[l.unknown()] = true
-			a.activity += s.bump
+			a.activity += s.activityGain
 			if a.level == len(s.guessedAt) {
-				latestOnes++
+				leftToReplace++
 			} else {
 				learnt = append(learnt, l)
 			}
 		}
 
+		// Go back along the trail of assignments to the latest one that has a part in the conflict.
 		position--
 		for !isSeen[s.trail[position].unknown()] {
 			position--
 		}
-		latestOnes--
-		if latestOnes == 0 {
-			learnt[0] = s.trail[position].opposite()
+		latest := s.trail[position]
+		leftToReplace--
+		if leftToReplace == 0 {
+			learnt[0] = latest.opposite()
 			return learnt
 		}
+		reason = s.assignments[latest.unknown()].reason
 	}
 }
 
-// countConflict counts a conflict, and raises bump, which is what an unknown's activity gains from having a part in
-// one. Recent conflicts thus weigh more in the order of guessing. Before the numbers overflow, it scales them all down
-// alike.
+// countConflict counts a conflict, and raises activityGain, which is what an unknown's activity gains from having a
+// part in one. Recent conflicts thus weigh more in the order of guessing. Before the numbers overflow, it scales them
+// all down alike.
 func (s *solver) countConflict() {
 	const growth, tooLarge = 1.05, 1e100
 
 	s.conflicts++
 	// The conversion keeps a compiler from fusing this with an addition, which would round differently on some machines.
-	s.bump = float64(s.bump * growth)
-	if s.bump > tooLarge {
-		s.bump /= tooLarge
+	s.activityGain = float64(s.activityGain * growth)
+	if s.activityGain > tooLarge {
+		s.activityGain /= tooLarge
 		for i := range s.assignments {
 			s.assignments[i].activity /= tooLarge
 		}

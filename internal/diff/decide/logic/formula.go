@@ -41,11 +41,12 @@ type Variable struct {
 	isDecided bool
 }
 
-// NewVariable returns a variable with options that cost so much.
+// NewVariable returns a variable with one option for each of the given costs. A search adds up the costs of the options
+// that it chooses, and keeps the sum within the caller's limit. That lets a caller ask for a smaller solution.
 func NewVariable(costs ...int) *Variable { return &Variable{costs: costs} }
 
-// SetOptions replaces a variable's options, between two searches, by ones that cost so much. A search prefers the
-// earlier options, and the first is the one that a variable has when nothing depends on it.
+// SetOptions replaces a variable's options, between two searches, by one for each of the given costs. A search prefers
+// the earlier options, and the first is the one that a variable has when nothing depends on it.
 func (v *Variable) SetOptions(costs []int) {
 	v.costs = costs
 	v.revision++
@@ -88,10 +89,10 @@ type System struct {
 // NewSystem returns a system without constraints, which may take the given number of steps in all.
 func NewSystem(steps int) *System {
 	return &System{
-		gates:        make([]gate, True+1),
+		gates:        make([]gate, True+1), // A formula is a gate's index. 0 is no formula, and True needs no gate.
 		conjunctions: map[[2]Formula]Formula{},
 		isRequired:   map[Formula]bool{},
-		epoch:        1,
+		epoch:        1, // A gate's cached value counts only in its own epoch, and a new gate has epoch 0.
 		stepsLeft:    steps,
 	}
 }

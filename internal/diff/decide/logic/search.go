@@ -46,7 +46,7 @@ func (s *System) Search(maxCost int) Outcome {
 	s.forgetChoices()
 	one := &search{
 		System:    s,
-		solver:    solver{spend: s.Spend, bump: 1},
+		solver:    solver{spend: s.Spend, activityGain: 1},
 		literalOf: map[*gate]literal{},
 		optionsOf: map[*Variable][]literal{},
 	}
@@ -60,8 +60,9 @@ func (s *System) Search(maxCost int) Outcome {
 }
 
 // encode returns the SAT solver's literal for a formula that is not constant, and adds the clauses that make the two
-// agree (the Tseitin encoding). An "and" gets three clauses. An atom, which is a test of some variables, gets its
-// results now if it reads only one. Those of other atoms are too many, so takeChoices adds them as they are needed.
+// agree (the Tseitin encoding). An "and" gets three clauses. An atom is a test of some variables. If it reads only one,
+// it gets a clause for each option, which says whether the test passes. With several there are too many combinations,
+// so takeChoices adds those clauses as they are needed.
 func (s *search) encode(f Formula) literal {
 	if f < 0 {
 		return s.encode(-f).opposite()
@@ -73,7 +74,7 @@ func (s *search) encode(f Formula) literal {
 
 	if g.test == nil {
 		left, right := s.encode(g.left), s.encode(g.right)
-		both := s.newOwnedUnknown(nil)
+		both := s.newUnknownForGate()
 		s.solver.add(both.opposite(), left)
 		s.solver.add(both.opposite(), right)
 		s.solver.add(both, left.opposite(), right.opposite())
@@ -84,7 +85,7 @@ func (s *search) encode(f Formula) literal {
 	for _, v := range g.variables {
 		s.encodeVariable(v)
 	}
-	s.literalOf[g] = s.newOwnedUnknown(nil)
+	s.literalOf[g] = s.newUnknownForGate()
 	if len(g.variables) == 1 {
 		s.addResults(g)
 	}
@@ -106,6 +107,10 @@ func (s *search) encodeVariable(v *Variable) {
 	s.optionsOf[v] = options
 	s.solver.add(slices.Clone(options)...)
 }
+
+// newUnknownForGate adds the boolean unknown that says whether an "and" or an atom is true, and returns its literal.
+// Unlike the unknown for an option, it belongs to no variable.
+func (s *search) newUnknownForGate() literal { return s.newOwnedUnknown(nil) }
 
 // newOwnedUnknown adds a boolean unknown to the SAT solver and to the end of the order of guessing, and returns its
 // literal. owner is the variable that it is an option of, which guessNext needs to know, or nil if it stands for a
@@ -179,17 +184,22 @@ func (s *search) run(maxCost int) Outcome {
 		}
 		if conflict != nil {
 			s.learnFrom(conflict)
-			s.next = 0
+			s.next = 0 // Backtracking has undone some values, so guessing starts from the first unknown again.
 			if s.conflicts%conflictsPerRestart == 0 {
 				s.restart()
 			}
 			continue
 		}
 
-		if s.guessNext() {
+		hasGuessed := s.guessNext()
+		if hasGuessed {
 			continue
 		}
-		if s.takeChoices() {
+
+		// Every unknown has a value. If the atoms' real tests disagree, takeChoices adds clauses that correct the solver,
+		// and the loop goes on with those.
+		constraintsHold := s.takeChoices()
+		if constraintsHold {
 			return Found
 		}
 	}
@@ -260,12 +270,13 @@ func (s *search) guessNext() bool {
 // that tests several variables. For each wrong guess this adds the true results as clauses, and the search starts over.
 func (s *search) takeChoices() bool {
 	var wrong []*gate
-	for _, atom := range s.neededAtoms() {
+	for _, atom := range s.atomsThatDecideConstraints() {
 		for _, v := range atom.variables {
 			s.decide(v, s.chosenOption(v))
 		}
 		last := atom.variables[len(atom.variables)-1]
-		actual := resultsOf(atom)[last.choice]
+		resultByLastOption := resultsOf(atom)
+		actual := resultByLastOption[last.choice]
 		assumed := s.truths[s.literalOf[atom]] == yes
 		if actual != assumed {
 			wrong = append(wrong, atom)
@@ -276,7 +287,7 @@ func (s *search) takeChoices() bool {
 	}
 
 	s.backUpTo(0)
-	s.next = 0
+	s.next = 0 // Guessing starts from the first unknown again.
 	for _, atom := range wrong {
 		s.addResults(atom)
 	}
@@ -284,10 +295,10 @@ func (s *search) takeChoices() bool {
 	return false
 }
 
-// neededAtoms returns atoms (the tests of variables) whose values in the SAT solver's full assignment are enough to
-// make all constraints true. A false "and" needs only one false part, and a true one needs both. The other atoms cannot
-// matter, so takeChoices neither runs their tests nor chooses for their variables.
-func (s *search) neededAtoms() []*gate {
+// atomsThatDecideConstraints returns atoms (the tests of variables) whose values in the SAT solver's full assignment
+// are enough to make all constraints true. A false "and" needs only one false part, and a true one needs both. The
+// other atoms cannot matter, so takeChoices neither runs their tests nor chooses for their variables.
+func (s *search) atomsThatDecideConstraints() []*gate {
 	var atoms []*gate
 	isSeen := map[*gate]bool{}
 
