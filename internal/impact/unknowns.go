@@ -167,7 +167,7 @@ var (
 )
 
 // mayRead reports whether a CEL condition may read a field. names is the field's path from the object that the
-// condition calls self, such as [tls key]. The condition may read that if it names it, as in "self.tls.key != ”", or
+// condition calls self, such as [tls key]. The condition may read that if it names it, as in "has(self.tls.key)", or
 // uses an object around it whole, as in "self.tls == oldSelf.tls". It only searches the text, and errs towards yes.
 func mayRead(condition string, names []string) bool {
 	onTheWay := append([]string{"self"}, names...)
