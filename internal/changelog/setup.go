@@ -123,15 +123,18 @@ func (s *Setup) findFragments(ctx context.Context, cfg config.Config, repo locat
 		}
 	}
 
-	// Just after a release, only the files that it deleted reveal a folder of plain fragments. git is not asked for them
-	// where a tool, or go-changelog's usual folder, already shows how notes are kept.
-	var released []string
+	// Just after a release, only the files that it deleted reveal plain fragments. git is asked for them only if no
+	// tool is set up, and either the config names a folder, whose form is still unknown, or go-changelog's folder is
+	// absent.
+	var deletedByReleases []string
 	if !s.hasTool() && (cfg.Changelog.Fragments != "" || !repo.Files.Has(ctx, reader.FragmentDir())) {
-		released = repo.Released(ctx, s.Changelog)
+		deletedByReleases = repo.Released(ctx, s.Changelog)
 	}
-	found := repo.FindFragments(s.Folder, released)
+	var found locate.Fragments
 	if cfg.Changelog.Fragments != "" {
-		found = repo.FragmentsIn(reader.Dir, released)
+		found = repo.FragmentsIn(reader.Dir, deletedByReleases)
+	} else {
+		found = repo.FindFragments(s.Folder, deletedByReleases)
 	}
 
 	// changie's folder is read as changie's, even where that tool has no configuration.
@@ -152,17 +155,20 @@ func (s Setup) hasTool() bool {
 const BesideTitles = ".beside-titles"
 
 // keepsFragments reports whether the repository writes its notes in fragments, and so by default takes none from pull
-// requests' titles and descriptions. Package collect finds out whether a folder has since been given up.
+// requests' titles and descriptions. It goes by the files alone. Package collect later checks the history, in case
+// people have stopped adding to the folder.
 func (s Setup) keepsFragments(ctx context.Context, files tree.Files) bool {
 	reader := s.Reader
 	switch {
 	case reader.Changie != nil, reader.Chloggen != nil:
 		return true
 	case s.ReleasePlease != nil, files.Has(ctx, path.Join(reader.OwnForm().Dir, BesideTitles)):
-		// release-please takes its notes from commits, and the marker file says that fragments only add to those.
+		// release-please takes its notes from commits. A file named .beside-titles says that fragments only add to
+		// those.
 		return false
 	default:
-		return reader.Plain != nil || files.Has(ctx, reader.FragmentDir()) || files.Has(ctx, reader.Changie.UnreleasedDir())
+		changiesDefaultDir := reader.Changie.UnreleasedDir() // A nil configuration gives the default.
+		return reader.Plain != nil || files.Has(ctx, reader.FragmentDir()) || files.Has(ctx, changiesDefaultDir)
 	}
 }
 

@@ -90,7 +90,9 @@ func OfSources(
 	return g, g.addMigrations()
 }
 
-// addMigrations tells the findings that move a CRD's storage how the new version differs from the old one.
+// addMigrations completes the findings which say that a CRD now stores its objects in another version. Each gets, in
+// Change.Migration, the differences between the two versions, so that the guide can tell users what to edit in their
+// objects.
 func (g *Guide) addMigrations() error {
 	for name, pair := range g.schemas {
 		if err := diff.AddMigrations(g.Verdict.Findings, name, pair.before, pair.after); err != nil {

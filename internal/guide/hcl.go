@@ -66,7 +66,7 @@ func exampleAddress(key schema.Key) string {
 // from the resource down to that one. Terraform demands that the output is marked as sensitive if any of them is.
 func (w hclWriter) output(read fieldChain) string {
 	path := read.path()
-	if rewritten := w.byHand.readInstead[path]; rewritten != nil {
+	if rewritten := w.byHand.rewrittenReads[path]; rewritten != nil {
 		read = rewritten
 	}
 

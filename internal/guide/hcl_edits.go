@@ -22,12 +22,15 @@ type handEdits struct {
 
 	// These are about the example's outputs, by the path of the field that each reads.
 	isOutputDeleted, isMarkedSensitive map[finding.Path]bool
-	readInstead                        map[finding.Path]fieldChain
+	rewrittenReads                     map[finding.Path]fieldChain
 }
 
-// upgradedHCL returns the "after" code of a Terraform example. It makes it from the "before" as a user would: by some
-// edits by hand, and then with the editor of "impact --fix". Where the editor leaves a break, as in a value that does
-// not fit its new type, that one field is written anew and the editor is run again.
+// upgradedHCL returns the "after" code of a Terraform example. p holds what the example sets and reads on each side of
+// the upgrade (its sketches). The code is made from the "before" as a user would make it: by some edits by hand, and
+// then with the editor of "impact --fix".
+//
+// Where the editor leaves a break, as in a value that does not fit its new type, that one field is written anew and the
+// editor is run again. Where it leaves a replaced resource under its old type, the result just declares the successor.
 func (p *sketchPair) upgradedHCL() string {
 	key := p.before.key
 	edits := p.deletionsAndAdditions()
@@ -38,8 +41,9 @@ func (p *sketchPair) upgradedHCL() string {
 
 		// Inner fields go first, since one may be all that keeps the editor from converting the block around it.
 		slices.SortStableFunc(hits, func(a, b finding.Finding) int { return len(b.Path.Names()) - len(a.Path.Names()) })
-		if p.rewriteFirstOf(hits, edits) {
-			continue
+		hasAddedEdit := p.rewriteFirstOf(hits, edits)
+		if hasAddedEdit {
+			continue // No field is rewritten twice, so the loop ends.
 		}
 		if at := slices.IndexFunc(hits, p.isLeftWithOldType); at >= 0 {
 			return p.declaredAnew(&hits[at])
@@ -58,7 +62,7 @@ func (p *sketchPair) deletionsAndAdditions() handEdits {
 		added:             map[finding.Path][]hclField{},
 		isOutputDeleted:   map[finding.Path]bool{},
 		isMarkedSensitive: map[finding.Path]bool{},
-		readInstead:       map[finding.Path]fieldChain{},
+		rewrittenReads:    map[finding.Path]fieldChain{}, // Only rewriteReads fills this.
 	}
 
 	// oldPaths has the old path of each field by its new one. The empty path is the subject itself.
@@ -78,9 +82,10 @@ func (p *sketchPair) deletionsAndAdditions() handEdits {
 	}
 
 	for _, read := range p.before.reads {
-		instead := p.readInstead[read.path()]
-		edits.isOutputDeleted[read.path()] = instead == nil
-		edits.isMarkedSensitive[read.path()] = instead.isSecret()
+		inNewRelease := p.readInstead[read.path()]
+		isGone := inNewRelease == nil
+		edits.isOutputDeleted[read.path()] = isGone
+		edits.isMarkedSensitive[read.path()] = !isGone && inNewRelease.isSecret()
 	}
 	return edits
 }
@@ -94,16 +99,21 @@ func (p *sketchPair) newField(path finding.Path) hclField {
 
 // rewriteFirstOf takes the hits that "impact --fix" has left in an example, and mends the first breaking one that it
 // can. It does so by adding to edits, so that the field or the output is written anew for the new release. It reports
-// whether it added anything. Nothing is rewritten twice, so a caller that repeats this comes to an end.
+// whether it added anything. rewriteField and rewriteReads refuse what edits has already, so a caller that repeats this
+// comes to an end.
 func (p *sketchPair) rewriteFirstOf(hits []finding.Finding, edits handEdits) bool {
 	for _, hit := range hits {
 		if hit.Severity != finding.Breaking || hit.Path.IsEmpty() {
 			continue
 		}
-		if hit.Hit.Use == finding.Sets && p.rewriteField(hit.Path, edits) {
-			return true
+		hasAdded := false
+		switch hit.Hit.Use {
+		case finding.Sets:
+			hasAdded = p.rewriteField(hit.Path, edits)
+		case finding.Reads:
+			hasAdded = p.rewriteReads(hit.Path, edits)
 		}
-		if hit.Hit.Use == finding.Reads && p.rewriteReads(hit.Path, edits) {
+		if hasAdded {
 			return true
 		}
 	}
@@ -122,24 +132,28 @@ func (p *sketchPair) rewriteField(oldPath finding.Path, edits handEdits) bool {
 	return true
 }
 
-// rewriteReads adds to edits that an example's output blocks refer to a field as the new release has it. That is for
-// those that read the field at oldPath, or one inside it. It reports whether any was still to be rewritten.
+// rewriteReads updates those output blocks of a Terraform example that read the field at oldPath, or one inside it. For
+// each, it records in edits what to read in the new release, which it looks up in p.readInstead. It skips the outputs
+// that are deleted or already rewritten, and reports whether any was left.
 func (p *sketchPair) rewriteReads(oldPath finding.Path, edits handEdits) bool {
 	readPaths := lists.Map(p.before.reads, fieldChain.path)
 	pending := lists.Filter(readPaths, func(read finding.Path) bool {
-		return read.IsWithin(oldPath) && !edits.isOutputDeleted[read] && edits.readInstead[read] == nil
+		return read.IsWithin(oldPath) && !edits.isOutputDeleted[read] && edits.rewrittenReads[read] == nil
 	})
 	for _, read := range pending {
-		edits.readInstead[read] = p.readInstead[read]
+		edits.rewrittenReads[read] = p.readInstead[read]
 	}
 	return len(pending) > 0
 }
 
-// isLeftWithOldType reports whether a hit that "impact --fix" has left in an example shows that the block still has its
-// old type, and not its successor's. The command leaves that where the successor is only likely, or where the provider
-// cannot move the state.
+// isLeftWithOldType reports whether "impact --fix" has failed to give an example's block the type of its successor. hit
+// is one of the findings that remain after that command, and p is the example before and after the upgrade. The command
+// keeps the old type where the successor is only likely, or where the provider cannot move the state.
 func (p *sketchPair) isLeftWithOldType(hit finding.Finding) bool {
-	return p.before.key != p.after.key && hit.Path.IsEmpty() && hit.Change.Replacement == p.after.key.Name
+	needsNewType := p.before.key != p.after.key
+	isOnWholeBlock := hit.Path.IsEmpty()
+	stillAsksForNewType := hit.Change.Replacement == p.after.key.Name
+	return needsNewType && isOnWholeBlock && stillAsksForNewType
 }
 
 // declaredAnew returns the code that declares the successor in place of the old subject, with a moved block unless

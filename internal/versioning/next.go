@@ -44,9 +44,10 @@ func (b Baseline) Next(bump Bump, minimum Tag) Tag {
 	return next
 }
 
-// LeavesPatchesToOtherBranch reports whether the next version has to be at least a minor one. If v1.5.0 or a patch of it
-// was tagged on the line's own branch, the next patch belongs there too. So the next version here is at least v1.6.0,
-// unless this is a branch such as release-1.5, or the user asked for a 1.5.x version.
+// LeavesPatchesToOtherBranch reports whether the next version has to be at least a minor one, because another branch
+// makes the baseline's patches. Say the baseline is v1.5.0, and release-1.5 has tagged it or v1.5.1. The next version
+// on main is then at least v1.6.0. That rule does not apply on a branch that itself ships one minor version's patches,
+// or if the user asked for a 1.5.x version.
 func (b Baseline) LeavesPatchesToOtherBranch() bool {
 	onMinorLineBranch := b.Line != nil && !b.Line.WholeMajor
 	return b.lineHasOwnBranch && !onMinorLineBranch && !b.SharesLine(b.requested)

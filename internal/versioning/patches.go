@@ -9,8 +9,8 @@ import (
 )
 
 // endsInPatchCutFromHead reports whether a line's last release can be the baseline although the head does not descend
-// from it, because it was tagged on a short branch that was then squashed into the head's. Here v1.5.1 was cut at C,
-// and D is its squash:
+// from it, because it was tagged on a short branch that was then squashed into the head's. Here the branch of v1.5.1
+// was cut at C, and the commit D repeats all that this branch changed:
 //
 //	  v1.5.0  v1.5.1
 //	 /       /
@@ -42,7 +42,7 @@ func (s *search) endsInPatchCutFromHead(ctx context.Context, line []Release) (bo
 	if err != nil || !slices.Contains(ownCommits, cutAt) {
 		return false, err
 	}
-	// So does a release branch to which the head itself belongs.
+	// If the patch was cut off the trunk, then the head itself is on a release branch, and the picture does not apply.
 	isOffTrunk, err := s.LeadsOffTrunk(ctx, cutAt)
 	if err != nil || isOffTrunk {
 		return false, err
@@ -58,6 +58,8 @@ func (s *search) endsInPatchCutFromHead(ctx context.Context, line []Release) (bo
 	if err != nil || !wasSquashed {
 		return false, err
 	}
+	// Last comes the test for any baseline on another branch: the head has to be later work, and not an old commit,
+	// say.
 	return s.precedesFromOtherBranch(ctx, patch)
 }
 
@@ -131,7 +133,8 @@ func (s *search) wasMergedBack(ctx context.Context, release Release) (bool, erro
 		return false, err
 	}
 
-	// The head may itself be on the line's branch. It then shares nothing with a trunk that the branch lacks.
+	// The head may itself be on the line's branch, and nothing was merged back then. It is not on that branch if it has
+	// a commit of a trunk that the branch lacks, as B is above.
 	trunks, err := s.trunksOfHead(ctx)
 	if len(trunks) == 0 {
 		return false, err
@@ -140,7 +143,9 @@ func (s *search) wasMergedBack(ctx context.Context, release Release) (bool, erro
 	if err != nil || leftTrunkAt == "" {
 		return false, err
 	}
-	return !s.Repo.Reaches(ctx, branches[0].Commit, leftTrunkAt), nil
+	lineBranch := branches[0] // Any others are taken for copies of it, such as a remote's.
+	branchHasHeadsTrunkWork := s.Repo.Reaches(ctx, lineBranch.Commit, leftTrunkAt)
+	return !branchHasHeadsTrunkWork, nil
 }
 
 // isPatchedBesideHead reports whether a patch release that the head lacks was made on a branch of its own, which is not
@@ -153,9 +158,12 @@ func (s *search) wasMergedBack(ctx context.Context, release Release) (bool, erro
 // That holds for the head B. It does not for P, which is only an older commit of the patch's branch, nor for a topic
 // branch off P.
 func (s *search) isPatchedBesideHead(ctx context.Context, patch Release) (bool, error) {
-	// A head on a release branch takes the patch for another branch's. If it were patching that line itself, the patch
-	// would not be asked about. GitHub stands in for a clone only for a pull request's base: such a branch, or a trunk.
-	if s.GitHub != nil || s.branchLine != nil {
+	// A release branch is asked only about the patches of other lines, which it did not make.
+	isOnReleaseBranch := s.branchLine != nil
+	// GitHub stands in for a clone only when the head is a pull request's base. That is a release branch or a trunk,
+	// and a trunk is beside every patch that it lacks.
+	isPullsBase := s.GitHub != nil
+	if isOnReleaseBranch || isPullsBase {
 		return true, nil
 	}
 	leftHeadAt, err := s.mergeBaseWithHead(ctx, patch.Commit)

@@ -32,8 +32,8 @@ type Fragment struct {
 	Changelogs []string `yaml:"change_logs,flow,omitempty"`
 }
 
-// NewFragment makes a drafted fragment name a changelog where it has to. If the configuration has no default changelog,
-// chloggen refuses a fragment that names none, so it gets the one whose key sorts first.
+// NewFragment completes the draft f, so that chloggen accepts it as a new fragment. If the configuration has no default
+// changelog, every fragment has to say which changelog it is for. The draft then gets the one whose key sorts first.
 func (c *Config) NewFragment(f Fragment) Fragment {
 	if len(c.DefaultChangelogs) == 0 {
 		f.Changelogs = c.keys()[:1]

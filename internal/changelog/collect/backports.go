@@ -16,68 +16,69 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// sign is one way to tell that a released commit is a copy of a commit of the range, as a backport is. It gives each
-// side keys, such as hashes or titles, and two commits that share a key are the same change. No sign looks at what
+// copyTest is one way to tell that a released commit is a copy of a commit of the range, as a backport is. It gives
+// each side keys, such as hashes or titles, and two commits that share a key are the same change. No test looks at what
 // another has found, so their order does not matter.
-type sign struct {
+type copyTest struct {
 	evidence evidence
 	// keysInRange gives the keys of a commit of the range, and keysInRelease those of a released commit.
 	keysInRange, keysInRelease func(*commit) []string
 }
 
-// mark finds which of the new release's commits an earlier release already has as copies, and records that in their
-// field shipped, so that they are not listed twice. A commit counts as copied if it shares a key with a released one.
-// The sign s says what the keys are: hashes, titles or patch IDs, for example.
+// mark finds which of the new release's commits an earlier release already has as copies, so that they are not listed
+// twice. A commit counts as copied if it shares a key, such as a title or a patch ID, with a released one. Its field
+// shipped then says which release has it, and how sure that is.
 //
 // A key that several new changes share is ignored. A fix that was reverted and landed again has the same patch twice,
 // and the patch does not tell which of the two was copied.
-func (s sign) mark(commits []*commit, released releasedCommits) {
+func (t copyTest) mark(commits []*commit, released releasedCommits) {
 	commitsByKey := map[string][]*commit{}
 	for _, commit := range commits {
-		for _, key := range s.keysInRange(commit) {
+		for _, key := range t.keysInRange(commit) {
 			commitsByKey[key] = append(commitsByKey[key], commit)
 		}
 	}
 
-	for key, shipped := range s.shipmentsByKey(released) {
+	for key, shipped := range t.shipmentsByKey(released) {
 		matches := commitsByKey[key]
-		changes := lists.Distinct(matches, func(c *commit) string { return c.whole().label() })
+		pullOrHash := func(c *commit) string { return c.whole().label() } // The commits of a pull request are one change.
+		changes := lists.Distinct(matches, pullOrHash)
 		if len(changes) > 1 {
 			continue
 		}
 		for _, commit := range matches {
-			commit.shipped = commit.shipped.or(shipped)
+			commit.shipped = commit.shipped.orStronger(shipped)
 		}
 	}
 }
 
-// shipmentsByKey indexes the released commits by the keys that s gives them, such as hashes or titles, for finding
-// backports. Each value (a shipment) says which earlier release has a commit with that key, and how sure such a match
-// is. Where several commits share a key, the strongest answer is kept.
-func (s sign) shipmentsByKey(released releasedCommits) map[string]shipment {
+// shipmentsByKey indexes the released commits by the keys that the test gives them, such as hashes or titles, for
+// finding backports. Each value says which earlier release has a commit with that key, and how sure such a match is.
+func (t copyTest) shipmentsByKey(released releasedCommits) map[string]shipment {
 	shipments := map[string]shipment{}
 	for _, commit := range released {
-		for _, key := range s.keysInRelease(commit) {
-			shipments[key] = shipments[key].or(shipment{in: commit.shipped.in, evidence: s.evidence})
+		for _, key := range t.keysInRelease(commit) {
+			release := commit.shipped.in // This was recorded when the released commits were read.
+			shipments[key] = shipments[key].orStronger(shipment{in: release, evidence: t.evidence})
 		}
 	}
 	return shipments
 }
 
-// signsOfCopies returns the tests (signs) by which one of the new release's commits is recognised as already released
+// copyTests returns the tests by which one of the new release's commits is recognised as already released
 // through a backport: the same hash, subject, pull request number, title or patch. fork is the last commit that both
 // histories share. If the patches cannot be read, it warns and does without that test.
-func (c *collector) signsOfCopies(ctx context.Context, commits []*commit, released releasedCommits, fork string) ([]sign, error) {
-	byTitle, err := c.titleSign(ctx, commits, fork)
+func (c *collector) copyTests(ctx context.Context, commits []*commit, released releasedCommits, fork string) ([]copyTest, error) {
+	byTitle, err := c.titleTest(ctx, commits, fork)
 	if err != nil {
 		return nil, err
 	}
-	signs := []sign{hashSign, subjectSign, numberSign, byTitle}
+	tests := []copyTest{hashTest, subjectTest, numberTest, byTitle}
 
-	byPatch, err := c.patchSign(ctx, commits, released)
+	byPatch, err := c.patchTest(ctx, commits, released)
 	switch {
 	case err == nil:
-		signs = append(signs, byPatch)
+		tests = append(tests, byPatch)
 	case ctx.Err() != nil:
 		return nil, err
 	default:
@@ -85,11 +86,11 @@ func (c *collector) signsOfCopies(ctx context.Context, commits []*commit, releas
 		warning := fmt.Sprintf("Commits were not compared with those of earlier releases, so a backport may be listed: %v.", err)
 		c.Warnings = append(c.Warnings, warning)
 	}
-	return signs, nil
+	return tests, nil
 }
 
-// hashSign finds the commits that were cherry-picked to or from a release, by the hash that the copy names.
-var hashSign = sign{
+// hashTest finds the commits that were cherry-picked to or from a release, by the hash that the copy names.
+var hashTest = copyTest{
 	evidence: proof,
 	keysInRange: func(c *commit) []string {
 		// A squash may hold new work beside what it picked, so only a plain copy stands for its original.
@@ -106,8 +107,8 @@ var hashSign = sign{
 	},
 }
 
-// subjectSign finds the squashes whose whole subject, with both title and number, a released commit repeats.
-var subjectSign = sign{
+// subjectTest finds the squashes whose whole subject, with both title and number, a released commit repeats.
+var subjectTest = copyTest{
 	evidence: proof,
 	keysInRange: func(c *commit) []string {
 		if c.number() == 0 || c.isMerge() {
@@ -124,12 +125,12 @@ var subjectSign = sign{
 	},
 }
 
-// subjectKey returns the subject that GitHub gives a squash merge, such as "Fix it (#12)". subjectSign matches a commit
+// subjectKey returns the subject that GitHub gives a squash merge, such as "Fix it (#12)". subjectTest matches a commit
 // with its backport by this text.
 func subjectKey(title string, number int) string { return fmt.Sprintf("%s (#%d)", title, number) }
 
-// numberSign finds the pull requests whose numbers a released commit gives as those of its originals.
-var numberSign = sign{
+// numberTest finds the pull requests whose numbers a released commit gives as those of its originals.
+var numberTest = copyTest{
 	evidence: hint,
 	keysInRange: func(c *commit) []string {
 		if c.number() == 0 {
@@ -140,7 +141,7 @@ var numberSign = sign{
 	keysInRelease: func(c *commit) []string { return lists.Map(c.originalNumbers(), numberKey) },
 }
 
-// numberKey turns a pull request's number into the text by which numberSign matches the pull request with its backport.
+// numberKey turns a pull request's number into the text by which numberTest matches the pull request with its backport.
 func numberKey(number int) string { return strconv.Itoa(number) }
 
 // pickedHash matches the line that "git cherry-pick -x" adds, and captures the original's hash.
@@ -169,13 +170,14 @@ func (c *commit) squashesRevert() bool {
 	return slices.ContainsFunc(c.squashedSubjects(), revertTitle.MatchString)
 }
 
-// patchSign returns the test (a sign) that recognises a backport by its diff: one of the new release's commits has the
-// same git patch ID as a released one. Edits to the changelog and to fragments are left out of the comparison, since
-// each branch has its own.
-func (c *collector) patchSign(ctx context.Context, commits []*commit, released releasedCommits) (sign, error) {
+// patchTest returns the test that recognises a backport by its diff. It gives each commit its git patch ID as a key,
+// and one of the new release's commits is a copy if a released one has the same key. Such a match is certain (a proof),
+// unlike one by title. Edits to the changelog and to fragments are left out of the diffs, since each branch has its
+// own.
+func (c *collector) patchTest(ctx context.Context, commits []*commit, released releasedCommits) (copyTest, error) {
 	both := slices.Concat(commits, released)
 	if err := c.readFiles(ctx, both); err != nil {
-		return sign{}, err
+		return copyTest{}, err
 	}
 	isNotes := c.filesOfNotes(both)
 
@@ -192,7 +194,7 @@ func (c *collector) patchSign(ctx context.Context, commits []*commit, released r
 	ignoredFiles := slices.Collect(maps.Keys(isNotes))
 	ids, err := c.repo.PatchIDs(ctx, hashesOf(mayBeCopies), ignoredFiles)
 	if err != nil {
-		return sign{}, err
+		return copyTest{}, err
 	}
 
 	keysOf := func(commit *commit) []string {
@@ -201,7 +203,7 @@ func (c *collector) patchSign(ctx context.Context, commits []*commit, released r
 		}
 		return nil
 	}
-	return sign{evidence: proof, keysInRange: keysOf, keysInRelease: keysOf}, nil
+	return copyTest{evidence: proof, keysInRange: keysOf, keysInRelease: keysOf}, nil
 }
 
 // filesOfNotes returns the set of the changelog files and fragments that some commits touch. They are ignored when a
@@ -218,15 +220,15 @@ func (c *collector) filesOfNotes(commits []*commit) map[string]bool {
 	return isNotes
 }
 
-// titleSign returns the test (a sign) that recognises a backport by its title, which still matches when the diff had to
+// titleTest returns the test that recognises a backport by its title, which still matches when the diff had to
 // be adapted. commits are the new release's, and fork is the last commit that they share with the released ones. A
 // title counts for nothing if it is vague, or if the history up to fork has it too, as it may "Regenerate the SDK".
-func (c *collector) titleSign(ctx context.Context, commits []*commit, fork string) (sign, error) {
+func (c *collector) titleTest(ctx context.Context, commits []*commit, fork string) (copyTest, error) {
 	const earlierCommits = 1000 // A routine title will have come up within this many, and the search stays cheap.
 
 	earlier, err := c.repo.Subjects(ctx, fork, earlierCommits)
 	if err != nil {
-		return sign{}, err
+		return copyTest{}, err
 	}
 	// Where fork is the end of the range, the range's own commits are among these, and must not count as earlier.
 	if fork == c.To {
@@ -235,7 +237,7 @@ func (c *collector) titleSign(ctx context.Context, commits []*commit, fork strin
 	earlierByTitle := lists.ByKey(earlier, comparableTitle)
 
 	titleOf := func(commit *commit) string { return comparableTitle(cmp.Or(commit.title, commit.fallbackTitle())) }
-	return sign{
+	return copyTest{
 		evidence: hint,
 		keysInRange: func(commit *commit) []string {
 			title := titleOf(commit)

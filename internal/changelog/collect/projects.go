@@ -144,11 +144,12 @@ func (c *collector) projectsOf(commits []*commit) []string {
 	return names
 }
 
-// sharedPullNotes chooses this project's notes for a pull request that also has commits of other projects, whose title
-// may therefore be about one of those. fromTitle are the title's notes. The project's own commits give the notes if the
-// title belongs to another project, or if the commits say all that it does. Those of the title's notes that are this
-// project's, and that no commit covers, are kept too. In any other case it reports false, and the caller treats the
-// title as it does any pull request's.
+// sharedPullNotes chooses this project's notes for a pull request that also has commits of other projects. fromTitle
+// are the title's notes, which may be about one of those.
+//
+// The project's own commits give the notes if the title belongs to another project, or if the commits say all that it
+// does. A note of the title is kept too if it is this project's, and no commit covers it. In any other case it reports
+// false, and the caller treats the title as it does any pull request's.
 func (c *collector) sharedPullNotes(ch *change, fromTitle []note.Note) ([]note.Note, bool) {
 	ownOfTitle := c.withoutOtherProjectsBreaks(ch, fromTitle)
 	ownOfTitle = lists.Reject(ownOfTitle, func(n note.Note) bool { return c.hasOtherProjectsScope(ch, n) })
@@ -158,19 +159,22 @@ func (c *collector) sharedPullNotes(ch *change, fromTitle []note.Note) ([]note.N
 	}
 
 	// A break in the title stays unless a commit has the very same words, since its footer may say what users have to do.
-	ofCommits := c.notesOfParts(ch, ch.editingCommitsOfAllProjects())
-	notes := lists.Reject(ownOfTitle, func(n note.Note) bool {
+	ofAllProjects := c.notesOfParts(ch, ch.editingCommitsOfAllProjects())
+	uncoveredOfTitle := lists.Reject(ownOfTitle, func(n note.Note) bool {
 		if n.IsBreaking() {
-			return slices.ContainsFunc(ofCommits, func(other note.Note) bool { return other.IsBreaking() && other.Text == n.Text })
+			isSameBreak := func(other note.Note) bool { return other.IsBreaking() && other.Text == n.Text }
+			return slices.ContainsFunc(ofAllProjects, isSameBreak)
 		}
 		return c.isCoveredByCommits(ch, n)
 	})
-	notes = append(notes, c.innerCommitNotes(ch)...)
+	ofOwnCommits := c.innerCommitNotes(ch)
+	notes := slices.Concat(uncoveredOfTitle, ofOwnCommits)
 
 	// Commits in plain words are often work in progress, so they are listed only where there is nothing else.
 	if len(notes) == 0 {
 		for _, part := range lists.Reject(ch.parts, (*commit).isCancelled) {
-			notes = append(notes, c.Reader.OfChange(part.title, "", nil, true)...)
+			const noBody, asPullTitle = "", true
+			notes = append(notes, c.Reader.OfChange(part.title, noBody, nil, asPullTitle)...)
 		}
 	}
 	return notes, true
@@ -190,9 +194,11 @@ func (c *collector) commitsCoverTitle(ch *change, fromTitle []note.Note) bool {
 }
 
 // isCoveredByCommits reports whether the note from the title of a pull request for several projects can be dropped,
-// because one of its commits has a note of as important a kind that needs as large a version bump. So "fix: typo" does
-// not cover "feat: add queues". The commit may be another project's, which the title is then about, unless the title
-// has this project's name as its scope.
+// because one of its commits says as much. That commit's note has to be of as important a kind, and need as large a
+// version bump. So "fix: typo" does not cover "feat: add queues".
+//
+// The commits of every project count, apart from merges, since the title may be about any of them. If the title's scope
+// names this project, only this project's commits count.
 func (c *collector) isCoveredByCommits(ch *change, title note.Note) bool {
 	parts := ch.editingCommitsOfAllProjects()
 	if title.Scope == c.Config.Project.Name {

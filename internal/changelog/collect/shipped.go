@@ -42,10 +42,10 @@ func (s shipment) exists() bool { return s.in != noRelease }
 // previous release.
 func (s shipment) hidesBreaks() bool { return s.in == previousRelease && s.evidence == proof }
 
-// or combines two answers (shipments) to the question of which earlier release has a change, and returns the stronger.
+// orStronger returns the stronger of two answers (shipments) to the question of which earlier release has a change.
 // A proof, such as an equal diff, beats a hint, such as an equal title. With equal evidence, the previous release beats
 // one of its later patch releases, since it came first.
-func (s shipment) or(other shipment) shipment {
+func (s shipment) orStronger(other shipment) shipment {
 	switch {
 	case !other.exists():
 		return s
@@ -98,27 +98,28 @@ func (ch *change) shipment() shipment {
 	if ch.head == nil {
 		return shipmentOfAll(ch.parts)
 	}
-	return ch.head.shipped.or(shipmentOfAll(ch.parts))
+	return ch.head.shipped.orStronger(shipmentOfAll(ch.parts))
 }
 
 // releasedCommits are the commits that the previous release and its later patches have, and the range's branch lacked
 // when they parted. Each has the shipment that says which release it is in.
 type releasedCommits []*commit
 
-// markShipped marks the commits of the range that a release on another branch has shipped, itself or as a copy.
-// The commits are newest first. It returns the released commits that it has compared them with.
+// markShipped marks the new release's commits that a release on another branch has shipped, itself or as a backport, so
+// that they are not listed twice. The commits are newest first. It returns the released commits that it has compared
+// them with, which are those made since the branches parted.
 func (c *collector) markShipped(ctx context.Context, commits []*commit) (releasedCommits, error) {
 	if c.From == "" || len(commits) == 0 {
 		return nil, nil
 	}
-	fork := c.forkOfReleases(commits)
+	fork := c.lastSharedCommit(commits)
 	released, err := c.readReleased(ctx, fork)
 	if err != nil || len(released) == 0 {
 		return nil, err
 	}
 
-	// A release that descends from a commit has shipped it. Only the other commits can have been copied, apart from the
-	// merges that name no pull request, which are no changes of their own.
+	// A commit that is itself among the released ones has shipped. The others are tested for being copies. A merge that
+	// names no pull request is not tested, since it is no change of its own.
 	releasedByHash := byHash(released)
 	var others []*commit
 	for _, commit := range commits {
@@ -129,16 +130,16 @@ func (c *collector) markShipped(ctx context.Context, commits []*commit) (release
 		}
 	}
 
-	signs, err := c.signsOfCopies(ctx, others, released, fork)
+	tests, err := c.copyTests(ctx, others, released, fork)
 	if err != nil {
 		return nil, err
 	}
-	// Each sign is one test for a copy, such as having the same diff or the same title.
-	for _, sign := range signs {
-		sign.mark(others, released)
+	for _, test := range tests {
+		test.mark(others, released)
 	}
 
-	// A match for a pull request's merge is passed on to its commits. The merge then counts as shipped if they all do.
+	// A match for a pull request's merge is passed on to its commits (parts), but a backport may have left some of them
+	// behind. So the merge is then judged anew, and counts as shipped only if they all do.
 	for _, pull := range commits {
 		if len(pull.parts) > 0 {
 			released.markParts(pull.parts, pull.shipped)
@@ -157,7 +158,7 @@ func (released releasedCommits) markParts(parts []*commit, whole shipment) {
 	needsTitle := whole.evidence == hint && slices.ContainsFunc(parts, (*commit).hasShipped)
 	for _, part := range parts {
 		if whole.exists() && (!needsTitle || released.haveTitle(part.title)) {
-			part.shipped = part.shipped.or(whole)
+			part.shipped = part.shipped.orStronger(whole)
 		}
 	}
 }
@@ -174,14 +175,14 @@ func (released releasedCommits) haveTitle(title string) bool {
 // commit names as its original, as "Backport #12" does. Such commits have no number in their messages, so markShipped
 // misses them. pulls has the numbers from GitHub's API.
 func (released releasedCommits) markRebasedPulls(commits []*commit, pulls knownPulls) {
-	shipments := numberSign.shipmentsByKey(released)
+	shipments := numberTest.shipmentsByKey(released)
 	numberOf := func(c *commit) int { return pulls.byCommit[c.Hash].Number }
 	for number, parts := range lists.ByKey(commits, numberOf) {
 		released.markParts(parts, shipments[numberKey(number)])
 	}
 }
 
-// forkOfReleases returns the commit from which to list what earlier releases have on their own branches, such as
+// lastSharedCommit returns the commit from which to list what earlier releases have on their own branches, such as
 // backports. It has the history that the range's branch shares with those releases, and none of their backports.
 // commits are the range's, newest first. Here the range is v1.5.0..D, and the result is B:
 //
@@ -191,7 +192,7 @@ func (released releasedCommits) markRebasedPulls(commits []*commit, pulls knownP
 //
 // The end of the range, D, will not do, since the merge M has given it P and Q too. The end is used only if the range
 // does not start at a release (c.Released is empty), or if its branch goes back to a commit without a parent.
-func (c *collector) forkOfReleases(commits []*commit) string {
+func (c *collector) lastSharedCommit(commits []*commit) string {
 	if len(c.Released) == 0 {
 		return c.To
 	}

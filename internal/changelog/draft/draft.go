@@ -152,10 +152,11 @@ func (d Drafter) asEntries(notes []note.Note) (changelog.Draft, error) {
 	if err != nil {
 		return changelog.Draft{}, err
 	}
-	_, entries, err := form.Section(unreleased)
+	_, entries, err := form.Section(unreleased) // The changelog has the heading already.
 
 	file := string(d.Setup.Changelog)
 	advice := text.Richf("Add this to the unreleased section of %s", text.AsCode(file))
+	// Without a pull request's number, the reader is taken to be at a terminal, with relbot at hand.
 	if d.Number == 0 {
 		advice += text.Marked(", as `relbot changelog new` does")
 	}
@@ -170,9 +171,13 @@ func (d Drafter) asEntries(notes []note.Note) (changelog.Draft, error) {
 // configured one, or else that of the changelog's sections.
 func (d Drafter) Unreleased(notes []note.Note) (style.Style, changelog.Release, error) {
 	form, err := style.Named(cmp.Or(d.Config.Style, style.KeepAChangelog))
+	if err != nil {
+		return style.Style{}, changelog.Release{}, err
+	}
 	if d.Config.Style == "" {
-		skipNoSection := func(edit.Section) bool { return false }
-		form = style.Learn(d.File, form, skipNoSection)
+		// Learn passes over the drafts of a release that is being written, and here there is none.
+		isDraft := func(edit.Section) bool { return false }
+		form = style.Learn(d.File, form, isDraft)
 	}
 
 	notes = slices.Clone(notes)
@@ -181,5 +186,5 @@ func (d Drafter) Unreleased(notes []note.Note) (style.Style, changelog.Release, 
 			notes[i].Numbers = []int{d.Number}
 		}
 	}
-	return form, changelog.Release{Notes: notes, Repository: string(d.Config.Repository)}, err
+	return form, changelog.Release{Notes: notes, Repository: string(d.Config.Repository)}, nil
 }

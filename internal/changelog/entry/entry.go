@@ -36,7 +36,7 @@ func InEveryWording(findings []finding.Finding) []note.Note {
 	for _, t := range topics {
 		if t.Kind == note.Breaking || t.Kind == note.Notice {
 			forAllFormats := text.Marked(t.Lead().Rule.Row().Remedy).Markdown()
-			entries = append(entries, c.noteOf(t, c.describeWith(t, forAllFormats)))
+			entries = append(entries, c.noteOf(t, c.changeFollowedBy(t, forAllFormats)))
 		}
 	}
 	return entries

@@ -74,17 +74,20 @@ func (c *changes) phraseOf(findings []*finding.Finding) phrase.Entry {
 func (c *changes) describe(t mention.Topic) string {
 	words := c.phraseOf(t.Findings)
 	if t.IsUpstream() {
-		return words.AsUpstream()
+		return words.AsUpstream() // This sums up what Kubernetes changed in the types that CRDs embed.
 	}
 
-	advice := phrase.JoinSentences(words.Demand(), c.remedyFor(t.Lead()), words.Migrations())
-	return c.describeWith(t, advice)
+	whatNewRuleDemands := words.Demand()
+	remedy := c.remedyFor(t.Lead())
+	howStoredVersionsDiffer := words.Migrations()
+	advice := phrase.JoinSentences(whatNewRuleDemands, remedy, howStoredVersionsDiffer)
+	return c.changeFollowedBy(t, advice)
 }
 
-// describeWith returns the Markdown of a topic's changelog entry: what changed, which SDK languages a notice is limited
-// to, and then remedy, the advice on what to do, which may be empty. An entry for new subjects, such as resources, only
-// announces them.
-func (c *changes) describeWith(t mention.Topic, remedy string) string {
+// changeFollowedBy returns the Markdown of a topic's changelog entry: what changed, which SDK languages a notice is
+// limited to, and then remedy, the advice on what to do, which may be empty. An entry for new subjects, such as
+// resources, only announces them.
+func (c *changes) changeFollowedBy(t mention.Topic, remedy string) string {
 	lead := t.Lead()
 	addsSubjects := t.Kind == note.Feature && lead.Path.IsEmpty() && !c.isNewVersionOfKind(lead)
 	if addsSubjects {

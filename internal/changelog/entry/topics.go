@@ -51,9 +51,9 @@ func (c *changes) topics() []mention.Topic {
 	})
 }
 
-// withOneUpstream merges into one topic all that Kubernetes itself changed in the types that CRDs embed, so that one
-// update of a library gets one changelog entry. The findings are sorted with the most harmful first, and topicOf keeps
-// only those that need the same kind of entry as that one. So if there are breaks, the entry tells only of them.
+// withOneUpstream replaces the topics on what Kubernetes itself changed in the types that CRDs embed with a single
+// topic, so that one update of a library gets one changelog entry. That topic has only the findings of the most harmful
+// kind. If the update has breaks, for example, its milder changes are dropped, and get no entry.
 func withOneUpstream(topics []mention.Topic) []mention.Topic {
 	findings := findingsOf(lists.Filter(topics, mention.Topic.IsUpstream))
 	if len(findings) == 0 {

@@ -47,10 +47,10 @@ func listsChanges(raw []byte) bool {
 	return false
 }
 
-// isInUse reports whether people write notes in a changelog file: it has an Unreleased heading, or a list item that is
-// an entry. An item that is little more than a link, such as "- [v1.2](1.2.md) (latest)", belongs to an index, and is
-// no entry.
-func isInUse(raw []byte) bool {
+// hasEntriesOrUnreleased reports whether people write notes in a changelog file: it has an Unreleased heading, or a
+// list item that is an entry. An item that is little more than a link, such as "- [v1.2](1.2.md) (latest)", belongs to
+// an index, and is no entry.
+func hasEntriesOrUnreleased(raw []byte) bool {
 	const mostWordsAfterLink = 2
 
 	for line := range strings.Lines(strings.ToLower(textOf(raw))) {
@@ -85,7 +85,7 @@ var pointsElsewhere = lazyregexp.New(`(?i)\bmoved to\b|\bsee <?https?:|\{%-? *in
 // should be written into it. Such a file has no entries, and points elsewhere, as "Moved to the releases page" does. A
 // heading with a version is allowed only as a link to another file, such as "## [1.2](changelogs/1.2.md)".
 func IsIndex(raw []byte) bool {
-	if isInUse(raw) {
+	if hasEntriesOrUnreleased(raw) {
 		return false
 	}
 	content := textOf(raw)

@@ -95,8 +95,8 @@ func (r Repository) taggedVersions(ctx context.Context) versionSet {
 	return tagged
 }
 
-// has reports whether a version is among the tagged ones. A version that was written short, such as "1.4" in the name
-// CHANGELOG-1.4.md, is if any 1.4.x is.
+// has reports whether a version is among the tagged ones. A version may be written short, as "1.4" is in the name
+// CHANGELOG-1.4.md. It is then found under that spelling, since a tag such as v1.4.2 puts "1.4" into the set too.
 func (s versionSet) has(version *semver.Version) bool {
 	return s[version.String()] || s[version.Original()]
 }
@@ -185,9 +185,11 @@ func choose(candidates []candidate, usual Changelog, tagged versionSet) candidat
 }
 
 // withContents reads the files that are named like a changelog, and drops those whose content shows that they are none:
-// an index of links, or a page named "releases" that lists no changes. A series with a clear name is kept unread. A
-// single file gets the versions in its headings. If it has none, it must be Markdown with "changelog" in its name,
-// since "release-notes.md" may as well tell how to write notes.
+// an index of links, or a page named "releases" that lists no changes. A series with a clear name is kept unread.
+//
+// A single file gets its versions here, from its headings, while a series has them already, from its files' names. A
+// candidate with no version is kept only if it is Markdown with "changelog" in its name, since "release-notes.md" may
+// as well tell how to write notes.
 func (r Repository) withContents(ctx context.Context, candidates []candidate) []candidate {
 	var kept []candidate
 	for _, c := range candidates {
@@ -203,7 +205,7 @@ func (r Repository) withContents(ctx context.Context, candidates []candidate) []
 
 		if !c.IsSeries() {
 			c.versions = versionsInHeadings(raw)
-			c.isInUse = isInUse(raw)
+			c.isInUse = hasEntriesOrUnreleased(raw)
 		}
 		if len(c.versions) > 0 || (saysChangelog(c.Changelog) && c.isMarkdown()) {
 			kept = append(kept, c)

@@ -116,13 +116,15 @@ func fragmentDirOf(project, file string) string {
 	case len(names) == 0:
 		return ""
 	case slices.Contains(ownFolders, names[0]), slices.Contains(toolFolders, names[0]):
+		// A folder such as changelog.d, or a tool's such as .changeset, holds nothing but fragments.
 		return path.Join(project, written[0])
 	case len(names) == 1 || !slices.Contains(notesFolders, names[0]):
-		return ""
+		return "" // The other layouts are two folders deep, and the outer has a name such as "changelogs".
 	case slices.Contains(waitingFolders, names[1]):
+		// The inner folder has a name such as "unreleased" or "next".
 		return path.Join(project, written[0], written[1])
 	case tree.IsDocument(file):
-		// Some tools keep a data file for each change in a folder of its version, or all of them in one.
+		// Some tools keep a YAML or JSON file for each change, in inner folders that are named for versions, say.
 		return path.Join(project, written[0])
 	}
 	return ""

@@ -22,9 +22,11 @@ func (t Topic) raisedMinimum() (release string, isRaise bool) {
 // tellsOfAny reports whether some release note contains one of the names, such as "Kubernetes 1.31", and is of a kind
 // that can announce the topic. A break, for example, needs a breaking-change note.
 func (x *index) tellsOfAny(topic Topic, names []string) bool {
-	lead := target{Finding: topic.Lead(), kind: topic.Kind}
+	toAnnounce := target{Finding: topic.Lead(), kind: topic.Kind}
+	// The index has the notes cut into passages of a few lines. Case and punctuation do not matter to a match.
 	return slices.ContainsFunc(x.all, func(p *passage) bool {
-		return slices.ContainsFunc(names, p.spelling.holds) && p.isOfKindFor(lead)
+		containsName := slices.ContainsFunc(names, p.spelling.holds)
+		return containsName && p.isOfKindFor(toAnnounce)
 	})
 }
 

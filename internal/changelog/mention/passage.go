@@ -58,7 +58,8 @@ var (
 // withoutAddressesAndAdvice removes URLs, and advice such as "; use name", from a note's text, since the names in them
 // are not what changed. "Remove size; use capacity" then tells of size alone.
 func withoutAddressesAndAdvice(text string) string {
-	return addressOrAdvice.ReplaceAllString(text, " $1")
+	const sentenceEnd = "$1" // The full stop after advice stays, to keep two sentences apart.
+	return addressOrAdvice.ReplaceAllString(text, " "+sentenceEnd)
 }
 
 // passagesOf splits a note into passages, and parses each for matching with findings. A passage is a line that names a

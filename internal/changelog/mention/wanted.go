@@ -59,8 +59,9 @@ func (w wantedWords) additionsIn(text spelling) map[string]bool {
 	return spelt
 }
 
-// messageWordsIn returns the set of the words in a note's text that are also key words in the error message of some
-// changed CEL rule, as stems. They are indexed, to find the notes that restate such a message.
+// messageWordsIn returns the key words, as stems, that a note shares with the error message of some changed CEL rule.
+// text is the note, split into words. The caller keeps the result, to tell later whether the note restates such a
+// message, and so announces the rule.
 func (w wantedWords) messageWordsIn(text spelling) map[string]bool {
 	if len(w.messageWords) == 0 {
 		return nil

@@ -14,8 +14,12 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// changieForm describes changie's fragments: YAML files with one change each, which a batch moves into a version's file.
-// Without changie's configuration they are still read, but no release deletes them.
+// changieForm describes changie's fragments: YAML files with one change each. A release moves their text into a file
+// for its version (IsWrittenTo). Their folder may also have a header, a footer, READMEs and templates, which are no
+// fragments.
+//
+// Without changie's configuration, r.Changie is nil, and its methods give defaults. The fragments are then still read,
+// but no release deletes them.
 func (r Reader) changieForm() Form {
 	header, footer := r.Changie.HeaderAndFooterPaths()
 	return Form{
@@ -52,7 +56,7 @@ func (r Reader) changieRecord(fragment *changie.Fragment) record {
 		rec.faults = append(rec.faults, "changie cannot batch the fragment without the custom value "+text.List(keys, "and"))
 	}
 
-	body := tidied(fragment.Body)
+	body := withoutBulletOrPadding(fragment.Body)
 	if body == "" && !configured.SkipBody {
 		rec.faults = append(rec.faults, "the fragment has no body")
 		return rec

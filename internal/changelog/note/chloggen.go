@@ -49,7 +49,7 @@ func (r Reader) isChloggenFragment(file string) bool {
 
 // chloggenRecord converts a chloggen fragment to a note, with the faults that "chloggen validate" would find.
 func (r Reader) chloggenRecord(fragment *chloggen.Fragment) record {
-	body := tidied(fragment.Note)
+	body := withoutBulletOrPadding(fragment.Note)
 	if body == "" {
 		return record{faults: []string{"the fragment has no note"}}
 	}
@@ -60,14 +60,16 @@ func (r Reader) chloggenRecord(fragment *chloggen.Fragment) record {
 		body += "\n" + subText
 	}
 
-	kind, err := kindAmong(r.withConfiguredTypes(chloggenTypes), fragment.ChangeType)
+	types := r.withConfiguredTypes(chloggenTypes) // The config can change a type's kind, but adds no type.
+	kind, err := kindAmong(types, fragment.ChangeType)
 	rec := record{Note: New(kind, FromFragment, body)}
 	rec.Type = fragment.ChangeType
 	rec.Scope = fragment.Component
 	rec.Numbers = fragment.Issues
 	rec.Chloggen = fragment
 	rec.addFault(err)
-	if err == nil && !slices.Contains(chloggen.Types(), fragment.ChangeType) {
+	isKnownInAnyCase := err == nil
+	if isKnownInAnyCase && !slices.Contains(chloggen.Types(), fragment.ChangeType) {
 		rec.faults = append(rec.faults, "chloggen knows its types only in lower case")
 	}
 	rec.faults = append(rec.faults, r.Chloggen.Faults(*fragment)...)
@@ -97,7 +99,8 @@ func (r Reader) newChloggenFragment(n Note, typeName string, answers Answers) (n
 	if n.Kind == None {
 		return newFragment{}, fmt.Errorf("chloggen has no type %q; a change that needs no entry has no fragment", n.Type)
 	}
-	// Unless the scope can be the component, it has to stay in the text, which would otherwise not name its subject.
+	// A scope, such as the "Queue" of "Queue: Add size", is normally cut from the text to become the component. If the
+	// user or the configuration decides the component, the field is cleared, so that the text keeps that prefix.
 	if answers.Component != "" || len(r.Chloggen.Components) > 0 {
 		n.Scope = ""
 	}
@@ -106,7 +109,8 @@ func (r Reader) newChloggenFragment(n Note, typeName string, answers Answers) (n
 		n.Numbers = []int{number}
 	}
 
-	fragment := r.Chloggen.NewFragment(r.ChloggenFragment(n))
+	converted := r.ChloggenFragment(n)
+	fragment := r.Chloggen.NewFragment(converted) // This adds the changelog that it is for, where one is needed.
 	fragment.Component = cmp.Or(answers.Component, fragment.Component)
 	if fragment.Component == "" && n.Source == FromSchema && len(r.Chloggen.Components) == 0 {
 		fragment.Component = "api" // Any word will do for chloggen, and a schema is the product's API.

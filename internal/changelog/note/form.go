@@ -65,8 +65,9 @@ func (r Reader) OwnForm() Form {
 	}
 }
 
-// FormOf returns the form of a fragment, which its folder tells. Where tools share a folder, its extension does.
-// found is false for a file in none of those folders.
+// FormOf returns the form of a fragment, going by the folder that the file is in. If several tools share that folder,
+// it picks the first that reads the file's extension. For a file in no folder of fragments, found is false, and the
+// form is go-changelog's as a default, so that the file can still be read.
 func (r Reader) FormOf(file string) (form Form, found bool) {
 	isInFolderOf := func(f Form) bool { return file != f.Dir && tree.Within(f.Dir, file) }
 	possible := lists.Filter(r.Forms(), isInFolderOf)

@@ -63,15 +63,16 @@ func (r Reader) Read(file File) ([]Note, []Problem) {
 }
 
 // notesOfRecords turns what was parsed from a fragment (a record for each change) into notes that know their file, and
-// into the problems to report. A record without text gives no note, unless it says that the change needs no entry.
-// isConsumed says that a release deletes the file. A record without text is then marked Unreadable, since the release
-// would lose it.
+// turns the records' faults into problems to report. isConsumed says that a release deletes the file.
+//
+// A record without text gives no note, unless it says that the change needs no entry. It is reported only through the
+// faults that its parser found, such as "the fragment has no body".
 func notesOfRecords(records []record, file string, isConsumed bool) (notes []Note, problems []Problem) {
 	for _, rec := range records {
 		lacksText := rec.Text == "" && rec.Kind != None
 		for _, fault := range rec.faults {
-			// Whatever else such a fragment says of the change would be missing from the release.
-			problems = append(problems, Problem{File: file, Line: rec.Line, Message: fault, Unreadable: lacksText && isConsumed})
+			wouldBeLost := lacksText && isConsumed // The release would delete the file, and list nothing for this change.
+			problems = append(problems, Problem{File: file, Line: rec.Line, Message: fault, Unreadable: wouldBeLost})
 		}
 		if !lacksText {
 			rec.File = file
@@ -135,9 +136,10 @@ func unreadableYAML(file string, err error) Problem {
 // listMarker matches the "* ", "+ " or "- " that opens a list item at the margin.
 var listMarker = lazyregexp.New(`(?m)^[*+-][ \t]+`)
 
-// tidied returns the text of a note as an author wrote it, without the space around it. A note that is a single list item
-// loses its marker and indentation, since the changelog's style adds its own. A list of several items stays as it is.
-func tidied(written string) string {
+// withoutBulletOrPadding returns the text of a note as an author wrote it, without the space around it. A note that is
+// a single list item loses its marker and indentation, since the changelog's style adds its own. A list of several
+// items stays as it is.
+func withoutBulletOrPadding(written string) string {
 	body := markdown.Respaced(strings.TrimSpace(toLF.Replace(written)))
 	markers := listMarker.FindAllStringIndex(body, 2)
 	isSingleItem := len(markers) == 1 && markers[0][0] == 0

@@ -187,7 +187,7 @@ var (
 // needed, whatever the type. A block with no type, as Kubernetes projects write them, gets its kind from its wording.
 // One with an unknown type becomes a plain notice, which is returned along with the error.
 func (r Reader) noteOfBlock(block Block, from Source) (Note, error) {
-	body := tidied(block.Body)
+	body := withoutBulletOrPadding(block.Body)
 	switch {
 	case saysNone.MatchString(body):
 		return New(None, from, body), nil

@@ -39,7 +39,7 @@ func (r Reader) plainForm() Form {
 func (r Reader) plainRecords(file, content string) ([]record, []Problem) {
 	name := r.parsePlainName(file)
 	return lists.Map(plainPartsOf(content), func(part plainPart) record {
-		n := r.plainNote(tidied(part.text), cmp.Or(part.Type, name.Type))
+		n := r.plainNote(withoutBulletOrPadding(part.text), cmp.Or(part.Type, name.Type))
 		n.Numbers = numbersIn(file)
 		if name.author != "" {
 			n.Authors = []string{name.author}
@@ -120,7 +120,8 @@ func typeOfHeading(line string) (Type, bool) {
 
 // newPlainFragment writes a note as a plain-text fragment, whose path has the shape of the folder's other fragments
 // (the model): "123-octocat", "bug_fixes/123.md" or "123.bugfix.md", for example. typeName is the type to put in the
-// path, and is empty if none fits. The text is then marked, if it would otherwise ask for too small a version bump.
+// path, and is empty if none fits. The text may then get a prefix such as "**Breaking:** " or "feat: " in its place, so
+// that it still asks for the right version bump.
 func (r Reader) newPlainFragment(n Note, typeName string, answers Answers) (newFragment, error) {
 	model := r.plainModel()
 	// A type such as "misc" can stand in for a missing one, if it gives the same version bump as the note.
@@ -129,8 +130,8 @@ func (r Reader) newPlainFragment(n Note, typeName string, answers Answers) (newF
 	}
 	drafted := newFragment{stem: answers.Name, ending: model.extension, content: r.plainTextOf(n, typeName) + "\n"}
 
-	// Names such as "123-octocat" and "123-octocat-minor.md" have the author in them.
-	namesAuthor := model.author != "" || model.beforeType == "-"
+	hasTypeAfterAuthor := model.typeSeparator == "-" // The only such shape is "123-octocat-minor.md".
+	namesAuthor := model.author != "" || hasTypeAfterAuthor
 	switch {
 	case !namesAuthor || strings.Contains(answers.Name, "-"):
 		// No author is needed, or the given name has one after its hyphen.
@@ -140,15 +141,13 @@ func (r Reader) newPlainFragment(n Note, typeName string, answers Answers) (newF
 		drafted.lacks = []string{"names no author, as the other fragments do. Put a hyphen and your login after its number."}
 	}
 
-	// The type is a folder, unless the model has it in the file's name, after a dot or a hyphen.
-	if typeName != "" && model.beforeType == "" {
-		drafted.stem = path.Join(typeName, drafted.stem)
-	} else if typeName != "" {
-		drafted.ending = model.beforeType + typeName + drafted.ending
-	}
-	// Without a number or a type, only its extension shows that a file is a fragment.
-	if drafted.ending == "" && typeName == "" && answers.number() == 0 {
-		drafted.ending = ".md"
+	switch {
+	case typeName != "" && model.typeSeparator == "":
+		drafted.stem = path.Join(typeName, drafted.stem) // This gives "bug_fixes/123.md".
+	case typeName != "":
+		drafted.ending = model.typeSeparator + typeName + drafted.ending // This gives "123.bugfix.md".
+	case drafted.ending == "" && answers.number() == 0:
+		drafted.ending = ".md" // Without a number or a type, only its extension shows that a file is a fragment.
 	}
 	return drafted, nil
 }

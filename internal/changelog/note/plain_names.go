@@ -18,8 +18,8 @@ import (
 type plainPath struct {
 	// Type is the zero value where the path tells none.
 	Type
-	// beforeType is "." or "-" where the type is part of the file's name, and empty where it is a folder.
-	beforeType string
+	// typeSeparator is "." or "-" where the type is part of the file's name, and empty where it is a folder.
+	typeSeparator string
 	// extension is that of a text file, or empty.
 	extension string
 	author    string
@@ -40,25 +40,27 @@ func (r Reader) parsePlainName(file string) plainPath {
 		name.Type, _ = r.plainTypeNamed(path.Clean(folder))
 		return name
 	}
-	// A pull request's second fragment has a count after its type, as in "123.bugfix.1".
+	// towncrier counts a pull request's fragments after the type, as in "123.bugfix.1".
 	withoutCount := strings.TrimRight(stem, ".0123456789")
 	afterDot := strings.TrimPrefix(path.Ext(withoutCount), ".")
 	if named, isType := r.plainTypeNamed(afterDot); isType {
-		return plainPath{Type: named, beforeType: ".", extension: name.extension}
+		return plainPath{Type: named, typeSeparator: ".", extension: name.extension}
 	}
 
 	words := strings.Split(stem, "-")
 	last := words[len(words)-1]
+	// With an extension, the words may be a description, as in "123-fix-retries.md", so no author is read from them.
 	if name.extension != "" {
 		// A name may end in "breaking" or "removed" by chance, which must not make a major version.
 		if named, isType := r.plainTypeNamed(last); isType && named.Kind != Breaking {
-			return plainPath{Type: named, beforeType: "-", extension: name.extension}
+			return plainPath{Type: named, typeSeparator: "-", extension: name.extension}
 		}
 		return name
 	}
 
-	// Here the count is at the end, as in "123-octocat-2".
-	if len(words) > 2 && len(last) == 1 && strings.ContainsAny(last, "123456789") {
+	// Without one, the words after the number are a login. That may end in digits, so only a lone digit is a count.
+	endsInCount := len(words) > 2 && len(last) == 1 && strings.ContainsAny(last, "123456789") // As "123-octocat-2" does.
+	if endsInCount {
 		words = words[:len(words)-1]
 	}
 	if NumberOf(file) > 0 {
@@ -84,7 +86,7 @@ func (r Reader) isPlainFragment(file string) bool {
 	hasNoExtension := path.Ext(file) == ""
 	hasTextExtension := name.extension != ""
 	hasType := name.Kind != ""
-	hasTypeAfterDot := name.beforeType == "." // As "123.bugfix" has.
+	hasTypeAfterDot := name.typeSeparator == "." // As "123.bugfix" has.
 	return hasTextExtension || hasTypeAfterDot || (hasNoExtension && (isNumbered || hasType))
 }
 
@@ -116,22 +118,23 @@ func (r Reader) plainModel() plainPath {
 	if len(names) == 0 {
 		return plainPath{extension: ".md"}
 	}
-	byShape := lists.Groups(names, func(name plainPath) string { return name.beforeType + " " + name.extension })
+	byShape := lists.Groups(names, func(name plainPath) string { return name.typeSeparator + " " + name.extension })
 	return slices.MaxFunc(byShape, func(a, b []plainPath) int { return len(a) - len(b) })[0]
 }
 
-// plainTypes lists the types that a new plain-text fragment can have in its path. They are those that the folder's
-// files use, counting only the files that have their type in the usual place. Where that is after a dot, as in
-// "123.bugfix.md", towncrier's default types are added.
+// plainTypes lists the types that a new plain-text fragment can have in its path, going by the folder's files. A path
+// may have its type as a folder, after a dot or after a hyphen. Only the files that follow the folder's commonest
+// pattern (the model) in that count. Where it is a dot, as in "123.bugfix.md", towncrier's default types are added.
 func (r Reader) plainTypes() []Type {
 	model := r.plainModel()
 	var types []Type
 	for _, name := range lists.Map(r.Plain.Examples, r.parsePlainName) {
-		if name.Kind != "" && name.beforeType == model.beforeType {
+		hasType := name.Kind != ""
+		if hasType && name.typeSeparator == model.typeSeparator {
 			types = lists.Union(types, name.Type)
 		}
 	}
-	if model.beforeType == "." {
+	if model.typeSeparator == "." {
 		types = append(types, dottedTypes...)
 	}
 	return types

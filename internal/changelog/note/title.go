@@ -57,14 +57,16 @@ const (
 	automationType = "ci"
 )
 
-// revertsWhatUsersHad reports whether a title is one that git or GitHub writes for a revert, `Revert "Add x"`, and
-// quotes a change that concerned users. It then says the same as the Conventional Commit "revert: add x".
+// revertsWhatUsersHad reports whether a title is one that git or GitHub writes for a revert, and quotes a change that
+// concerned users. Such titles are `Revert "Add x"` and, for the revert of a revert, `Reapply "Add x"`. Chores,
+// documentation, updates of dependencies and upkeep such as "Fix flaky tests" do not concern users.
 func (r Reader) revertsWhatUsersHad(title string) bool {
 	verb, quoted, _ := strings.Cut(title, ` "`)
 	if verb != "Revert" && verb != "Reapply" {
 		return false
 	}
 	quoted = trailingPullNumber.ReplaceAllString(strings.TrimSuffix(quoted, `"`), "")
+	// The original's body and labels are not known, so its title alone tells its kind.
 	original, isConventional := r.Conventional(quoted, "")
 	if !isConventional {
 		original = Title(quoted, nil)
@@ -73,12 +75,13 @@ func (r Reader) revertsWhatUsersHad(title string) bool {
 }
 
 // OfRevert returns the note for the title of a revert that git or GitHub made, where OfChange gives none. Such a revert
-// has no fragment and may have no pull request, but users lose something by it. There is no note if the title quotes a
-// chore or the like, or if the config lists sources without Conventional Commits.
+// has no fragment and may have no pull request, but users lose something by it.
 func (r Reader) OfRevert(title string, labels []string, isPull bool) []Note {
 	n := r.plainTitleNote(WithoutBackport(title), labels, isPull)
+	concernsUsers := n.Type == revertType // The revert of a chore or the like is not given that type.
+	// The note counts as the Conventional Commit "revert: …", so a config whose sources omit those turns it off too.
 	isTurnedOff := len(r.Sources) > 0 && !r.Uses(FromConventional)
-	if n.Type != revertType || isTurnedOff {
+	if !concernsUsers || isTurnedOff {
 		return nil
 	}
 	return []Note{n}
@@ -99,8 +102,9 @@ func (r Reader) AsAutomation(notes []Note) []Note {
 	return r.withoutUnusedSources(notes)
 }
 
-// IsUpkeep reports whether the note of a title is about maintenance of the repository itself,
-// going by its wording or by the files of its change.
+// IsUpkeep reports whether the note of a title is about maintenance of the repository itself. It is if its wording says
+// so, as "Fix flaky tests" does, or if it has the type "ci", which AsAutomation gives a change that touches only CI
+// files.
 func (n Note) IsUpkeep() bool { return n.Type == automationType || IsUpkeep(n.Text) }
 
 // overruledByLabels applies a pull request's labels to the note of its Conventional Commit. Only two sorts of label

@@ -110,13 +110,15 @@ func (p *Package) UnfollowedInPullRequest() []string {
 }
 
 // settingsWhere lists, sorted, the names of the package's settings that pass a test, for a warning that relbot does not
-// follow them. It skips a setting whose value makes no difference: null, "", or the one under which release-please does
-// as relbot does, which is false unless settingRules gives another.
+// follow them. It skips a setting that is null or "", and one whose value makes release-please act as relbot does
+// anyway.
 func (p *Package) settingsWhere(test func(document.Node) bool) []string {
 	return lists.Filter(slices.Sorted(maps.Keys(p.written)), func(name string) bool {
 		setting := p.written[name]
 		value := document.Canonical(setting.Raw)
-		isHarmless := !setting.Exists() || value == `""` || value == cmp.Or(settingRules[name].harmless, "false")
+		isNull := !setting.Exists()
+		valueLikeRelbot := cmp.Or(settingRules[name].harmless, "false")
+		isHarmless := isNull || value == `""` || value == valueLikeRelbot
 		return !isHarmless && test(setting)
 	})
 }

@@ -17,13 +17,16 @@ const (
 	kindMark      = "#### \u2063"
 )
 
-// writeUnderChangiesHeadings is Write for changie's formats. It puts each new entry under its own component and kind.
+// writeUnderChangiesHeadings adds a release to a changelog in changie's formats, with each new entry under its own
+// component and kind. takeUnreleased makes the entries under Unreleased part of the release. It returns remarks for the
+// user.
 //
 // changie's headings may be any text, such as "**Fixed**", but merging needs Markdown headings that nest. So each such
 // line gets a temporary "### " or "#### " in front (a mark), both in the file and in the new entries, and the marks are
 // removed after the merge.
 func (s Style) writeUnderChangiesHeadings(file *edit.File, r changelog.Release, takeUnreleased bool) ([]string, error) {
-	components, kinds := s.Changie.Reader.Changie.HeadingLines()
+	changieConfig := s.Changie.Reader.Changie
+	components, kinds := changieConfig.HeadingLines()
 	marking := *s.Changie
 	marking.markOfLine = map[string]string{}
 	for _, line := range components {
@@ -34,6 +37,7 @@ func (s Style) writeUnderChangiesHeadings(file *edit.File, r changelog.Release, 
 	}
 	s.Changie = &marking
 
+	// With components, a "Fixed" under one of them must not be merged with a "Fixed" under none.
 	file.KeepsNesting = len(components) > 0
 	file.SetText(marking.withMarks(file.Text()))
 	remarks, err := s.write(file, r, takeUnreleased)
@@ -41,9 +45,9 @@ func (s Style) writeUnderChangiesHeadings(file *edit.File, r changelog.Release, 
 	return remarks, err
 }
 
-// withMarks turns each line of a text that is one of changie's headings, such as "**Fixed**", into a Markdown heading
-// for the time of a merge, by putting "### " or "#### " (its mark) in front. c.markOfLine is set only during a merge,
-// so at other times the text is unchanged.
+// withMarks puts "### " or "#### " (a mark) in front of each line that is one of changie's headings, such as
+// "**Fixed**". New entries can be merged into a changelog only under Markdown headings. c.markOfLine is set only while
+// that is being done, so at other times the text is unchanged.
 func (c *Changie) withMarks(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
@@ -55,10 +59,10 @@ func (c *Changie) withMarks(text string) string {
 // cutFooter splits one of changie's version files into its entries and its footer, such as a list of contributors, so
 // that new entries can be added above the footer.
 //
-// The file that the footer came from is deleted by then, so the footer is found by its position. The search goes up
-// from the end, as far as the last entry that has the text of one of the notes' fragments. The footer starts at the
-// first line below that entry that is not part of a list, and has none of changie's headings below it. If no such entry
-// is found, there is no footer.
+// changie deletes the footer's own file when it writes the version's, so the footer can be found only by its position.
+// The search goes up from the end, and stops at the last entry that came from one of the notes' fragments. Any list
+// items and headings of changie's that follow it are entries too. The footer starts at the first other line after them
+// all. If no such entry is found, there is no footer.
 func (c *Changie) cutFooter(versionFile []byte, notes []note.Note) (entries, footer []byte) {
 	// An entry is recognised by its fragment's last line. A fragment that is still waiting has no entry in the file yet.
 	var lastLines []string
@@ -68,7 +72,8 @@ func (c *Changie) cutFooter(versionFile []byte, notes []note.Note) (entries, foo
 			lastLines = append(lastLines, strings.TrimSpace(body[strings.LastIndex(body, "\n")+1:]))
 		}
 	}
-	headings := slices.Concat(c.Reader.Changie.HeadingLines())
+	componentHeadings, kindHeadings := c.Reader.Changie.HeadingLines()
+	headings := slices.Concat(componentHeadings, kindHeadings)
 
 	lines := strings.SplitAfter(string(versionFile), "\n")
 	start := len(lines) // This is the footer's first line, as far as the search has come.

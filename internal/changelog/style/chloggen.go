@@ -28,18 +28,20 @@ func (s *Style) FollowChloggen(reader note.Reader, file *edit.File, isDraft func
 	released := lists.Filter(samplesOf(file.Sections(), isDraft), func(one sample) bool { return one.Version != nil })
 	s.chloggen = &chloggenLayout{reader: reader, sortsByComponent: sortsByComponent(released)}
 	if len(released) == 0 {
-		s.head = "## " + tagSlot
+		s.head = "## " + tagSlot // With no release to copy, a heading is the whole tag. A slot is a placeholder.
 		return
 	}
 
-	// The heading that was learnt stays if it is like the newest release's, and chloggen could have written it. Otherwise
-	// it is cut down to the version, since a template of the repository's own writes whatever else the headings have.
+	// s.head is the style's pattern for a heading, as Learn found it in the changelog. It stays if it is like the
+	// newest release's, and chloggen could have written it.
 	newest := released[0]
-	model, _ := newest.generalise(newest.Head)
+	newestWithSlots, _ := newest.generalise(newest.Head)
 	keepsHead := reader.Chloggen.SummaryTemplate == "" && strings.HasPrefix(string(s.head), "## ")
-	if keepsHead && strings.HasPrefix(string(s.head), string(model.pattern)) {
+	if keepsHead && strings.HasPrefix(string(s.head), string(newestWithSlots.pattern)) {
 		return
 	}
+
+	// Otherwise it is cut down to the version, since a template of the repository's own writes the rest of a heading.
 	s.head = "## " + versionSlot
 	if strings.Contains(newest.Heading, "v"+newest.Version.Original()) {
 		s.head = "## v" + versionSlot
@@ -130,11 +132,11 @@ func (c *chloggenLayout) fragmentOf(n note.Note) chloggen.Fragment {
 }
 
 // insertAtMarker puts a new release below chloggen's line "<!-- next version -->", byte for byte as that tool would. It
-// does nothing for unreleased changes, where the changelog has no such line, or where the release has to be merged with
-// existing text. That is its own section or, if takeUnreleased is set, the entries under Unreleased.
+// does nothing for unreleased changes. It also leaves a release that has to be merged with existing text to the caller:
+// one that has a section already or, if takeUnreleased is set, takes over entries from under Unreleased.
 func (s Style) insertAtMarker(file *edit.File, r changelog.Release, takeUnreleased bool) error {
 	_, hasSection := file.Section(r.SemVer())
-	unreleased, _ := file.Section(nil)
+	unreleased, _ := file.Section(nil) // The section without a version is Unreleased.
 	takesEntries := takeUnreleased && slices.ContainsFunc(unreleased.Parts(), isItem)
 	if hasSection || takesEntries || r.Version == "" {
 		return nil
@@ -146,7 +148,7 @@ func (s Style) insertAtMarker(file *edit.File, r changelog.Release, takeUnreleas
 	}
 	// A template that writes no heading leaves the section to be made like any other.
 	if head, _ := edit.SplitHead(release, r.SemVer()); head != "" {
-		file.InsertBelow(chloggen.Marker, release)
+		file.InsertBelow(chloggen.Marker, release) // This does nothing if the line is missing.
 	}
 	return nil
 }

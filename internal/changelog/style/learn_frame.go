@@ -276,9 +276,11 @@ func (s *Style) learnRecurringLines(model sample, released []sample) (openingLin
 }
 
 // sharedOpening finds the headings and paragraphs that open every release and differ only in the version, such as "###
-// Image" with "acme/queue:1.2.0" below it, so that a new release gets them too. It compares one release's section
-// (model) with that of another among released, part by part, after the first skipped parts. It returns them as
-// patterns, with placeholders for the version.
+// Image" with "acme/queue:1.2.0" below it, so that a new release gets them too. It returns them as patterns, with
+// placeholders for the version.
+//
+// It compares one release's section (model) with that of another among released, part by part. skipped is the number of
+// parts at the top that the caller has dealt with, such as a line with the date.
 func sharedOpening(model sample, released []sample, skipped int) []pattern {
 	other := slices.IndexFunc(released, func(section sample) bool { return !section.Version.Equal(model.Version) })
 	if other < 0 {
@@ -293,9 +295,10 @@ func sharedOpening(model sample, released []sample, skipped int) []pattern {
 		if isItem(part) || block != released[other].withVersionSlots(released[other].parts[i].Text) {
 			break
 		}
-		// A paragraph that names no version is about its own releases, even if two have the same words.
+		// A paragraph without a version, such as "This is a security release", may be true of just these two releases.
 		isParagraph := part.Title == ""
-		if isParagraph && block == pattern(part.Text) {
+		namesNoVersion := block == pattern(part.Text)
+		if isParagraph && namesNoVersion {
 			break
 		}
 

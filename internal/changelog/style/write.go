@@ -111,8 +111,12 @@ func (s Style) write(file *edit.File, r changelog.Release, takeUnreleased bool) 
 // It returns their entries. Unlike Write, it adds a note even if an existing entry links the same pull request.
 func (s Style) AddUnreleased(file *edit.File, r changelog.Release) (entries string, err error) {
 	entries, err = s.bodyOf(r.Notes, r)
+	if err != nil {
+		return "", err
+	}
+	// The section with a nil version is Unreleased. s.rank gives the order of headings, for placing a new one.
 	file.Merge(nil, entries, s.rank)
-	return entries, err
+	return entries, nil
 }
 
 // startChangelog gives a new changelog what the style has above the releases: a title and, for Keep a Changelog,

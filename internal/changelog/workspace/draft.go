@@ -100,8 +100,10 @@ func (w *Workspace) Draft(ctx context.Context, wanted NewNote) ([]Addition, erro
 // notesToDraft lists the notes for a new fragment: the author's own, unless a fragment of that name has it already,
 // and one for each schema change that no note covers.
 func (w *Workspace) notesToDraft(wanted NewNote, name string, pending Pending) ([]note.Note, error) {
-	// The title of a change that is not merged yet stops counting as a note once the change has a fragment.
-	written := lists.Reject(pending.Notes, func(n note.Note) bool { return n.Source.IsPlain() && len(n.Numbers) == 0 })
+	// A title or a subject without a pull request's number is taken for that of the current, unmerged change. The new
+	// fragment will replace it as a note, so it must not count as covering anything.
+	isUnmergedTitle := func(n note.Note) bool { return n.Source.IsPlain() && len(n.Numbers) == 0 }
+	written := lists.Reject(pending.Notes, isUnmergedTitle)
 
 	var notes []note.Note
 	if wanted.Type != "" {
@@ -113,7 +115,8 @@ func (w *Workspace) notesToDraft(wanted NewNote, name string, pending Pending) (
 		own.Type = wanted.Type
 		isWritten := func(old note.Note) bool {
 			hasName := strings.HasPrefix(path.Base(old.File), name)
-			// The forms that a release deletes have types of their own, so the kind may have been changed to fit.
+			// Consumed fragments, such as changie's, have only their tool's types. A note that was drafted as Security
+			// may so have been saved as Bug, and any kind has to do.
 			mayHaveKind := old.Kind == kind || old.Consumed
 			// A fragment may put a component ("agent: ") or a mark ("**Breaking:** ") before the text.
 			hasPrefixedText := strings.HasSuffix(old.Text, ": "+own.Text) || strings.HasSuffix(old.Text, "** "+own.Text)
@@ -165,7 +168,8 @@ func (w *Workspace) draftFragments(
 
 	marker := path.Join(form.Dir, changelog.BesideTitles)
 	choosesSources := len(w.Reader.Sources) > 0 || w.ReleasePlease != nil
-	if !drafter.Setup.AsksForFragments() && !choosesSources && !w.root.Has(ctx, marker) {
+	isFirstFragment := !drafter.Setup.AsksForFragments() // A repository that already keeps fragments asks for them.
+	if isFirstFragment && !choosesSources && !w.root.Has(ctx, marker) {
 		additions = append(additions, Addition{File: note.File{Path: marker, Data: []byte(besideTitlesText)}, IsMarker: true})
 	}
 	return additions, nil

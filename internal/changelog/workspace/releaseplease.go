@@ -63,18 +63,23 @@ func (w *Workspace) EarlyBumps(p *plan.Plan) versioning.EarlyBumps {
 		return versioning.EarlyBumps{}
 	}
 	early := pkg.EarlyBumps
-	// schemadiff check names release.next as the release that takes the breaks, so a break must not lead past it.
+	// If the config plans the next release, say as 0.9.0, schemadiff check tells users that their breaks will ship in
+	// that one. A breaking note must then not lead to 1.0.0.
 	if p.Verdict.Release.Planned {
 		early.BreakIsMajor = false
 	}
 	return early
 }
 
-// warnOfMinorForSchemas warns if release-please's settings ask for a patch where the schemas need a minor release. The
-// schemas win, since schemadiff check would otherwise refuse the release. declared is the bump that the notes need.
-// It has to be called before the notes raise the version.
+// warnOfMinorForSchemas warns if release-please's settings for versions before 1.0 ask for a patch where the schemas
+// need a minor release. The schemas win, since schemadiff check would otherwise refuse the release. declared is the
+// bump that the notes need. It has to be called before the notes raise the version, since the warning names the one
+// that the schemas need.
 func (w *Workspace) warnOfMinorForSchemas(p *plan.Plan, declared versioning.Bump) {
-	featureIsPatch := w.EarlyBumps(p).Apply(versioning.BumpMinor, p.Previous.Version) == versioning.BumpPatch
+	rulesBefore1 := w.EarlyBumps(p)
+	bumpOfFeature := rulesBefore1.Apply(versioning.BumpMinor, p.Previous.Version)
+	featureIsPatch := bumpOfFeature == versioning.BumpPatch
+	// Where even a feature makes only a patch, nothing but a breaking note asks for more.
 	asksForPatch := featureIsPatch && declared != versioning.BumpMajor
 	if asksForPatch && !p.HasFixedVersion() && p.Verdict.Bump.Exceeds(versioning.BumpPatch) {
 		w.warn("%s has bump-patch-for-minor-pre-major, but the schema changes need %s, as schemadiff check shows.",
@@ -112,18 +117,23 @@ func (w *Workspace) raiseVersionForManifest(p *plan.Plan, sections []edit.Sectio
 	hasSection := slices.ContainsFunc(sections, func(section edit.Section) bool {
 		return section.Version != nil && recorded.Version.Equal(section.Version)
 	})
+	raiseTo := func(version versioning.Tag) {
+		withTagPrefix := p.Previous.Spell(version)
+		p.Open(withTagPrefix, pkg.Manifest.Path)
+	}
 	if hasSection || recorded.IsOneStepAfter(p.Previous.Tag) {
-		p.Open(p.Previous.Spell(recorded), pkg.Manifest.Path)
+		raiseTo(recorded)
 		return
 	}
 
 	w.warn("%s has %s, which has no tag, so the notes and the schemas are not compared with that release.",
 		pkg.Manifest.Path, recorded.Number())
 	// Any of the changes may have come after that release, so the step from it has to be enough for them all.
-	forSchemas := policy.Needs(w.cfg, p.Verdict.Findings, recorded, versioning.BumpMajor)
-	forNotes := w.EarlyBumps(p).Apply(declared, recorded.Version)
+	const largestAllowed = versioning.BumpMajor
+	forSchemas := policy.Needs(w.cfg, p.Verdict.Findings, recorded, largestAllowed)
+	forNotes := w.EarlyBumps(p).Apply(declared, recorded.Version) // Before 1.0, a note may take a smaller step.
 	next := recorded.After(versioning.Larger(forSchemas, forNotes))
-	p.Open(p.Previous.Spell(next), pkg.Manifest.Path)
+	raiseTo(next)
 }
 
 // situationOf gathers the facts that decide which of release-please's settings would change a plan's release.

@@ -129,14 +129,17 @@ func (w *Workspace) warnOfOtherVersionFiles(ctx context.Context, files *tree.Tre
 	return nil
 }
 
-// staleReleasePleaseFiles lists those of release-please's manifest and version files that do not hold a version yet,
-// which shows that its release was not prepared. A file is stale if writing the version into it would change it.
+// staleReleasePleaseFiles lists those of release-please's manifest and version files that lack the given version. Any
+// such file shows that this version's release was not prepared. A file is stale if writing the version into it would
+// change it.
 func (w *Workspace) staleReleasePleaseFiles(ctx context.Context, files *tree.Tree, version string) ([]string, error) {
 	pkg := w.releasePleasePackage()
 	if pkg == nil {
 		return nil, nil
 	}
+	// The dry run replaces the version with itself, and leaves dates alone, so it changes no file that is up to date.
 	versions := versionfile.Versions{Previous: version, Next: version}
+	var keepDates time.Time
 
 	var stale []string
 	if manifest := pkg.Manifest; manifest != nil && files.Has(ctx, manifest.Path) {
@@ -154,7 +157,7 @@ func (w *Workspace) staleReleasePleaseFiles(ctx context.Context, files *tree.Tre
 	}
 
 	for _, file := range pkg.VersionFiles {
-		outcomes, err := tryVersion(ctx, files, file, versions, time.Time{})
+		outcomes, err := tryVersion(ctx, files, file, versions, keepDates)
 		if err != nil {
 			return nil, err
 		}

@@ -62,6 +62,8 @@ func (w *Workspace) addSeriesEdits(ctx context.Context, writing *Writing, notes 
 		own = newSeriesFile(files, notes.SemVer())
 	}
 
+	// The replaced version's section gets the new number. It is either in the release's own file, or elsewhere in the
+	// series, and is then taken from all the files joined.
 	draft := notes.renumberSuperseded(own.File).Clone()
 	superseded, isMoved := w.supersededElsewhere(files, notes)
 	if isMoved {
@@ -69,6 +71,7 @@ func (w *Workspace) addSeriesEdits(ctx context.Context, writing *Writing, notes 
 		draft = notes.withSection(draft, section, own.IsHeadless)
 	}
 
+	// A headless file is all about one release, and has no heading for it.
 	var remarks []string
 	change.after, remarks, err = notes.writeIntoSeries(draft, own.IsHeadless)
 	if err != nil {
@@ -81,7 +84,7 @@ func (w *Workspace) addSeriesEdits(ctx context.Context, writing *Writing, notes 
 		w.addRemovalOfSuperseded(writing, superseded, notes)
 	}
 	if !exists {
-		return w.remarkOnIndex(ctx, writing, files, name)
+		return w.remindToLinkNewFile(ctx, writing, files, name)
 	}
 	return nil
 }
@@ -136,12 +139,14 @@ func (w *Workspace) supersededElsewhere(files []changelog.SeriesFile, notes Note
 	return file, found && name != w.Changelog.FileFor(notes.SemVer())
 }
 
-// withSection returns the release's file of a series with a section put into it, which was prepared in another file
-// under an earlier version (n.Supersedes). isHeadless says that each file is all about one release, and has no heading
-// for it. The section's body then becomes the whole file, and a title on its first line gets the new version.
+// withSection moves a prepared section into the release's file of a series, and returns that file. It is needed when,
+// say, 1.3.1 (n.Supersedes) was prepared in CHANGELOG-1.3.md, and a late feature makes the release 1.4.0.
+//
+// isHeadless says that each file is all about one release, and has no heading for it. The section's body then becomes
+// the whole file, and a title on its first line gets the new version.
 func (n Notes) withSection(file *edit.File, section edit.Section, isHeadless bool) *edit.File {
 	if !isHeadless {
-		file.Open(edit.Opening{Version: section.Version, Head: section.Head, Body: "\n" + section.Body})
+		file.Open(edit.Opening{Version: section.Version, Head: section.Head, Body: "\n" + section.Body}) // This adds the section.
 		return file
 	}
 
@@ -186,10 +191,10 @@ func (w *Workspace) addRemovalOfSuperseded(writing *Writing, file changelog.Seri
 	writing.add(change)
 }
 
-// remarkOnIndex reminds the user to link the new file of a series (added) from the project's CHANGELOG.md, if that is
-// an index which names any of the existing files. relbot does not edit an index, since each has an order and a wording
-// of its own.
-func (w *Workspace) remarkOnIndex(ctx context.Context, writing *Writing, files []changelog.SeriesFile, added string) error {
+// remindToLinkNewFile reminds the user to link the new file of a series (added) from the project's CHANGELOG.md, if
+// that is an index which names any of the existing files. relbot does not edit an index, since each has an order and a
+// wording of its own.
+func (w *Workspace) remindToLinkNewFile(ctx context.Context, writing *Writing, files []changelog.SeriesFile, added string) error {
 	name := path.Join(w.Folder, locate.UsualName)
 	index, err := w.root.ReadFile(ctx, name)
 	isLinked := func(file changelog.SeriesFile) bool { return strings.Contains(string(index), path.Base(file.Path)) }

@@ -16,8 +16,10 @@ import (
 // release-please's manifest.
 func (w *Workspace) raiseVersion(p *plan.Plan, notes []note.Note, sections []edit.Section) {
 	declared := changelog.BumpOf(notes)
+	// Before 1.0, release-please's settings decide how far a note raises the version. The user is warned if they ask
+	// for less than the schemas need, or lead to 1.0.0. The first warning names the version that the schemas alone
+	// give.
 	w.warnOfMinorForSchemas(p, declared)
-
 	raiseVersionForNotes(p, notes, w.EarlyBumps(p))
 	w.warnOfFirstMajor(p)
 	raiseVersionToTopSection(p, sections)

@@ -92,7 +92,7 @@ func (g *fileGroups) markMixed(folder string) {
 func (g *fileGroups) sources(ctx context.Context, in *tree.Tree) []Source {
 	sources := slices.Clone(g.singles)
 	for _, folder := range slices.Sorted(maps.Keys(g.charts)) {
-		sources = append(sources, g.charts[folder].asSource(ctx, in))
+		sources = append(sources, g.charts[folder].completeAsSource(ctx, in))
 	}
 
 	for _, folder := range slices.Sorted(maps.Keys(g.crdsByFolder)) {

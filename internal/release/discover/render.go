@@ -48,16 +48,16 @@ func (c *Chart) addTemplate(file Source, held content) {
 // chartDependencies matches a "dependencies:" list in a Chart.yaml that has at least one item.
 var chartDependencies = lazyregexp.New(`(?m)^dependencies:\s*\n\s*- `)
 
-// asSource returns all of a Helm chart's CRD templates as one candidate schema, with the helm command that prints them.
-// For that command, it first notes on the chart whether its dependencies are missing from its charts/ folder, and which
-// flags turn the CRDs on. A file that cannot be read counts as empty.
-func (c *Chart) asSource(ctx context.Context, in *tree.Tree) Source {
+// completeAsSource finishes reading a Helm chart, and returns all of its CRD templates as one candidate schema, with
+// the helm command that prints them. It records two things on the chart: which flags turn the CRDs on, and whether
+// charts/ lacks the dependencies, which the command then fetches first. A file that cannot be read counts as empty.
+func (c *Chart) completeAsSource(ctx context.Context, in *tree.Tree) Source {
 	chartFile, _ := in.ReadFile(ctx, path.Join(c.folder, "Chart.yaml"))
 	c.lacksDependencies = chartDependencies.Match(chartFile) && !in.Has(ctx, path.Join(c.folder, "charts"))
 	valuesFile, _ := in.ReadFile(ctx, path.Join(c.folder, "values.yaml"))
 	c.Flags = chart.Flags(c.needs, valuesFile)
 
-	whole, _ := mergeCRDFiles(c.folder, c.templates)
+	whole, _ := mergeCRDFiles(c.folder, c.templates) // The second result, whether a CRD is declared twice, is not needed.
 	whole.Command = c.CommandWith(c.Flags)
 	whole.chart = c
 	return whole

@@ -22,10 +22,13 @@ var providerModule = lazyregexp.New(`(?m)^module\s+"?(?:\S*/)?terraform-provider
 // terraformProvider returns the config's entry that builds and probes the Terraform provider in a repository whose
 // Go module is one. For any other repository it returns no entry.
 func terraformProvider(ctx context.Context, in *tree.Tree) (config.Schemas, error) {
-	goMod, err := in.ReadFile(ctx, "go.mod")
+	goMod, err := in.ReadFile(ctx, "go.mod") // A missing file reads as empty, and is no error.
+	if err != nil {
+		return nil, err
+	}
 	match := providerModule.FindSubmatch(goMod)
 	if match == nil {
-		return nil, err
+		return nil, nil
 	}
 
 	name := string(match[1])

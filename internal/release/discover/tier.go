@@ -61,8 +61,12 @@ var (
 // IsOwn reports whether a file is in none of the folders of examples, tools, tests or other projects' code.
 func (f *Finder) IsOwn(file string) bool { return f.tierOf(file) == tierOwn }
 
-// IsForeign reports whether a file is a test's fixture, or in a folder of other projects' code.
-func (f *Finder) IsForeign(file string) bool { return !f.tierOf(file).canBeChosen() }
+// IsForeign reports whether a file is a test's fixture, or in a folder of other projects' code, going by the names of
+// its folders (its tier).
+func (f *Finder) IsForeign(file string) bool {
+	place := f.tierOf(file)
+	return place == tierFixture || place == tierVendored
+}
 
 // IsVendored reports whether a file is in a folder of other projects' code.
 func (f *Finder) IsVendored(file string) bool { return f.tierOf(file) == tierVendored }

@@ -19,9 +19,10 @@ func (s *SDK) Defects(version versioning.Tag) []finding.Finding {
 	}
 
 	var defects []finding.Finding
+	// The actual import path is the module's path and the SDK's folder in it, such as acme/sdk/v2 and go/acme.
 	// A default import path depends on the generator's release and on the version that a build gives it.
-	// The repository shows neither, so only a path that the schema states can disagree with the module.
-	if stated := s.importPath.Given; stated != "" && stated != s.offeredPath {
+	// The repository shows neither, so only a path that the schema states can disagree with the actual one.
+	if stated := s.importPath.Given; stated != "" && stated != s.actualImportPath {
 		defects = append(defects, s.defect(finding.GoModuleMismatched, stated))
 	}
 	if needed := s.ModuleFor(version); needed != s.Module {
@@ -66,39 +67,40 @@ func (s *SDK) Mends(earlier *SDK, version versioning.Tag) bool {
 	return withoutMajor(s.importPath.Value()) == withoutMajor(earlier.importPath.Value())
 }
 
-// MoveOfDefaultPath returns a finding if the SDK's import path differs from that of an earlier SDK, which may be nil,
-// and neither schema states the path. A comparison of the schemas may miss such a move, as from acme/sdk/go to
-// acme/sdk/v2/go: most schemas leave out their version too, so only the go.mod shows the new major one.
+// MoveOfDefaultPath returns a finding if the SDK's actual import path, which follows from its go.mod, differs from that
+// of an earlier SDK, which may be nil. It does so only if neither schema states the path (importPath.Given). A
+// comparison of the schemas may miss such a move, as from acme/sdk/go to acme/sdk/v2/go: most schemas leave out their
+// version too, so only the go.mod shows the new major one.
 func (s *SDK) MoveOfDefaultPath(earlier *SDK) (move finding.Finding, hasMoved bool) {
 	if earlier == nil {
 		return finding.Finding{}, false
 	}
 	isStated := earlier.importPath.Given != "" || s.importPath.Given != ""
-	if isStated || earlier.offeredPath == s.offeredPath {
+	if isStated || earlier.actualImportPath == s.actualImportPath {
 		return finding.Finding{}, false
 	}
 
-	change := finding.Change{Replacement: s.offeredPath}
+	change := finding.Change{Replacement: s.actualImportPath}
 	change.Statement = finding.Statement{
 		Form:  finding.ImportMoved,
 		About: finding.GoImportPath,
-		Old:   finding.Name(earlier.offeredPath),
-		New:   finding.Name(s.offeredPath),
+		Old:   finding.Name(earlier.actualImportPath),
+		New:   finding.Name(s.actualImportPath),
 	}
 	setting := finding.PathOf("language", string(s.importPath.Language), s.importPath.Setting)
-	return s.atModuleLine(finding.ImportPathChanged, setting, change), true
+	return s.findingInGoMod(finding.ImportPathChanged, setting, change), true
 }
 
 // defect returns a finding, under the given rule, that the module path in the SDK's go.mod is wrong. wanted is what it
 // has to fit: the import path that the schema states, or the module path that the major version needs.
 func (s *SDK) defect(rule finding.RuleID, wanted string) finding.Finding {
 	statement := finding.Statement{About: finding.Name(s.File), Old: finding.Name(s.Module), New: finding.Name(wanted)}
-	return s.atModuleLine(rule, finding.PathOf(), finding.Change{Statement: statement})
+	return s.findingInGoMod(rule, finding.PathOf(), finding.Change{Statement: statement})
 }
 
-// atModuleLine returns a finding that concerns only Go users, and points at the module line of the SDK's go.mod.
+// findingInGoMod returns a finding that concerns only Go users, and points at the module line of the SDK's go.mod.
 // setting is the path of a setting in the Pulumi schema, or is empty for a finding about the whole package.
-func (s *SDK) atModuleLine(rule finding.RuleID, setting finding.Path, change finding.Change) finding.Finding {
+func (s *SDK) findingInGoMod(rule finding.RuleID, setting finding.Path, change finding.Change) finding.Finding {
 	place := finding.Place{Subject: schema.Key{Kind: schema.KindPackage, Name: s.packageName}, Path: setting}
 	f := finding.New(rule, place, finding.Setting, schema.NoDirection, change)
 	f.Position = finding.Position{File: s.File, Line: s.line}

@@ -27,9 +27,9 @@ type SDK struct {
 	// line is that of the file's module directive.
 	line        int
 	packageName string
-	// importPath is the schema's setting. The module really offers the SDK's root package as offeredPath.
-	importPath  schema.Import
-	offeredPath string
+	// importPath is the schema's setting. The module really offers the SDK's root package as actualImportPath.
+	importPath       schema.Import
+	actualImportPath string
 }
 
 // Find returns the Go SDK that a tree has for a Pulumi package, or nil if it has none, as when the SDK is published from
@@ -48,7 +48,7 @@ func Find(ctx context.Context, in *tree.Tree, pkg schema.Package) (*SDK, error) 
 			return nil, err
 		}
 		if folder, isHeld := sdk.packageFolder(entries); isHeld {
-			sdk.offeredPath = path.Join(sdk.Module, folder)
+			sdk.actualImportPath = path.Join(sdk.Module, folder)
 			return sdk, nil
 		}
 	}
@@ -99,13 +99,14 @@ func (s *SDK) readModule(ctx context.Context, in *tree.Tree) error {
 func (s *SDK) packageFolder(entries []git.Entry) (folder string, isHeld bool) {
 	moduleFolder := path.Dir(s.File)
 
-	// A folder may really be called v2, so the import path is first taken as it stands.
-	folder, isInModule := cutFolder(s.importPath.Value(), s.Module)
+	statedOrDefault := s.importPath.Value()
+	// The exact match comes first, since the loose one drops any "v2" from the paths, and a folder may have that name.
+	folder, isInModule := cutFolder(statedOrDefault, s.Module)
 	if isInModule && hasGoFiles(entries, path.Join(moduleFolder, folder)) {
 		return folder, true
 	}
 
-	folder, isKnown := s.folderByImportPath()
+	folder, isKnown := s.folderByLooseMatch()
 	if !isKnown {
 		return "", false
 	}
@@ -113,11 +114,11 @@ func (s *SDK) packageFolder(entries []git.Entry) (folder string, isHeld bool) {
 	return folder, isDeclared || hasGoFiles(entries, path.Join(moduleFolder, folder))
 }
 
-// folderByImportPath works out the folder of the SDK's root package within its module, even if the import path and the
+// folderByLooseMatch works out the folder of the SDK's root package within its module, even if the import path and the
 // module's path disagree in their major version or their repository. For the import path a.com/x/sdk/v2/go/acme and the
 // file sdk/go.mod it returns "go/acme", whether that declares a.com/x/sdk or b.com/fork/sdk. It reports false if the
 // two paths have nothing in common.
-func (s *SDK) folderByImportPath() (folder string, isKnown bool) {
+func (s *SDK) folderByLooseMatch() (folder string, isKnown bool) {
 	importPath := withoutMajor(s.importPath.Value())
 	if folder, isInModule := cutFolder(importPath, withoutMajor(s.Module)); isInModule {
 		return folder, true

@@ -40,21 +40,24 @@ type Comparison struct {
 
 // Compare returns the findings on which Kubernetes releases the new side installs on. It gives a defect for each
 // manifest that a supported Kubernetes release refuses. If there is none, it gives a risky finding for each manifest
-// that some clusters refuse although they took the old side. It fails if a manifest of the new side cannot be read.
+// that a release refuses although it took the old side, or that newly needs an API which is off by default. It fails if
+// a manifest of the new side cannot be read.
 func (r *Reader) Compare(c Comparison) ([]finding.Finding, error) {
+	// Reading every file is slow. Unless a release or a change of the supported versions calls for that, the changed
+	// files first have to show that some cluster may be lost.
 	if !c.mustCheckUnchanged() && !r.changesMayNarrow(c) {
 		return nil, nil
 	}
-	after := r.judgedRangeOf(c.New.All())
+	after := r.comparableRangeOf(c.New.All())
 	if len(after.Problems) > 0 {
 		return nil, errors.Join(after.Problems...)
 	}
 	if !c.mayBeNarrower(after) {
-		return nil, nil
+		return nil, nil // The new side installs on every cluster that matters, so the old need not be read.
 	}
 
 	// Nobody can mend what the old side has, so a manifest there that cannot be read just sets no limit.
-	before := r.judgedRangeOf(c.Old.All())
+	before := r.comparableRangeOf(c.Old.All())
 	if refusing := c.supportedButRefusing(before, after); !refusing.IsEmpty() {
 		return unsupportedFindings(after, refusing), nil
 	}
@@ -97,15 +100,19 @@ func (r *Reader) changesMayNarrow(c Comparison) bool {
 		return false // Most providers ship no manifest, and need not wait for the lifecycle table to be decoded.
 	}
 
-	after := r.judgedRangeOf(withoutCopies(c.New.Changed, c.Old.Changed))
+	newContents := filesNotAmong(c.New.Changed, c.Old.Changed) // A file that has only moved is no change.
+	after := r.comparableRangeOf(newContents)
 	if len(after.Problems) > 0 {
 		return true
 	}
 	if !c.mayBeNarrower(after) {
 		return false
 	}
-	before := r.judgedRangeOf(withoutCopies(c.Old.Changed, c.New.Changed))
-	return !c.lost(before, after).IsEmpty() || len(after.OffByDefault) > 0
+	oldContents := filesNotAmong(c.Old.Changed, c.New.Changed)
+	before := r.comparableRangeOf(oldContents)
+	// Only the full check can tell whether the old side needed an API that is off by default too.
+	needsAPITurnedOn := len(after.OffByDefault) > 0
+	return !c.lost(before, after).IsEmpty() || needsAPITurnedOn
 }
 
 // lost returns the Kubernetes releases that accept the old files and refuse the new ones, among those whose loss is
@@ -126,31 +133,33 @@ func (c Comparison) supportedButRefusing(before, after Range) kuberelease.Releas
 	return refusing.Without(inherited)
 }
 
-// withoutCopies returns the files whose content none of the others has. Given the two sides' files, it leaves out those
+// filesNotAmong returns the files whose content none of the others has. Given the two sides' files, it leaves out those
 // that are unchanged or have only moved.
-func withoutCopies(files, others []File) []File {
+func filesNotAmong(files, others []File) []File {
 	byHash := lists.ByKey(others, File.hash)
 	return lists.Filter(files, func(file File) bool { return byHash[file.hash()] == nil })
 }
 
-// judgedRangeOf works out which Kubernetes releases accept some files, for comparing two sides. It ignores the faults
-// of a CRD that every release refuses. Those have nothing to do with the version of Kubernetes, and the comparison of
-// the schemas reports them.
-func (r *Reader) judgedRangeOf(files []File) Range {
-	judged := r.RangeOf(files)
-	judged.Limits = lists.Reject(judged.Limits, func(limit Limit) bool {
+// comparableRangeOf works out which Kubernetes releases accept some files, for comparing two sides. It ignores the
+// faults of a CRD that every release refuses. Those have nothing to do with the version of Kubernetes, and the
+// comparison of the schemas reports them.
+func (r *Reader) comparableRangeOf(files []File) Range {
+	accepting := r.RangeOf(files)
+	accepting.Limits = lists.Reject(accepting.Limits, func(limit Limit) bool {
 		isRefusedByAll := k8sversions.Embedded().KnownOrPlanned().Without(limit.Refusing).IsEmpty()
 		return limit.Subject.Kind == schema.KindCRD && isRefusedByAll
 	})
-	return judged
+	return accepting
 }
 
 // unsupportedFindings returns a defect for each of the new side's manifests that a supported Kubernetes release
-// refuses. after holds the reasons for the refusals. The manifests that fail on the same releases share a cause.
+// refuses. after is the result of checking that side, with a limit for each refusal. A defect states the supported
+// releases that refuse its manifest, and those that state the same releases share a cause.
 func unsupportedFindings(after Range, supported kuberelease.Releases) []finding.Finding {
 	return lists.Map(after.LimitsOn(supported), func(limit Limit) finding.Finding {
 		refusing := finding.Word(limit.Refusing.And(supported).String())
-		return limit.finding(finding.KubernetesUnsupported, finding.Statement{New: refusing})
+		statement := finding.Statement{New: refusing} // Without a Form, it gets the rule's own sentence.
+		return limit.findingWithSharedCause(finding.KubernetesUnsupported, statement)
 	})
 }
 
@@ -170,12 +179,12 @@ func (c Comparison) lostReleaseFindings(before, after Range) []finding.Finding {
 		raise := finding.Statement{Old: finding.Word(oldMinimum.String()), New: finding.Word(newMinimum.String())}
 		settingMinimum := after.LimitsOn(kuberelease.Only(newMinimum - 1))
 		return lists.Map(settingMinimum, func(limit Limit) finding.Finding {
-			return limit.finding(finding.KubernetesNarrowed, raise)
+			return limit.findingWithSharedCause(finding.KubernetesNarrowed, raise)
 		})
 	}
 	return lists.Map(after.LimitsOn(lost), func(limit Limit) finding.Finding {
 		loss := finding.Statement{Form: finding.KubernetesLost, New: finding.Word(limit.Refusing.And(lost).String())}
-		return limit.finding(finding.KubernetesNarrowed, loss)
+		return limit.findingWithSharedCause(finding.KubernetesNarrowed, loss)
 	})
 }
 
@@ -188,16 +197,17 @@ func newAPIFindings(before, after Range) []finding.Finding {
 	for _, limit := range after.OffByDefault {
 		if api := limit.Subject.APIVersion(); !slices.Contains(neededBefore, api) {
 			need := finding.Statement{Form: finding.NeedsAPITurnedOn, New: finding.Name(api)}
-			findings = append(findings, limit.finding(finding.KubernetesNarrowed, need))
+			findings = append(findings, limit.findingWithSharedCause(finding.KubernetesNarrowed, need))
 		}
 	}
 	return findings
 }
 
-// finding returns a finding about the manifest that some Kubernetes releases refuse. statement tells the effect, such
-// as that the minimum rose to 1.31, and the limit gives the reason. The cause's ID depends only on the rule, the
-// statement's form and its new value, so that all the manifests with the same effect count as one cause.
-func (l Limit) finding(rule finding.RuleID, statement finding.Statement) finding.Finding {
+// findingWithSharedCause returns the finding for a limit, which is one manifest's reason for being refused by some
+// Kubernetes releases. statement tells the effect, such as that the minimum rose to 1.31. To what l.Finding gives, it
+// adds the schema and a cause. The cause's ID leaves out the manifest, so that all those with the same effect count as
+// one cause.
+func (l Limit) findingWithSharedCause(rule finding.RuleID, statement finding.Statement) finding.Finding {
 	f := l.Finding(rule, statement)
 	f.Schema = l.Schema
 	f.Cause = finding.CauseID(string(rule), string(statement.Form), fmt.Sprint(statement.New))

@@ -85,10 +85,12 @@ func goSDKOf(ctx context.Context, in *tree.Tree, loaded *schema.Schema) (*gosdk.
 	return gosdk.Find(ctx, in, loaded.Package)
 }
 
-// AsRelease returns the comparison with the findings added that depend on version numbers: the defects that keep Go
-// users from fetching a Pulumi SDK, such as a module without /v2 at v2.0.0. A defect that the previous release had too
-// gives only a warning. previous is the version of the old tree, and version that of the new one. Either may be the
-// zero Tag.
+// AsRelease returns the comparison with the findings on Pulumi Go SDKs that depend on version numbers. previous is the
+// version of the old tree, and version that of the new one. Either may be the zero Tag.
+//
+// First it adds or drops the finding that an SDK's import path has moved, as the go.mod files show. Then it adds the
+// defects that keep Go users from fetching the SDK, such as a module without /v2 at v2.0.0. A defect that the previous
+// release had too gives only a warning.
 func (c Comparison) AsRelease(previous, version versioning.Tag) Comparison {
 	for _, sdk := range c.goSDKs {
 		c.Findings = sdk.withMoveOfImportPath(c.Findings, previous)
@@ -109,14 +111,16 @@ func (c Comparison) AsRelease(previous, version versioning.Tag) Comparison {
 }
 
 // withMoveOfImportPath corrects the finding that the SDK's Go import path has changed, using what the go.mod files
-// show. It drops the finding if the change only adds the major version that the previous release should have had, such
-// as /v2 after v2.0.0. As a break, that would need v3.0.0, and so yet another path. It adds the finding if the path has
-// changed and the schemas do not show it.
+// show. It adds the finding if the path has changed and the schemas do not show it.
+//
+// It drops the finding if the change only repairs the previous release. Say v2.0.0 was released with a path that lacks
+// /v2, so that Go could not fetch it. Adding /v2 then breaks nobody, and must not call for v3.0.0.
 func (p goSDKPair) withMoveOfImportPath(findings []finding.Finding, previous versioning.Tag) []finding.Finding {
 	isMove := func(f finding.Finding) bool {
 		return f.Schema == p.schemaName && f.Change.About == finding.GoImportPath
 	}
-	if p.new.Mends(p.old, previous) {
+	onlyRepairsPrevious := p.new.Mends(p.old, previous)
+	if onlyRepairsPrevious {
 		return lists.Reject(findings, isMove)
 	}
 

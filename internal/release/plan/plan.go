@@ -129,6 +129,7 @@ func (p *Plan) decide() {
 // which comes next. So it first judges without a version, and then checks the SDKs against the one that results. A pull
 // request (OneBranch) is no release, and a refused release may yet get another version, so those get only a reminder.
 func (p *Plan) askGate(title text.Rich) (verdict policy.Verdict, next versioning.Tag, warnings []text.Rich) {
+	// AsRelease adds the Go SDKs' defects under a version, which is the zero Tag unless one was given.
 	comparison := p.Comparison.AsRelease(p.startVersion(), p.gate.Version)
 	verdict, next = policy.Decide(p.request.Config, title, comparison.Result, p.gate)
 	if p.gate.Version.Exists() {
@@ -139,7 +140,7 @@ func (p *Plan) askGate(title text.Rich) (verdict policy.Verdict, next versioning
 	}
 
 	asNext := p.Comparison.AsRelease(p.startVersion(), next)
-	hasMoreDefects := len(asNext.Findings) > len(comparison.Findings)
+	hasMoreDefects := len(asNext.Findings) > len(comparison.Findings) // The two differ only in those defects.
 	if hasMoreDefects {
 		verdict, next = policy.Decide(p.request.Config, title, asNext.Result, p.gate)
 	}

@@ -61,9 +61,12 @@ func (b providerBuild) run(ctx context.Context) (source.Set, error) {
 	return set, err
 }
 
-// attempt builds a Terraform provider once, in a clean checkout, and reads its schema from the binary. inject first
-// adds the hook that reports what the Go source declares, or else returns why it does not, which the result then
-// records. A build that fails with the hook gives errHookFailed. A command that makes no binary gives an empty result.
+// attempt builds a Terraform provider once, in a clean checkout, and reads its schema from the binary. A command that
+// makes no binary gives an empty result.
+//
+// Before the build, inject adds the hook that reports what the Go source declares. If inject returns an error, the
+// build goes on without the hook, and the result records that error as WhyUndeclared. A build that fails with the hook
+// gives errHookFailed.
 func (b providerBuild) attempt(ctx context.Context, inject func(dir string) (*gosource.Checkout, error)) (source.Set, error) {
 	dir, err := b.checkout.prepare(ctx, b.in, b.entry.Command)
 	if err != nil {
@@ -72,8 +75,9 @@ func (b providerBuild) attempt(ctx context.Context, inject func(dir string) (*go
 
 	hooked, whyUndeclared := inject(dir)
 	var environment []string
+	// A build without the hook is the fallback, so it runs just as the user wrote it.
 	if hooked != nil {
-		environment = []string{withQuickLink(ctx)}
+		environment = []string{goFlagsForQuickLink(ctx)}
 	}
 	_, err = runCommand(ctx, dir, b.entry, b.diagnostics, environment...)
 	switch {
@@ -143,11 +147,12 @@ func (c *comparer) buildsAlike(ctx context.Context, p *pair) bool {
 // and those of the command itself, overrule them.
 const quickLinkFlags = "-ldflags=-w"
 
-// withQuickLink returns the environment entry "GOFLAGS=..." under which a provider is built. It has the linker leave
-// out debugging information, which saves time, and then has the user's own flags.
-func withQuickLink(ctx context.Context) string {
-	// The user's flags may be in Go's own settings, which the variable would hide.
-	own, _ := exec.CommandContext(ctx, "go", "env", "GOFLAGS").Output() // Without Go, the command does not build with it.
+// goFlagsForQuickLink returns the environment entry "GOFLAGS=..." under which a provider is built. It has the linker
+// leave out debugging information, which saves time, and then has the user's own flags.
+func goFlagsForQuickLink(ctx context.Context) string {
+	// The user's flags may be in Go's own settings, which the variable would hide. If go cannot be run, the provider's
+	// build cannot be using it either, so the error does not matter.
+	own, _ := exec.CommandContext(ctx, "go", "env", "GOFLAGS").Output()
 	return "GOFLAGS=" + quickLinkFlags + " " + strings.TrimSpace(string(own))
 }
 

@@ -95,6 +95,8 @@ func (p *Plan) WhyRaised() string {
 	if !p.isMinorForOtherBranch(p.Version, p.Bump) {
 		return p.RaisedBy
 	}
+	// The changes need only a patch, but another branch makes those. If release-1.5 has tagged v1.5.1, then v1.5.2
+	// belongs there too, and main has to go on to v1.6.0.
 	latest := cmp.Or(p.Previous.LastPatch(), p.Previous.Release)
 	return fmt.Sprintf("the tag %s, which shows that another branch makes the patches of its line", latest.Name)
 }

@@ -35,11 +35,12 @@ func ReadShipped(ctx context.Context, in *tree.Tree, options Options) (Shipped, 
 	if err := c.listSchemas(ctx); err != nil {
 		return Shipped{}, err
 	}
-	// A release from before a rewrite has none of today's schemas, and may have others. So its files are searched,
-	// unless listSchemas has done that already.
+	// An old release may have none of today's schemas, but others. The project's unlisted files are then searched.
 	hasSchema := func(entry config.Schema) bool { return !entry.Ignore && c.hasSchema(ctx, in, entry) }
-	if !slices.ContainsFunc(c.newSchemas, hasSchema) && !c.needsSearch() {
-		if err := c.addFound(ctx, in, c.isUnlisted, &c.newSchemas); err != nil {
+	wasSearched := c.needsSearch() // Where that holds, listSchemas has searched them.
+	if !slices.ContainsFunc(c.newSchemas, hasSchema) && !wasSearched {
+		err := c.addFound(ctx, in, c.isUnlisted, &c.newSchemas)
+		if err != nil {
 			return Shipped{}, err
 		}
 	}
@@ -111,22 +112,24 @@ func (c *comparer) compareInstallation(ctx context.Context, pairs []*pair) error
 	return err
 }
 
-// isCheckedOut reports whether in, which is one of the two compared trees, has today's files, so that today's config
-// applies to it. That holds for the working tree. It also holds for the new tree, unless AllowAbsent says that this may
-// be older than what the config lists.
-func (c *comparer) isCheckedOut(in *tree.Tree) bool {
-	isWorkingTree := in.Store != nil && in.Commit == ""
+// usesCurrentConfig reports whether the config that was loaded for this run applies to in, which is one of the two
+// compared trees. It applies to the working tree, and normally to the new tree. Any other tree may be from before the
+// config was written as it is now.
+func (c *comparer) usesCurrentConfig(in *tree.Tree) bool {
+	isEmptyTree := in.Store == nil // That stands for the time before a first release.
+	isWorkingTree := !isEmptyTree && in.Commit == ""
 	if isWorkingTree {
 		return true
 	}
-	return in == c.after && !c.AllowAbsent
+	mayBePastRelease := c.AllowAbsent // Only such a release is allowed to lack a schema that the config lists.
+	return in == c.after && !mayBePastRelease
 }
 
 // kubernetesOf returns the config's "kubernetes" section, with the supported versions and the manifests, for one of the
 // two compared trees. The files that are checked out get today's config, and any other tree gets the config that it has
 // itself. If that lists no manifests, it may be from before the list was added, so today's list is used.
 func (c *comparer) kubernetesOf(ctx context.Context, in *tree.Tree) config.Kubernetes {
-	if c.isCheckedOut(in) {
+	if c.usesCurrentConfig(in) {
 		return c.Config.Kubernetes
 	}
 
@@ -149,16 +152,17 @@ func (c *comparer) readManifests(ctx context.Context, in *tree.Tree, settings co
 
 	var files []install.File
 	for _, entry := range lists.Filter(settings.Manifests, isOwn) {
+		// Manifests are read as one side of a schema is: from the files at a path, or from a command's output.
 		listed := side{Schema: entry.AsSchema()}
-		located, err := locate(ctx, in, listed)
+		filesAtPath, err := locate(ctx, in, listed)
 		if err != nil {
 			return nil, err
 		}
-		set, err := c.read(ctx, in, listed, located, nil)
+		set, err := c.read(ctx, in, listed, filesAtPath, nil) // No files are known yet that could be reused.
 		if err != nil {
 			return nil, err
 		}
-		if len(set.Files) == 0 && c.isCheckedOut(in) {
+		if len(set.Files) == 0 && c.usesCurrentConfig(in) {
 			return nil, fmt.Errorf("%s: kubernetes.manifests lists %s, and %s has no manifest there", c.Config.Name(), listed.Where(), in)
 		}
 		files = append(files, install.ManifestFiles(set)...)

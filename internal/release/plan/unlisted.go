@@ -25,11 +25,11 @@ func (o Options) ForPast(ctx context.Context, today *tree.Tree) (Options, error)
 	schemas, err := readToday(ctx, today, o)
 	o.Past = schemas
 	o.AllowAbsent = true
-	o.WholeRelease = true
+	o.WholeRelease = true // Each is judged under its version, which can make even an unchanged Go SDK wrong.
 	o.Cache = compare.NewCache()
 	o.Installs = &install.Reader{}
 	o.sharedCheckout = &checkout{}
-	return o, err
+	return o, err // Even after an error, the options are whole, and safe to close.
 }
 
 // Close deletes the temporary files of a series of releases that was read with the options from ForPast.

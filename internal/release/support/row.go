@@ -96,17 +96,17 @@ func (r *Row) setRange(installs install.Range) {
 	for _, problem := range installs.Problems {
 		r.NotChecked = append(r.NotChecked, text.Richf("A manifest could not be read: %v.", problem))
 	}
-	if installs.Checked == 0 && r.IsKnown() {
+	if installs.Checked == 0 && len(r.NotChecked) == 0 {
 		r.NotChecked = []text.Rich{nothingShipped}
 	}
-	if !r.IsKnown() {
-		r.IsOfProvider = false
+	if len(r.NotChecked) > 0 {
+		r.IsOfProvider = false // That flag says what the range means, and this row gets none.
 		return
 	}
 
 	r.Installs = installs.Releases()
 	r.From, r.To = installs.Ends()
-	r.Dropping = installs.Dropping.And(r.Range())
+	r.Dropping = installs.Dropping.And(r.Range()) // These accept the files, but have some of their fields off by default.
 	r.OffByDefault = installs.APIsToTurnOn()
 	installsNowhere := r.From == 0
 	if installsNowhere {
@@ -128,10 +128,13 @@ func (r *Row) setRange(installs install.Range) {
 // if an older release takes that one, a manifest that the older one refuses.
 func reasonsForNone(installs install.Range) []Reason {
 	known := k8sversions.Embedded().Specs
+	// Every release refuses something here, so each has a first limit. Empties marks a reason for an empty range.
 	onNewest := installs.LimitsOn(kuberelease.Only(known.Last()))[:1]
 	reasons := reasonsFor(Empties, known.Last(), onNewest)
 
-	if older := known.Without(onNewest[0].Refusing).Last(); older != 0 {
+	acceptingThatOne := known.Without(onNewest[0].Refusing)
+	older := acceptingThatOne.Last()
+	if older != 0 {
 		onOlder := installs.LimitsOn(kuberelease.Only(older))[:1]
 		reasons = slices.Concat(reasons, reasonsFor(Empties, older, onOlder))
 	}
@@ -144,8 +147,12 @@ func reasonsForNone(installs install.Range) []Reason {
 func reasonsFor(end End, release kuberelease.Release, limits []install.Limit) []Reason {
 	var reasons []Reason
 	for _, limit := range limits[:min(len(limits), mostReasons)] {
-		f := limit.Finding(finding.KubernetesNarrowed, scan.Refusal(k8sversions.Embedded(), limit.Refusing))
-		reason := Reason{End: end, Kubernetes: release, Position: limit.Position, Message: phrase.WordsOf(&f).Sentence()}
+		// Package phrase words only findings, so one is made just for its sentence.
+		whichReleasesRefuse := scan.Refusal(k8sversions.Embedded(), limit.Refusing)
+		f := limit.Finding(finding.KubernetesNarrowed, whichReleasesRefuse)
+		sentence := phrase.WordsOf(&f).Sentence()
+
+		reason := Reason{End: end, Kubernetes: release, Position: limit.Position, Message: sentence}
 		// What a chart renders to has no file of its own, so its template is the nearest place.
 		reason.File = cmp.Or(reason.File, limit.Label.Template)
 		reasons = append(reasons, reason)

@@ -40,17 +40,20 @@ type Request struct {
 // newest first. Unless it asks for a range of tags, the unreleased files get a row too if they differ from the releases
 // in where they install or in what they declare. It fails if no row could be checked.
 func Rows(ctx context.Context, request Request) ([]Row, error) {
-	var named versioning.Tag
+	// A range such as sdk/v4.0.0..sdk/v5.0.0 asks for the tags that begin with "sdk/".
+	var tagWithPrefix versioning.Tag
 	if request.Tags != nil {
-		named = request.Tags.Prefixed()
+		tagWithPrefix = request.Tags.Prefixed()
 	}
-	releases, err := plan.Releases(ctx, versioning.History{Repo: request.Repo}, request.Options, named)
+	releases, err := plan.Releases(ctx, versioning.History{Repo: request.Repo}, request.Options, tagWithPrefix)
 	if err != nil {
 		return nil, err
 	}
 	if request.Head == nil {
 		request.Head = tree.Current(ctx, request.Repo)
 	}
+	// The table that is being updated (Listed) may have a row for a version that is prepared, and not tagged yet. That
+	// is the upcoming release, and keeps its row.
 	prepared, err := preparedAmong(request.Listed, releases)
 	if err != nil {
 		return nil, err

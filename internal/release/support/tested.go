@@ -139,18 +139,24 @@ func (s *testSetup) readAssignment(index int) {
 		return
 	}
 	match := assignment.FindStringSubmatch(line)
-	if match == nil || !s.holdsVersion(match[1]) || s.isLeftover(match[1], line) {
+	if match == nil {
 		return
 	}
-
-	value := match[2]
+	name, value := match[1], match[2]
+	if !s.isVersionVariable(name) || s.isUnusedVariable(name, line) {
+		return
+	}
 	// kubebuilder's Makefile computes the version from that of k8s.io/api, which is looked up in go.mod later.
 	if strings.Contains(value, "k8s.io/api") {
 		s.found.testsWithAPI = finding.Position{File: s.path, Line: index + 1}
 		return
 	}
-	s.addVersionsIn(value, index)
-	for below := index + 1; value == "" && below < len(s.lines); below++ {
+	if value != "" {
+		s.addVersionsIn(value, index)
+		return
+	}
+
+	for below := index + 1; below < len(s.lines); below++ {
 		item := s.lines[below]
 		if item != "" && !strings.HasPrefix(item, "- ") {
 			return
@@ -159,20 +165,20 @@ func (s *testSetup) readAssignment(index int) {
 	}
 }
 
-// holdsVersion reports whether a variable of this name holds a Kubernetes version that the project tests with. It does
-// if the file passes it to kind or envtest, or if its name says so, as do ENVTEST_K8S_VERSION, E2E_K8S_VERSIONS and, in
-// a workflow, k8s_version.
-func (s *testSetup) holdsVersion(name string) bool {
+// isVersionVariable reports whether a variable of this name holds a Kubernetes version that the project tests with. It
+// does if the file passes it to kind or envtest, or if its name says so, as do ENVTEST_K8S_VERSION, E2E_K8S_VERSIONS
+// and, in a workflow, k8s_version.
+func (s *testSetup) isVersionVariable(name string) bool {
 	if s.isWorkflow && workflowSetting.MatchString(name) {
 		return true
 	}
 	return s.isVariable[name] || toolSetting.MatchString(name) || testSetting.MatchString(name)
 }
 
-// isLeftover reports whether a line sets a variable, such as ENVTEST_K8S_VERSION, that is named after envtest but never
-// reaches it, so that its version is not really tested. That is so if a Makefile runs envtest, neither mentions the
-// variable again nor exports it, and includes no other file that could use it.
-func (s *testSetup) isLeftover(name, line string) bool {
+// isUnusedVariable reports whether a line sets a variable, such as ENVTEST_K8S_VERSION, that is named after envtest but
+// never reaches it, so that its version is not really tested. That is so if a Makefile runs envtest, neither mentions
+// the variable again nor exports it, and includes no other file that could use it.
+func (s *testSetup) isUnusedVariable(name, line string) bool {
 	isNamedAfterEnvtest := strings.Contains(strings.ToLower(name), "envtest")
 	isExported := strings.HasPrefix(line, "export ")
 	if !s.runsEnvtest || !isNamedAfterEnvtest || isExported {
