@@ -40,17 +40,20 @@ type Config struct {
 	// Projects are the root modules.
 	Projects []*Project
 
-	roots       []*scope
-	toSchemaKey func(key schema.Key) schema.Key
+	roots                  []*scope
+	withProviderAsInSchema func(key schema.Key) schema.Key
 	// isReported has the problems that were recorded, since several calls of a module may lead to one.
 	isReported map[string]bool
 	// comparison is set while Reads runs.
 	comparison *comparison
 }
 
-// Load reads a configuration. Whatever it cannot read is among the result's Problems.
+// Load reads the user's Terraform files and the modules that they call, and lists the objects that those declare.
+// Whatever it cannot read is among the result's Problems.
 func Load(ctx context.Context, request Request) *Config {
-	c := &Config{toSchemaKey: request.Adopt, isReported: map[string]bool{}}
+	// The files may know a provider by another name than its schema does, such as google-beta for google. request.Adopt
+	// puts the schema's name into a subject's key.
+	c := &Config{withProviderAsInSchema: request.Adopt, isReported: map[string]bool{}}
 	l := newLoader(ctx, request.Sources, c)
 
 	// The user may have written the path of one folder in several ways.
@@ -58,11 +61,12 @@ func Load(ctx context.Context, request Request) *Config {
 	for _, absolute := range slices.Sorted(maps.Keys(byDir)) {
 		dir := path.Dir(byDir[absolute][0].Path)
 		folder := l.add(dir, byDir[absolute])
+		// If the user left out some of the folder's files, those may declare or use anything, so less can be concluded.
 		folder.IsPartial = l.hasOtherFiles(dir, byDir[absolute])
 		c.Given = append(c.Given, folder)
 	}
 
-	// A module may serve both programs, and has to work with each.
+	// A module may serve both Terraform and OpenTofu, and has to work with each.
 	c.roots = l.rootsFor(openTofu, request.Roots)
 	if l.differsByProgram() {
 		c.roots = append(c.roots, l.rootsFor(terraform, request.Roots)...)
@@ -91,11 +95,14 @@ func (c *Config) report(problem error) {
 
 // SubjectOf returns the subject that a block in one of a folder's files declares, and reports whether it declares one.
 func (c *Config) SubjectOf(folder *Folder, block *hclsyntax.Block) (schema.Key, bool) {
-	// A block in an override file has its provider from the block that it overrides.
+	// Either program's module would do for most folders. Where main.tf and main.tofu both exist, one has to be chosen,
+	// and Load too starts from OpenTofu's.
 	m := folder.moduleFor(openTofu)
+
+	// A block in an override file has its provider from the block that it overrides.
 	if merged := m.named[AddressOf(block)]; merged != nil {
 		block = merged
 	}
 	key, isSubject := m.subjectOf(block)
-	return c.toSchemaKey(key), isSubject
+	return c.withProviderAsInSchema(key), isSubject
 }

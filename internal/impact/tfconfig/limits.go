@@ -95,13 +95,16 @@ const mostParts = 1_000_000
 // unknownIfTooLarge returns the value of a definition, unless that is too large or too deep to go through.
 // It then records a problem, and returns an unknown value.
 func (d *definition) unknownIfTooLarge(value cty.Value) cty.Value {
+	// hasRoomFor counts partsLeft down. If it refuses the value with parts to spare, the depth was the reason.
 	partsLeft := mostParts
-	if hasRoomFor(value, source.MaxDepth, &partsLeft) {
+	fits := hasRoomFor(value, source.MaxDepth, &partsLeft)
+	hasTooManyParts := partsLeft < 0
+	if fits {
 		return value
 	}
 
 	cause := document.TooDeep
-	if partsLeft < 0 {
+	if hasTooManyParts {
 		cause = fmt.Sprintf("it exceeds the limit of %d parts", mostParts)
 	}
 	at := d.expr.Range()

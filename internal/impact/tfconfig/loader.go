@@ -201,8 +201,9 @@ func withoutCredentials(from string) string {
 	return credentials.ReplaceAllString(from, "$1") // $1 keeps the "://".
 }
 
-// followCalls loads each module that a scope calls, at every depth, and adds its scope as a child. A remote module that
-// "terraform init" has not installed is listed as unread, without any credentials in its source.
+// followCalls loads each module that the module s calls, at every depth, and adds it to s as a child. p is Terraform or
+// OpenTofu, which read different files where main.tf and main.tofu both exist. A remote module that "terraform init"
+// has not installed is listed as unread.
 func (l *loader) followCalls(s *scope, p program) {
 	for _, call := range s.calls() {
 		dir, isLocal := s.localSource(call)
@@ -282,7 +283,8 @@ func (l *loader) readInstalled(root string) map[string]string {
 		return dirs
 	}
 
-	// If the record has a fault, its modules are named as not followed.
+	// Errors in the file are ignored. The modules that it fails to give are then missing from the result, and the
+	// caller reports them as not installed.
 	var record struct {
 		Modules []struct{ Key, Dir string }
 	}

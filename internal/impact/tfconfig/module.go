@@ -50,7 +50,8 @@ func (f *Folder) filesFor(p program) []*File {
 // passes over a file, as it does main.tf where there is a main.tofu.
 func (f *Folder) differsByProgram() bool { return len(f.filesFor(openTofu)) < len(f.Files) }
 
-// moduleFor returns the module that a program makes of the folder's files.
+// moduleFor returns the module that Terraform or OpenTofu, whichever p is, makes of the folder's files. The two differ
+// where main.tf and main.tofu both exist. The result is cached.
 func (f *Folder) moduleFor(p program) *module {
 	if f.modules[p] != nil {
 		return f.modules[p]
@@ -65,7 +66,11 @@ func (f *Folder) moduleFor(p program) *module {
 		variables:        map[string]*variable{},
 	}
 	files := f.filesFor(p)
-	for _, file := range slices.Concat(lists.Reject(files, (*File).IsOverride), lists.Filter(files, (*File).IsOverride)) {
+	ordinary := lists.Reject(files, (*File).IsOverride)
+	overrides := lists.Filter(files, (*File).IsOverride)
+
+	// Files such as override.tf come last, since they are merged into the blocks of the others.
+	for _, file := range slices.Concat(ordinary, overrides) {
 		for _, block := range file.Body.Blocks {
 			m.add(block, file.IsOverride())
 		}
@@ -220,9 +225,9 @@ func (m *module) providerType(localName string) string {
 	return cmp.Or(m.providers[localName], localName)
 }
 
-// isOfLanguage reports whether a name in a top-level block is one of the language's own, which no provider or module
-// sees.
-func isOfLanguage(block *hclsyntax.Block, name string) bool {
+// isMetaArgument reports whether a name in a top-level block is one of Terraform's own, such as count, which no
+// provider or module sees.
+func isMetaArgument(block *hclsyntax.Block, name string) bool {
 	switch block.Type {
 	case "provider":
 		return slices.Contains([]string{"alias", "version", "for_each"}, name)
@@ -242,9 +247,9 @@ func BodiesOf(block *hclsyntax.Block) []*hclsyntax.Body {
 	}
 
 	own := &hclsyntax.Body{Attributes: maps.Clone(block.Body.Attributes)}
-	maps.DeleteFunc(own.Attributes, func(name string, _ *hclsyntax.Attribute) bool { return isOfLanguage(block, name) })
+	maps.DeleteFunc(own.Attributes, func(name string, _ *hclsyntax.Attribute) bool { return isMetaArgument(block, name) })
 	own.Blocks = lists.Reject(block.Body.Blocks, func(nested *hclsyntax.Block) bool {
-		return nested.Type == escapeBlock || isOfLanguage(block, nested.Type)
+		return nested.Type == escapeBlock || isMetaArgument(block, nested.Type)
 	})
 	return append([]*hclsyntax.Body{own}, lists.Map(BlocksOf(block, escapeBlock), bodyOf)...)
 }

@@ -29,7 +29,7 @@ func (s *scope) inBlock(block *hclsyntax.Block) environment {
 		env = env.binding("self", s.instanceOf(kind, block.Labels[0], block))
 	}
 	if each := Argument(block, "for_each"); each != nil {
-		env = env.binding("each", iterator{element: env.forEachDefinition(each)})
+		env = env.binding("each", iterator{forEach: env.forEachDefinition(each)})
 	}
 	return env
 }
@@ -50,7 +50,7 @@ func (env environment) inDynamicBlock(dynamic *hclsyntax.Block) environment {
 	if each == nil {
 		return env.binding(name, unknown{name: name})
 	}
-	return env.binding(name, iterator{element: &definition{expr: each, in: env, destination: tfeval.ToDynamicBlock}})
+	return env.binding(name, iterator{forEach: &definition{expr: each, in: env, destination: tfeval.ToDynamicBlock}})
 }
 
 // binding returns a copy of the environment in which a name, such as "each", refers to the given symbol.
@@ -166,6 +166,7 @@ func (s *scope) resource(kind schema.SubjectKind, blockType, typeName, name stri
 // instanceOf returns what a reference to one instance of a resource, a data source or the like resolves to. block is
 // its declaration, which may choose its provider. block is nil if it is in no file that was read.
 func (s *scope) instanceOf(kind schema.SubjectKind, typeName string, block *hclsyntax.Block) instance {
+	// The files may know the provider by another name than its schema does, such as google-beta for google.
 	keyInFiles := s.keyOf(kind, typeName, block)
-	return instance{config: s.config, key: s.config.toSchemaKey(keyInFiles)}
+	return instance{config: s.config, key: s.config.withProviderAsInSchema(keyInFiles)}
 }

@@ -35,7 +35,7 @@ func (s *scope) addObjects() {
 func (s *scope) addObject(key schema.Key, at hcl.Range, address string) *usage.Object {
 	site := s.site(at, address)
 	projectDir := s.rootModule().Dir // A Terraform project is a root module, with one state for all that it calls.
-	object := &usage.Object{Site: site, Key: s.config.toSchemaKey(key), Project: projectDir, Name: site.Address}
+	object := &usage.Object{Site: site, Key: s.config.withProviderAsInSchema(key), Project: projectDir, Name: site.Address}
 	s.config.Objects = append(s.config.Objects, object)
 	return object
 }
@@ -53,7 +53,8 @@ func (s *scope) addDeclared(key schema.Key, block *hclsyntax.Block) {
 			env = env.whenValidating()
 		}
 
-		// The block's own count or for_each may keep a null argument from reaching the provider.
+		// The converter notes which arguments may be null. It is given the block so that it can leave out a null that
+		// the block's count or for_each rules out, as "count = var.size != null ? 1 : 0" does for var.size.
 		convert := converter{environment: env, enclosingBlocks: []*hclsyntax.Block{block}}
 		arguments := argumentsOf(block)
 		return convert.block(arguments)

@@ -23,8 +23,9 @@ type Project struct {
 	hasUnreadBlocks map[string]bool
 }
 
-// projectsOf makes one project of each root module. A folder has two scopes if Terraform and OpenTofu read it
-// differently.
+// projectsOf returns a Project for each root module, which here means all that shares one Terraform state. rootScopes
+// are the loaded root modules, each with the tree of modules that it calls. A folder is among them twice if Terraform
+// and OpenTofu read different files, and both then go into one Project.
 func projectsOf(rootScopes []*scope) []*Project {
 	var projects []*Project
 	for _, roots := range lists.Groups(rootScopes, func(root *scope) string { return root.Dir }) {

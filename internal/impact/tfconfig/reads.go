@@ -69,13 +69,14 @@ func (c *Config) Reads(typesOf Types) []Read {
 	return reads
 }
 
-// isAffected reports whether an expression depends on a resource that the upgrade changes. If not, it notes the
-// expression as skipped. Should another call of the module feed it a changed resource, Reads then marks its reads as
-// shared, which keeps --fix from editing it for that call alone.
+// isAffected reports whether an expression depends on a resource that the upgrade changes. If not, it records that. A
+// module may be called twice, with a changed resource in only one call. --fix must then leave the expression alone,
+// since an edit for that call could break the other.
 func (env environment) isAffected(expr hclsyntax.Expression) bool {
 	isAffected := false
 	for _, reference := range expr.Variables() {
-		// Every reference is resolved, since that is how an output comes to count as used.
+		// The loop does not stop early. Resolving module.app.url also caches a symbol for that output, by which
+		// compareOutput later knows that the caller uses it.
 		meaning, _ := env.resolve(reference)
 		isAffected = meaning.isAffected() || isAffected
 	}
@@ -119,7 +120,7 @@ func (env environment) record(expr hclsyntax.Expression, reads []tfeval.Read) {
 // calling module has to be compared first, since that shows which of this one's outputs are used.
 func (s *scope) compareAll() {
 	for _, name := range slices.Sorted(maps.Keys(s.locals)) {
-		recordReadsIfAffected(s.local(name))
+		recordReadsOfChangedResources(s.local(name))
 	}
 
 	for _, block := range s.blocks {
@@ -127,7 +128,7 @@ func (s *scope) compareAll() {
 
 		// A block's for_each is evaluated through the name "each", so that it is done once for all that refer to it.
 		if each := env.bound["each"]; each != nil {
-			recordReadsIfAffected(each)
+			recordReadsOfChangedResources(each)
 		}
 
 		switch block.Type {
@@ -145,9 +146,9 @@ func (s *scope) compareAll() {
 	}
 }
 
-// recordReadsIfAffected evaluates a symbol, such as a local, under both releases if it depends on a changed resource.
-// The values are not needed: evaluating it records the fields that it reads, and does so only once.
-func recordReadsIfAffected(s symbol) {
+// recordReadsOfChangedResources evaluates a symbol, such as a local, under both releases if it depends on a changed
+// resource. The values are not needed: evaluating it records the fields that it reads, and does so only once.
+func recordReadsOfChangedResources(s symbol) {
 	if s.isAffected() {
 		s.valuesInBothReleases()
 	}
@@ -161,12 +162,13 @@ func (env environment) compareTopLevelAttribute(block *hclsyntax.Block, attribut
 	case name == "for_each", name == "provider" && block.Type != "module", name == "to" && block.Type == "import":
 		// compareAll has seen to for_each, and the other two are addresses, not values.
 	case name == "depends_on":
+		// Each item only names a resource, and uses nothing inside it. ToName is the destination that reads nothing.
 		env.compareEach(listItemsOf(attribute.Expr), tfeval.ToName)
 	case block.Type == "module" && name == "providers":
 		// It holds only the names of providers.
-	case block.Type == "module" && env.children[block.Labels[0]] != nil && !isOfLanguage(block, name):
+	case block.Type == "module" && env.children[block.Labels[0]] != nil && !isMetaArgument(block, name):
 		// The argument is followed into the called module, as the value of its variable.
-		recordReadsIfAffected(env.children[block.Labels[0]].variable(name))
+		recordReadsOfChangedResources(env.children[block.Labels[0]].variable(name))
 	case block.Type == "output" && name == "value":
 		env.compareOutput(block)
 	case block.Type == "import" && name == "id":
@@ -208,7 +210,7 @@ func (env environment) compareOutput(block *hclsyntax.Block) {
 		env.compareEach(parts, tfeval.ToUnknown)
 	default:
 		// The value is traced into the calling module.
-		recordReadsIfAffected(env.output(block.Labels[0]))
+		recordReadsOfChangedResources(env.output(block.Labels[0]))
 	}
 }
 
@@ -220,7 +222,7 @@ func (env environment) compareNestedBlocks(body *hclsyntax.Body) {
 		if IsDynamic(block) {
 			inner = env.inDynamicBlock(block)
 			forEach := inner.bound[IteratorOf(block)] // The iterator's name is bound to the for_each.
-			recordReadsIfAffected(forEach)
+			recordReadsOfChangedResources(forEach)
 		}
 
 		for _, attribute := range AttributesOf(block.Body) {

@@ -19,11 +19,12 @@ func (env environment) evaluate(expr hclsyntax.Expression) staticValue {
 	// tfeval calls this for each reference that it meets, so it also notes the first that is unknown.
 	firstUnknown := ""
 	resolveAndNote := func(reference hcl.Traversal) tfeval.Named {
-		meaning, stepsInName := env.resolve(reference) // There are two in local.sizes.small.
+		// The reference local.sizes.small begins with the name local.sizes, whose length is two. tfeval does the rest.
+		meaning, nameLength := env.resolve(reference)
 		named := meaning.valueFromFiles()
-		firstUnknown = cmp.Or(firstUnknown, dependencyOf(reference, stepsInName, named))
+		firstUnknown = cmp.Or(firstUnknown, dependencyOf(reference, nameLength, named))
 		inBothReleases := tfeval.Same(named.value)
-		return tfeval.Named{Values: inBothReleases, Length: stepsInName}
+		return tfeval.Named{Values: inBothReleases, Length: nameLength}
 	}
 
 	value := tfeval.Value(expr, resolveAndNote)
@@ -72,7 +73,7 @@ func (env environment) isVisiblyNullable(expr hclsyntax.Expression) bool {
 			return named.mayBeNull || named.value.IsNull()
 		}
 		if it, isIterator := meaning.(iterator); isIterator && NameAt(expr.Traversal, 1) == "value" {
-			if isNull, isKnown := isNullInAnyElement(it.element.valueFromFiles().value, expr.Traversal[2:]); isKnown {
+			if isNull, isKnown := isNullInAnyElement(it.forEach.valueFromFiles().value, expr.Traversal[2:]); isKnown {
 				return isNull
 			}
 		}

@@ -48,7 +48,8 @@ type fixed struct {
 	value cty.Value
 }
 
-// valueFromFiles returns the symbol's known value.
+// valueFromFiles returns what the configuration's files alone tell of the symbol, without a plan or a schema. For a
+// fixed symbol, such as a variable that is left at its default, that is its whole value.
 func (f fixed) valueFromFiles() staticValue { return staticValue{value: f.value} }
 
 // unknown is a symbol whose value the files do not show, such as a root module's variable.
@@ -127,8 +128,8 @@ func (d *definition) valuesInBothReleases() tfeval.Values {
 
 // iterator is "each" in a block with for_each, or the iterator of a dynamic block.
 type iterator struct {
-	// element is the for_each, whose compared values are those of one element.
-	element *definition
+	// forEach is the for_each. Its values in both releases are those of any one element.
+	forEach *definition
 }
 
 // valueFromFiles returns an unknown value, since "each" or a dynamic block's iterator differs from one element to the
@@ -136,12 +137,12 @@ type iterator struct {
 func (i iterator) valueFromFiles() staticValue { return staticValue{value: cty.DynamicVal} }
 
 // isAffected reports whether the for_each depends on a resource that the upgrade changes.
-func (i iterator) isAffected() bool { return i.element.isAffected() }
+func (i iterator) isAffected() bool { return i.forEach.isAffected() }
 
 // valuesInBothReleases returns the iterator's value under each release: an object whose "key" is unknown, and whose
 // "value" stands for any element of the for_each.
 func (i iterator) valuesInBothReleases() tfeval.Values {
-	return i.element.valuesInBothReleases().Map(func(element cty.Value) cty.Value {
+	return i.forEach.valuesInBothReleases().Map(func(element cty.Value) cty.Value {
 		return cty.ObjectVal(map[string]cty.Value{"key": cty.DynamicVal, "value": element})
 	})
 }

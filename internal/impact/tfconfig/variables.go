@@ -61,8 +61,9 @@ func (env environment) declaredTypeOf(expr hclsyntax.Expression) declaredType {
 		name := NameAt(expr.Traversal, 1)
 		meaning, _ := env.resolve(expr.Traversal)
 		if it, isIterator := meaning.(iterator); isIterator && name == "value" {
-			forEach := it.element
-			collection := forEach.in.declaredTypeOfForEach(forEach.expr)
+			// each.value is an element of the for_each, whose names are resolved where that is written.
+			envOfForEach := it.forEach.in
+			collection := envOfForEach.declaredTypeOfForEach(it.forEach.expr)
 			return collection.element().after(expr.Traversal[2:])
 		}
 		if expr.Traversal.RootName() == "var" && name != "" {

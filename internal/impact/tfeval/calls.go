@@ -9,8 +9,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// call evaluates a function call. try, can, lookup and length have code of their own, HCL runs the other builtins, and
-// any other function gives an unknown value. When two releases are compared, that result is then replaced by one in
+// call evaluates a function call. try, can, lookup and length have code of their own. HCL runs the other functions in
+// builtins, and any other gives an unknown value. When two releases are compared, the result is then replaced by one in
 // which the provider's fields among the arguments can still be traced.
 func (e *evaluation) call(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
 	name := strings.TrimPrefix(call.Name, "core::")
@@ -30,7 +30,7 @@ func (e *evaluation) call(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext
 	case name == "coalesce", name == "coalescelist":
 		// Their arguments are alternatives, of which one may be written for each release.
 		outer := e.enterAlternatives(call)
-		defer e.restoreGuardContext(outer)
+		defer e.restoreTryOrConditional(outer)
 	}
 
 	arguments := e.values(call.Args, ctx)
@@ -38,13 +38,16 @@ func (e *evaluation) call(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext
 		arguments = sampleUnknownArguments(name, call, arguments)
 	}
 
+	// b.treatment says whether the function passes its arguments on. For a function that is not in the table it is the
+	// zero value, which says that it computes something new from all that they hold.
 	b, isBuiltin := builtins[name]
 	result := cty.DynamicVal
 	if isBuiltin {
 		operation := &hclsyntax.FunctionCallExpr{Name: name, Args: literals(arguments), ExpandFinal: call.ExpandFinal}
 		result = e.runInHCL(call, operation, ctx, arguments...)
 	}
-	e.countPossibleFailureUnless(isCertain(result))
+	// The call may still fail on the real values, so a try around it has to consider its next argument too.
+	e.noteMayFailInPlanUnless(isCertain(result))
 
 	if !e.isComparingReleases() {
 		return result
@@ -57,15 +60,17 @@ func (e *evaluation) call(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext
 func (e *evaluation) length(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
 	argument := e.value(call.Args[0], ctx)
 	result, hasLength := lengthOf(argument)
-	e.log.addOperation(call, e.guardContext, []cty.Value{argument}, !hasLength)
+	e.log.addOperation(call, e.tryOrConditional, []cty.Value{argument}, !hasLength)
 	if !hasLength {
 		e.failures++
 		return cty.DynamicVal
 	}
 
-	e.countPossibleFailureUnless(isCertain(argument))
-	e.log.addUseOfShape(call, call.Range(), e.guardContext, argument)
-	return markedAsMadeFrom(result, outermostLevel, argument)
+	// The real argument may be null, so a try around the call has to consider its next argument too.
+	e.noteMayFailInPlanUnless(isCertain(argument))
+	e.log.addUseOfShape(call, call.Range(), e.tryOrConditional, argument)
+	// The length is sensitive if x itself is, but not if only something inside x is.
+	return markedAsMadeFrom(result, withoutContents, argument)
 }
 
 // sampleUnknownArguments replaces each unknown argument of concat or merge, in place, by a sample: a list or a map with
@@ -98,6 +103,7 @@ func (e *evaluation) traceThroughCall(
 	if candidates, areListed := candidatesOf(name, call, arguments); areListed {
 		picked := e.standInForAny(call, call.Range(), candidates)
 		if name == "coalesce" {
+			// coalesce passes over null, so later code is safe even if the picked field becomes null.
 			return picked.Mark(fromCoalesce)
 		}
 		return picked
@@ -105,22 +111,24 @@ func (e *evaluation) traceThroughCall(
 
 	switch {
 	case treatment == dependsOnShape:
-		e.log.addUseOfShape(call, call.Range(), e.guardContext, arguments...)
-		return markedAsMadeFrom(result, outermostLevel, arguments...)
+		e.log.addUseOfShape(call, call.Range(), e.tryOrConditional, arguments...)
+		return markedAsMadeFrom(result, withoutContents, arguments...)
 	case treatment == passesOn && result.IsKnown():
-		return result.WithMarks(sampledIfAnyIs(arguments))
+		// The elements have kept their own marks. If an argument is made up, the result may differ in a plan too.
+		return result.WithMarks(uncertaintyMarksOf(arguments))
 	case treatment == passesOn && result.Type().IsCollectionType():
 		// A function such as distinct knows only the type of its result, as long as the elements are unknown.
 		_, marks := cty.TupleVal(arguments).UnmarkDeep()
 		return sampleOf(result.Type(), marks)
 	}
 
-	e.log.addUseOfWhole(call, call.Range(), e.guardContext, arguments...)
-	// The results of these two are never sensitive, so they are not marked as made from their arguments.
+	e.log.addUseOfWhole(call, call.Range(), e.tryOrConditional, arguments...)
+	// The "made from" marks serve to tell that a result becomes sensitive when a field does. The results of these two
+	// functions never do, so they get none.
 	if name == "nonsensitive" || name == "issensitive" {
 		return cty.DynamicVal
 	}
-	return markedAsMadeFrom(result, wholeValue, arguments...)
+	return markedAsMadeFrom(result, withContents, arguments...)
 }
 
 // candidatesOf lists the values that a call of coalesce, coalescelist, one or element might return, where it cannot be
@@ -143,11 +151,11 @@ func candidatesOf(name string, call *hclsyntax.FunctionCallExpr, arguments []cty
 	return nil, false
 }
 
-// sampledIfAnyIs returns the marks that say that a function's result is only a sample of what a plan could have, if any
-// of its arguments is one. Otherwise it returns none.
-func sampledIfAnyIs(values []cty.Value) cty.ValueMarks {
-	if slices.ContainsFunc(values, func(value cty.Value) bool { return value.HasMark(onlyASample) }) {
-		return cty.NewValueMarks(onlyASample)
+// uncertaintyMarksOf returns the marks that say that a function's result is only a sample of what a plan could have, if
+// any of its arguments is one. Otherwise it returns none.
+func uncertaintyMarksOf(values []cty.Value) cty.ValueMarks {
+	if slices.ContainsFunc(values, func(value cty.Value) bool { return value.HasMark(mayDifferInPlan) }) {
+		return cty.NewValueMarks(mayDifferInPlan)
 	}
 	return nil
 }

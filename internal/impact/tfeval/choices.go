@@ -9,11 +9,12 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// guardContext says which try, can or conditional stands around an operation. That decides what its failure would mean.
-type guardContext struct {
-	// choice is the outermost of the calls and conditionals around the operation that pick one of several values.
-	// Code that is written for two releases reads the old field and the new one within one choice.
-	choice hclsyntax.Expression
+// tryOrConditional says which try, can, lookup, coalesce or conditional stands around an operation. It is logged with
+// the operation, since it decides whether a failure there would fail a plan.
+type tryOrConditional struct {
+	// outermostChoice is the outermost of the calls and conditionals around the operation that pick one of several
+	// values. Code that is written for two releases reads the old field and the new one within one choice.
+	outermostChoice hclsyntax.Expression
 	// alternative is the innermost argument or branch around the operation whose failure is caught.
 	alternative hclsyntax.Expression
 	guard       guard
@@ -37,32 +38,35 @@ const (
 // mayBeSkipped reports whether code with this guard is in a branch or a fallback that a plan may not use.
 func (g guard) mayBeSkipped() bool { return g == inUncertainBranch || g == inUntakenBranch }
 
-// enterAlternatives notes that evaluation enters an expression that picks one of several values, such as try(a, b) or a
-// conditional. Only the outermost is kept, so that nested ones count as one set of alternatives. It returns the context
-// to restore afterwards.
-func (e *evaluation) enterAlternatives(expr hclsyntax.Expression) guardContext {
-	outer := e.guardContext
-	if e.choice == nil {
-		e.choice = expr
+// enterAlternatives notes that evaluation enters expr, which picks one of several values, as try(a, b) or a conditional
+// does. If another such expression is around it, that one is kept, so that try(a, try(b, c)) counts as one set of three
+// alternatives. It returns a copy of the earlier state, for the caller to restore when expr is done.
+func (e *evaluation) enterAlternatives(expr hclsyntax.Expression) tryOrConditional {
+	outer := e.tryOrConditional
+	if e.tryOrConditional.outermostChoice == nil {
+		e.tryOrConditional.outermostChoice = expr
 	}
 	return outer
 }
 
-// enterMembers notes that evaluation enters the members of a list, an object or a loop. They are no alternatives to
-// each other, even inside coalesce([a, b], …), so it forgets that enclosing call. It keeps a call or a conditional that
-// guards them, as try([a, b], …) does, since another of its alternatives may make up for their failure. It returns the
-// context to restore afterwards.
-func (e *evaluation) enterMembers() guardContext {
-	outer := e.guardContext
-	if e.guard == unguarded {
-		e.choice = nil
+// enterMembers notes that evaluation enters the members of a list, an object or a loop. It returns a copy of the
+// earlier state, for the caller to restore when they are done.
+func (e *evaluation) enterMembers() tryOrConditional {
+	outer := e.tryOrConditional
+
+	// Reads within one choice count as alternatives, of which one may make up for another's failure. In
+	// coalesce([a, b], c) both a and b have to work, so the choice is forgotten. In try([a, b], c) it is kept, since c
+	// does make up for them.
+	isFailureFatal := outer.guard == unguarded
+	if isFailureFatal {
+		e.tryOrConditional.outermostChoice = nil
 	}
 	return outer
 }
 
-// restoreGuardContext puts back the record of which try, can or conditional encloses the code in hand, once an inner
-// expression is done. Failures in the code after that expression would otherwise be logged as guarded by it.
-func (e *evaluation) restoreGuardContext(outer guardContext) { e.guardContext = outer }
+// restoreTryOrConditional puts back the record of which try, can or conditional encloses the code in hand, once an
+// inner expression is done. Failures in the code after that expression would otherwise be logged as guarded by it.
+func (e *evaluation) restoreTryOrConditional(outer tryOrConditional) { e.tryOrConditional = outer }
 
 // attempt is how the evaluation of one alternative went.
 type attempt struct {
@@ -72,9 +76,9 @@ type attempt struct {
 	isSureToWork bool
 }
 
-// evaluateGuarded evaluates an expression whose failure need not fail a plan. g says why: the failure is caught, as in
-// an argument of try, or the expression is in a branch that may not be taken, or is not. A failure is in the result,
-// and does not count for the whole expression.
+// evaluateGuarded evaluates an argument of try, a branch of a conditional, or other code whose failure need not fail a
+// plan. g says why not: the failure is caught, or a plan may skip the code. If the code fails, the returned attempt
+// says so, and the expression around it does not count as failed.
 func (e *evaluation) evaluateGuarded(g guard, alternative hclsyntax.Expression, ctx *hcl.EvalContext) attempt {
 	return e.runGuarded(g, alternative, func() cty.Value { return e.value(alternative, ctx) })
 }
@@ -83,26 +87,27 @@ func (e *evaluation) evaluateGuarded(g guard, alternative hclsyntax.Expression, 
 // count for the whole expression. g says why the code is guarded, such as that try catches its failure, and alternative
 // is the argument or branch that holds it. Both are logged with all that evaluate does.
 func (e *evaluation) runGuarded(g guard, alternative hclsyntax.Expression, evaluate func() cty.Value) attempt {
-	outer, failures, possibleFailures := e.guardContext, e.failures, e.possibleFailures
-	e.guardContext.guard = max(e.guardContext.guard, g) // The stronger guard holds.
-	e.guardContext.alternative = alternative
+	outer, failures, possibleFailures := e.tryOrConditional, e.failures, e.possibleFailures
+	e.tryOrConditional.guard = max(e.tryOrConditional.guard, g) // The stronger guard holds.
+	e.tryOrConditional.alternative = alternative
 
 	value := evaluate()
 	hasFailed := e.failures > failures
 	result := attempt{value: value, hasFailed: hasFailed, isSureToWork: !hasFailed && e.possibleFailures == possibleFailures}
 
-	e.guardContext, e.failures, e.possibleFailures = outer, failures, possibleFailures
+	e.tryOrConditional, e.failures, e.possibleFailures = outer, failures, possibleFailures
 	return result
 }
 
 // firstThatWorks evaluates try(a, b, …), and logs the result, so that it can be compared with that under the other
 // release. Terraform's own try is of no use here, since it gives up as soon as a value is not wholly known.
 func (e *evaluation) firstThatWorks(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
+	// What the arguments read is logged as inside this call, so that one that works can excuse another that fails.
 	outer := e.enterAlternatives(call)
-	defer e.restoreGuardContext(outer)
+	defer e.restoreTryOrConditional(outer)
 
 	value := e.tryEach(call, ctx)
-	e.log.addChoice(call, e.guardContext, value)
+	e.log.addChoice(call, e.tryOrConditional, value)
 	return value
 }
 
@@ -137,13 +142,13 @@ func (e *evaluation) tryEach(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalCont
 
 // canEvaluate evaluates can(x). The result is false if x fails, true if it is sure to work, and otherwise unknown.
 func (e *evaluation) canEvaluate(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
+	isInsideAnotherChoice := e.tryOrConditional.outermostChoice != nil
 	outer := e.enterAlternatives(call)
-	defer e.restoreGuardContext(outer)
+	defer e.restoreTryOrConditional(outer)
 
 	// Outside any conditional or try, the answer is for use elsewhere, as in "is_old = can(local.stats[0])". What x
 	// reads is then logged as a test, which may be meant to fail under one release.
-	isOutermost := e.choice == call
-	e.isTest = isOutermost
+	e.tryOrConditional.isTest = !isInsideAnotherChoice
 	result := e.evaluateGuarded(failureCaught, call.Args[0], ctx)
 	if result.hasFailed || result.isSureToWork {
 		return cty.BoolVal(result.isSureToWork)
@@ -156,12 +161,17 @@ func (e *evaluation) canEvaluate(call *hclsyntax.FunctionCallExpr, ctx *hcl.Eval
 // time.
 func (e *evaluation) lookup(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
 	outer := e.enterAlternatives(call)
-	defer e.restoreGuardContext(outer)
+	defer e.restoreTryOrConditional(outer)
 
 	table := e.value(call.Args[0], ctx)
-	s := step{id: call, key: e.value(call.Args[1], ctx), at: call.Args[1].Range(), cacheKey: e.cacheKeyOf(call.Args[0], ctx)}
+	key := e.value(call.Args[1], ctx)
+	tableID := e.cacheKeyOf(call.Args[0], ctx) // For an unknown key, a value for "any entry" is cached per table.
+	s := step{id: call, key: key, at: call.Args[1].Range(), cacheKey: tableID}
+
+	// The fallback makes up only for a missing key. Terraform refuses a list or null as the table even if there is one.
+	hasFallback := len(call.Args) == 3
 	isTable := isUntypedUnknown(table) || isMapOrObject(table.Type()) && !table.IsNull()
-	if len(call.Args) == 2 || !isTable {
+	if !hasFallback || !isTable {
 		return e.takeStep(table, s)
 	}
 
@@ -175,20 +185,24 @@ func (e *evaluation) lookup(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalConte
 	if found.isSureToWork {
 		return found.value
 	}
+	// Only a plan can tell whether the key is there, so the result represents both the entry and the fallback.
 	return e.standInForAny(call, call.Range(), []cty.Value{found.value, fallback.value})
 }
 
 // conditional evaluates "condition ? a : b". Where two releases are compared and the condition is unknown, the result
 // stands for either branch, so that a provider's fields can still be traced through it.
 func (e *evaluation) conditional(expr *hclsyntax.ConditionalExpr, ctx *hcl.EvalContext) cty.Value {
+	// What the branches read is logged as inside this conditional, so that one that works can excuse one that fails.
 	outer := e.enterAlternatives(expr)
-	defer e.restoreGuardContext(outer)
+	defer e.restoreTryOrConditional(outer)
 
 	condition := e.value(expr.Condition, ctx)
 	if !isCertain(condition) {
+		// Even a known condition may come from made-up values, such as a list with one element, and must pick no
+		// branch.
 		condition = cty.UnknownVal(condition.Type()).WithSameMarks(condition)
 	}
-	e.log.addChoice(expr, e.guardContext, condition)
+	e.log.addChoice(expr, e.tryOrConditional, condition)
 	whenTrue := e.branch(expr.TrueResult, ctx, condition, cty.True)
 	whenFalse := e.branch(expr.FalseResult, ctx, condition, cty.False)
 
@@ -211,7 +225,7 @@ func (e *evaluation) conditional(expr *hclsyntax.ConditionalExpr, ctx *hcl.EvalC
 		return result.WithMarks(falseMarks)
 	}
 	eitherBranch := e.standInForAny(expr, expr.Range(), []cty.Value{whenTrue, whenFalse})
-	return eitherBranch.WithMarks(madeFromMarks(condition.Marks(), outermostLevel))
+	return markedAsDependingOn(eitherBranch, condition) // A sensitive condition makes the result sensitive.
 }
 
 // branch evaluates the branch of a conditional that is taken when the condition is takenWhen. Its failure counts for
@@ -226,7 +240,7 @@ func (e *evaluation) branch(expr hclsyntax.Expression, ctx *hcl.EvalContext, con
 		return e.evaluateGuarded(inUntakenBranch, expr, ctx).value
 	}
 	result := e.evaluateGuarded(inUncertainBranch, expr, ctx)
-	e.countPossibleFailureUnless(result.isSureToWork)
+	e.noteMayFailInPlanUnless(result.isSureToWork)
 	return result.value
 }
 
@@ -239,15 +253,16 @@ func (e *evaluation) standInForAny(id any, at hcl.Range, candidates []cty.Value)
 		return cty.DynamicVal
 	}
 	if len(candidates) == 1 {
-		return candidates[0].Mark(onlyASample)
+		return candidates[0].Mark(mayDifferInPlan)
 	}
 
 	first := slices.IndexFunc(candidates, func(candidate cty.Value) bool { return len(providerFieldsIn(candidate)) > 0 })
 	if first < 0 {
-		return markedAsMadeFrom(cty.DynamicVal, wholeValue, candidates...)
+		// There is no field to trace, but the result is sensitive if anything that went into a candidate is.
+		return markedAsMadeFrom(cty.DynamicVal, withContents, candidates...)
 	}
 
-	chosen := candidates[first].Mark(onlyASample)
+	chosen := candidates[first].Mark(mayDifferInPlan)
 	followed := providerFieldsIn(chosen)
 	for i, other := range candidates {
 		places := providerFieldsIn(other)
@@ -255,27 +270,30 @@ func (e *evaluation) standInForAny(id any, at hcl.Range, candidates []cty.Value)
 		case i == first, isEmpty(other):
 			// It adds nothing that could be read.
 		case len(places) == 0:
-			// It holds no field of the provider's.
-			chosen = alsoStandingFor(chosen, other)
+			// It holds no field of the provider's, so --fix must not edit the code that reads from the result.
+			chosen = markedAsPossiblyBeing(chosen, other)
 		case maps.Equal(places, followed):
-			// It holds the same fields, which are traced already.
+			// It holds the same fields, which are traced already. Only its other marks are added, such as the steps
+			// that led to it.
 			chosen = chosen.WithMarks(inheritableMarks(other))
 		case other.Type().Equals(chosen.Type()) && len(originsOf(other)) > 0:
-			// It is another field of the same type, so one value can stand for both.
+			// It is another field of the same type, so the result takes all its marks, and counts as both fields.
 			chosen = chosen.WithSameMarks(other)
 		default:
-			e.log.addUseOfWhole(id, at, e.guardContext, other)
-			chosen = alsoStandingFor(chosen, other)
+			// One value cannot have both types, so this candidate is traced no further.
+			e.log.addUseOfWhole(id, at, e.tryOrConditional, other)
+			chosen = markedAsPossiblyBeing(chosen, other)
 		}
 	}
 	return chosen
 }
 
-// alsoStandingFor marks a provider's value as standing for another value too, which is not traced any further. Later
-// steps on it then count as serving both, and it counts as made from all the provider's fields in the other.
-func alsoStandingFor(traced, other cty.Value) cty.Value {
-	madeFromOther := markedAsMadeFrom(cty.DynamicVal, wholeValue, other)
-	return traced.Mark(standsForOthersToo).WithSameMarks(madeFromOther)
+// markedAsPossiblyBeing returns traced, a provider's value, with marks that say that a plan may have other in its
+// place, as in "var.on ? queue.a : local.own". The first mark keeps --fix from renaming a later .name, which has to
+// work on other too. The rest say that the result is sensitive if a field anywhere in other is.
+func markedAsPossiblyBeing(traced, other cty.Value) cty.Value {
+	madeFromOther := markedAsMadeFrom(cty.DynamicVal, withContents, other)
+	return traced.Mark(mayBeAnotherValue).WithSameMarks(madeFromOther)
 }
 
 // isEmpty reports whether a value is null or has no elements, so that nothing can be read from it.

@@ -35,16 +35,16 @@ type Question struct {
 }
 
 // Compare evaluates an expression under both releases. It returns its two values, and each use that it makes of a
-// resource's field, with whether that still works. Those include the fields that reach a destination where being
-// sensitive matters. For a for_each, the values are those of any one element.
+// resource's field, with whether that still works. For a for_each, the values are those of any one element.
 func (s *Shapes) Compare(q Question) (Values, []Read) {
 	before := &evaluation{resolveName: q.Names, log: newLog(s)}
 	after := &evaluation{resolveName: q.Names, log: newLog(s), isNew: true}
 	values := Values{Old: before.answer(q), New: after.answer(q)}
 	reads := compareLogs(before.log, after.log)
 
-	// Where being sensitive matters, the fields in the value are listed. They are taken from the old value, which holds
-	// what the code uses today.
+	// A root output or a for_each fails if a field in it becomes sensitive, and a resource's argument passes that on.
+	// So the fields that reach those count as uses too. They are taken from the old value, which holds what the code
+	// uses today.
 	switch q.To {
 	case ToRootOutput:
 		reads = append(reads, fieldsExposedByOutput(q.Expr.Range(), values.Old)...)
@@ -55,11 +55,14 @@ func (s *Shapes) Compare(q Question) (Values, []Read) {
 			reads = append(reads, read)
 		}
 	case ToForEach:
+		// Its elements may be sensitive, so only what the collection itself was made from counts.
 		reads = append(reads, fieldsExposedByMarks(q.Expr.Range(), values.Old.Marks())...)
 	}
 
 	if q.To == ToForEach || q.To == ToDynamicBlock {
-		// anyElement starts new logs, so this second comparison adds only the reads of the iteration.
+		// The logs so far have been compared. With new ones, the second comparison adds only the reads of the
+		// iteration.
+		before.log, after.log = newLog(s), newLog(s)
 		values = Values{Old: before.anyElement(q.Expr, values.Old), New: after.anyElement(q.Expr, values.New)}
 		reads = append(reads, compareLogs(before.log, after.log)...)
 	}
@@ -80,7 +83,7 @@ func (e *evaluation) answer(q Question) cty.Value {
 	// a resource's argument, a root output or an unknown place is not, and any part of it may be used.
 	isEndOfTrace := q.To == ToUnknown || q.To == ToArgument || q.To == ToRootOutput
 	if isEndOfTrace {
-		e.log.addUseOfWhole(q.To, q.Expr.Range(), e.guardContext, value)
+		e.log.addUseOfWhole(q.To, q.Expr.Range(), e.tryOrConditional, value)
 	}
 	return value
 }
@@ -119,20 +122,19 @@ func (e *evaluation) validateReferences(expr hclsyntax.Expression) {
 	}
 }
 
-// anyElement returns one value that stands for any element of a for_each, whose expression and value are given. It
-// replaces the evaluation's log by one that has only the iteration, so that the caller can compare that by itself.
+// anyElement returns one value that stands for any element of a for_each, whose expression and value are given. It logs
+// the iteration, as failed if the value is neither a collection nor null. The log has to be empty beforehand.
 func (e *evaluation) anyElement(expr hclsyntax.Expression, collection cty.Value) cty.Value {
-	e.log = newLog(e.log.shapes)
-
+	// An unknown collection is replaced by one with a single element, so that there is an element to return.
 	iterable := e.traceableCollection(expr, expr.Range(), collection)
 	canIterate := hasElements(iterable)
 	hasFailed := !canIterate && !collection.IsNull()
-	e.log.addOperation(expr, e.guardContext, []cty.Value{collection}, hasFailed)
+	e.log.addOperation(expr, e.tryOrConditional, []cty.Value{collection}, hasFailed)
 	if !canIterate {
 		return cty.DynamicVal
 	}
 	elements := bareElements(iterable)
-	return e.standInForAny(nil, expr.Range(), elements) // The log is new, so its entry needs no ID to tell it from others.
+	return e.standInForAny(nil, expr.Range(), elements) // The log holds only this for_each, so no ID is needed.
 }
 
 // CompareSteps takes the steps of a traversal on a resource under both releases, as Terraform does with each entry of

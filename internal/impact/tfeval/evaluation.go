@@ -47,8 +47,8 @@ type evaluation struct {
 	failures int
 	// possibleFailures counts the operations that did not fail here, but might once their operands are known.
 	possibleFailures int
-	// guardContext is that of the operation in hand.
-	guardContext
+	// tryOrConditional is what stands around the operation in hand.
+	tryOrConditional
 }
 
 // rootContext has no variables, since references are resolved here. HCL adds those of for expressions below it.
@@ -69,7 +69,8 @@ func (e *evaluation) value(expr hclsyntax.Expression, ctx *hcl.EvalContext) cty.
 	case *hclsyntax.IndexExpr:
 		collection := e.value(expr.Collection, ctx)
 		key := e.value(expr.Key, ctx)
-		index := step{id: expr, key: key, at: expr.BracketRange, cacheKey: e.cacheKeyOf(expr.Collection, ctx)}
+		collectionID := e.cacheKeyOf(expr.Collection, ctx) // For an unknown key, a value for "any element" is cached.
+		index := step{id: expr, key: key, at: expr.BracketRange, cacheKey: collectionID}
 		return e.takeStep(collection, index)
 	case *hclsyntax.SplatExpr:
 		return e.splat(expr, ctx)
@@ -80,13 +81,13 @@ func (e *evaluation) value(expr hclsyntax.Expression, ctx *hcl.EvalContext) cty.
 	case *hclsyntax.FunctionCallExpr:
 		return e.call(expr, ctx)
 	case *hclsyntax.TupleConsExpr:
-		// The members of a list or an object are no alternatives to each other, even inside coalesce(…).
+		// In coalesce([a, b], c) both a and b have to work, so they must not be logged as alternatives of that call.
 		outer := e.enterMembers()
-		defer e.restoreGuardContext(outer)
+		defer e.restoreTryOrConditional(outer)
 		return cty.TupleVal(e.values(expr.Exprs, ctx))
 	case *hclsyntax.ObjectConsExpr:
 		outer := e.enterMembers()
-		defer e.restoreGuardContext(outer)
+		defer e.restoreTryOrConditional(outer)
 		return e.object(expr, ctx)
 	case *hclsyntax.BinaryOpExpr:
 		return e.binaryOperation(expr, ctx)
@@ -119,10 +120,10 @@ func (e *evaluation) values(exprs []hclsyntax.Expression, ctx *hcl.EvalContext) 
 // operands are their values.
 func (e *evaluation) runInHCL(written, operation hclsyntax.Expression, ctx *hcl.EvalContext, operands ...cty.Value) cty.Value {
 	// An operand that is unknown may turn out to be null, which most operations refuse.
-	e.countPossibleFailureUnless(lists.All(operands, isCertain))
+	e.noteMayFailInPlanUnless(lists.All(operands, isCertain))
 
 	result, diagnostics := operation.Value(ctx)
-	e.log.addOperation(written, e.guardContext, operands, diagnostics.HasErrors())
+	e.log.addOperation(written, e.tryOrConditional, operands, diagnostics.HasErrors())
 	if diagnostics.HasErrors() {
 		e.failures++
 		return cty.DynamicVal
@@ -161,7 +162,7 @@ func (e *evaluation) binaryOperation(expr *hclsyntax.BinaryOpExpr, ctx *hcl.Eval
 	// are logged as depending on it. A test for null gives the same result for any type.
 	isComparison := expr.Op == hclsyntax.OpEqual || expr.Op == hclsyntax.OpNotEqual
 	if isComparison && !slices.ContainsFunc(operands, cty.Value.IsNull) {
-		e.log.addUseOfShape(expr, expr.Range(), e.guardContext, operands...)
+		e.log.addUseOfShape(expr, expr.Range(), e.tryOrConditional, operands...)
 	}
 
 	operation := &hclsyntax.BinaryOpExpr{LHS: literal(operands[0]), Op: expr.Op, RHS: literal(operands[1])}
@@ -194,8 +195,9 @@ func (e *evaluation) objectKey(expr hclsyntax.Expression, ctx *hcl.EvalContext) 
 
 	key := e.value(expr, ctx)
 	if e.isComparingReleases() && !isCertain(key) {
-		anyKey := cty.StringVal(sampleKeyAt(expr.Range()))
-		return markedAsMadeFrom(anyKey, outermostLevel, key).Mark(onlyASample)
+		anyKey := cty.StringVal(madeUpKeyAt(expr.Range()))
+		anyKey = markedAsMadeFrom(anyKey, withoutContents, key) // It is sensitive if the real key is.
+		return anyKey.Mark(mayDifferInPlan)
 	}
 	return key
 }
@@ -204,9 +206,10 @@ func (e *evaluation) objectKey(expr hclsyntax.Expression, ctx *hcl.EvalContext) 
 // that stand for any. That is done only when two releases are compared, and only then is there a log.
 func (e *evaluation) isComparingReleases() bool { return e.log != nil }
 
-// countPossibleFailureUnless counts the current operation as one that might still fail in a plan, unless isSureToWork.
-// try and can go by that count to tell whether their argument is sure to work.
-func (e *evaluation) countPossibleFailureUnless(isSureToWork bool) {
+// noteMayFailInPlanUnless counts the current operation as one that might still fail in a plan, unless isSureToWork.
+// The count tells whether an argument of Terraform's try() or can() is sure to work: it is if evaluating it adds
+// nothing.
+func (e *evaluation) noteMayFailInPlanUnless(isSureToWork bool) {
 	if !isSureToWork {
 		e.possibleFailures++
 	}

@@ -19,7 +19,8 @@ type log struct {
 	byKey   map[entryKey]*entry
 }
 
-// newLog returns an empty log for an evaluation whose resources have their values from shapes.
+// newLog returns an empty log for one evaluation. shapes is the cache of the made-up values that stand for a provider's
+// resources and fields. The log carries it, since only an evaluation that keeps a log needs such values.
 func newLog(shapes *Shapes) *log { return &log{shapes: shapes, byKey: map[entryKey]*entry{}} }
 
 // action is one of the things that code does with a value.
@@ -48,8 +49,8 @@ type entryKey struct {
 type entry struct {
 	entryKey
 	at hcl.Range
-	// guardContext has the least guard under which the point was reached.
-	guardContext
+	// tryOrConditional has the least guard under which the point was reached.
+	tryOrConditional
 	// values are those that the action was done with. A step does not keep them.
 	values    []cty.Value
 	hasFailed bool
@@ -74,10 +75,10 @@ type steps struct {
 	missingName string
 }
 
-// namingsOfValues lists the steps in the code that read the provider's fields behind this entry. For
-// length(queue.rules) that is ".rules", which is where --fix would mend the expression.
+// namingsOfValues returns where the code named the provider's fields that went into this logged action. If the action
+// is length(queue.rules), that is the position of ".rules", which is what --fix would edit.
 func (e *entry) namingsOfValues() []Naming {
-	// The entry of a step such as .name keeps no values, and has collected this list as it went.
+	// An action that picks an attribute or an element keeps no values, and has collected these positions instead.
 	isStep := e.steps != nil
 	if isStep {
 		return slices.Collect(maps.Keys(e.namings))
@@ -88,10 +89,10 @@ func (e *entry) namingsOfValues() []Naming {
 // entryFor returns the log's entry for an action at a point in the code, and adds it if there is none. around says
 // which try or conditional encloses the code. A point may be reached several times, and one uncaught failure is enough
 // to fail a plan. So the entry keeps the weakest guard, which is the least: unguarded is 0.
-func (l *log) entryFor(key entryKey, at hcl.Range, around guardContext) *entry {
+func (l *log) entryFor(key entryKey, at hcl.Range, around tryOrConditional) *entry {
 	found := l.byKey[key]
 	if found == nil {
-		found = &entry{entryKey: key, at: at, guardContext: around}
+		found = &entry{entryKey: key, at: at, tryOrConditional: around}
 		l.byKey[key] = found
 		l.entries = append(l.entries, found)
 	}
@@ -101,7 +102,7 @@ func (l *log) entryFor(key entryKey, at hcl.Range, around guardContext) *entry {
 
 // isRecording reports whether the log records code that stands in the given try or conditional. A nil log records
 // nothing, and no log records a branch that is known not to be taken.
-func (l *log) isRecording(around guardContext) bool {
+func (l *log) isRecording(around tryOrConditional) bool {
 	return l != nil && around.guard != inUntakenBranch
 }
 
@@ -114,24 +115,25 @@ type stepResult struct {
 }
 
 // addStep logs that a step such as .name or [0] was taken, on which of a provider's fields, and whether it worked.
-// around says which try or conditional encloses the code.
-func (l *log) addStep(taken step, around guardContext, result stepResult) {
+// around says which try or conditional encloses the code. Nothing is logged in a branch that is known not to be taken.
+func (l *log) addStep(taken step, around tryOrConditional, result stepResult) {
 	if !l.isRecording(around) {
 		return
 	}
 
 	e := l.entryFor(entryKey{taken.id, takingStep}, taken.at, around)
 	if e.steps == nil {
-		// A loop may take the step many times, and these sets gather the fields over all of them.
+		// A loop may take the step many times, so the entry gathers what happens in sets, which the code below fills.
 		e.steps = &steps{
 			workedOn: placeSet{}, failedOn: placeSet{}, fields: placeSet{}, copiedFields: placeSet{}, possibleFields: placeSet{},
 			namings: map[Naming]bool{},
 		}
 	}
 
-	// --fix needs the earlier steps that led to this one's container, which have each left a mark on it.
+	// A Naming mark on the value says where earlier code named a field on the way to it, such as the .stats before [0].
+	// --fix may have to edit that.
 	for naming := range cty.ValueMarksOfType[Naming](result.container) {
-		e.namings[naming] = true
+		e.steps.namings[naming] = true
 	}
 
 	if result.hasFailed {
@@ -166,7 +168,7 @@ func (s *steps) addSuccess(name string, result stepResult) {
 	}
 
 	// --fix must not rename a step that is also taken on values which are not the provider's.
-	servesOtherValues := len(result.fields) == 0 || result.container.HasMark(standsForOthersToo)
+	servesOtherValues := len(result.fields) == 0 || result.container.HasMark(mayBeAnotherValue)
 	s.isShared = s.isShared || servesOtherValues
 	if name != "" && len(result.fields) == 0 {
 		s.addIndirectFields(name, result)
@@ -183,9 +185,12 @@ func (s *steps) addIndirectFields(name string, result stepResult) {
 		}
 	}
 
-	// It may also be a field that has gone through a function which is not evaluated, as in jsondecode(…).arn.
+	// It may also be a field that went through a function which is not evaluated, as in
+	// jsondecode(jsonencode(queue)).arn. Such a result has no known type, and a madeFrom mark for each field that went
+	// in. If only the field's outside was used, as by length, its attributes cannot be in the result.
 	for source := range cty.ValueMarksOfType[madeFrom](result.container) {
-		if source.isOfWhole && isUntypedUnknown(result.container) {
+		mayHoldItsAttributes := source.isOfWhole
+		if mayHoldItsAttributes && isUntypedUnknown(result.container) {
 			s.possibleFields[source.place.In(name)] = true
 		}
 	}
@@ -194,16 +199,16 @@ func (s *steps) addIndirectFields(name string, result stepResult) {
 // addOperation logs that an expression, such as an operator or a call, was applied to its operands, and whether it
 // failed. A failure under only one release is later laid to the fields among those operands. around says which try or
 // conditional encloses the code. Nothing is logged in a branch that is known not to be taken.
-func (l *log) addOperation(expr hclsyntax.Expression, around guardContext, operands []cty.Value, hasFailed bool) {
+func (l *log) addOperation(expr hclsyntax.Expression, around tryOrConditional, operands []cty.Value, hasFailed bool) {
 	if l.isRecording(around) {
 		l.addOperationAt(expr, expr.Range(), around, operands, hasFailed)
 	}
 }
 
 // addOperationAt logs that an operation was applied to its operands, and whether it failed. id identifies it in the
-// logs of both releases, and need not be an expression: the conversion of a module's argument to its variable's type is
-// none.
-func (l *log) addOperationAt(id any, at hcl.Range, around guardContext, operands []cty.Value, hasFailed bool) {
+// logs of both releases. That is its expression, or a declaredPart for the conversion of a module's argument, which is
+// not written in the code. around says which try or conditional encloses the operation.
+func (l *log) addOperationAt(id any, at hcl.Range, around tryOrConditional, operands []cty.Value, hasFailed bool) {
 	e := l.entryFor(entryKey{id, applyingOperation}, at, around)
 	e.values = append(e.values, operands...)
 	e.hasFailed = e.hasFailed || hasFailed
@@ -213,27 +218,28 @@ func (l *log) addOperationAt(id any, at hcl.Range, around guardContext, operands
 // If a field among them changes its shape, the result may change without any error. id identifies the code in both
 // releases' logs. around says which try or conditional encloses the code, since another of its alternatives may make up
 // for a change.
-func (l *log) addUseOfShape(id any, at hcl.Range, around guardContext, values ...cty.Value) {
+func (l *log) addUseOfShape(id any, at hcl.Range, around tryOrConditional, values ...cty.Value) {
 	l.add(entryKey{id, usingShape}, at, around, values)
 }
 
 // addUseOfWhole logs that some values were passed to something that is not traced, such as jsonencode or a resource's
 // argument. Any field inside them may be used there. id identifies the code in both releases' logs. around says which
 // try or conditional encloses the code, since another of its alternatives may make up for a change.
-func (l *log) addUseOfWhole(id any, at hcl.Range, around guardContext, values ...cty.Value) {
+func (l *log) addUseOfWhole(id any, at hcl.Range, around tryOrConditional, values ...cty.Value) {
 	l.add(entryKey{id, usingWhole}, at, around, values)
 }
 
-// addChoice logs the result of a call of try, or the condition of a conditional. Comparing those between the releases
-// shows code that is written to work with both. around has the outermost such expression around this one, by which
-// nested ones are matched with their alternatives.
-func (l *log) addChoice(choice hclsyntax.Expression, around guardContext, value cty.Value) {
+// addChoice logs the result of a call of try, or the condition of a conditional. choice is that call or conditional,
+// and around says which others enclose it. Comparing the value between the releases shows code that is written to work
+// with both.
+func (l *log) addChoice(choice hclsyntax.Expression, around tryOrConditional, value cty.Value) {
 	l.add(entryKey{choice, choosingAlternative}, choice.Range(), around, []cty.Value{value})
 }
 
-// add appends values to the entry for an action at one point in the code, unless the log ignores that code. It is for
-// the actions that have no failure to record.
-func (l *log) add(key entryKey, at hcl.Range, around guardContext, values []cty.Value) {
+// add logs that the code at a range used some values in a way that cannot fail, such as by passing them on. key says
+// which code and which kind of use, and around says which try or conditional encloses it. Nothing is logged in a branch
+// that is known not to be taken.
+func (l *log) add(key entryKey, at hcl.Range, around tryOrConditional, values []cty.Value) {
 	if l.isRecording(around) {
 		e := l.entryFor(key, at, around)
 		e.values = append(e.values, values...)

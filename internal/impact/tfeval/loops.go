@@ -28,8 +28,9 @@ func (e *evaluation) splat(expr *hclsyntax.SplatExpr, ctx *hcl.EvalContext) cty.
 		return e.runInHCL(expr, &hclsyntax.SplatExpr{Source: literal(source), Each: each, Item: expr.Item}, ctx, source)
 	}
 
-	// A splat takes anything but a sequence for a list of one, or of none if it is null.
-	// For a resource whose block was not read, [*] has picked the instance, so no later index may pick one again.
+	// A splat takes anything but a sequence for a list of one, or of none if it is null. The mark blockNotRead lets an
+	// index pick an instance of a resource that may or may not have count. [*] has now done that, so the mark comes
+	// off.
 	elements := []cty.Value{withoutMark(source, blockNotRead)}
 	switch {
 	case source.IsNull():
@@ -42,13 +43,13 @@ func (e *evaluation) splat(expr *hclsyntax.SplatExpr, ctx *hcl.EvalContext) cty.
 
 	operation := &hclsyntax.SplatExpr{Source: literal(cty.TupleVal(elements)), Each: each, Item: expr.Item}
 	result := e.runInHCL(expr, operation, ctx, source)
-	result = result.WithMarks(madeFromMarks(source.Marks(), outermostLevel))
+	result = markedAsDependingOn(result, source) // A sensitive list makes the result sensitive.
 
 	// A provider's value may be null or have any length, so the number of results is known only for the code's own.
 	if isCertain(source) && len(originsOf(source)) == 0 {
 		return result
 	}
-	return result.Mark(onlyASample)
+	return result.Mark(mayDifferInPlan)
 }
 
 // loop evaluates a for expression. HCL runs the loop, and calls back here for each element's key, value and filter, so
@@ -57,9 +58,9 @@ func (e *evaluation) splat(expr *hclsyntax.SplatExpr, ctx *hcl.EvalContext) cty.
 func (e *evaluation) loop(expr *hclsyntax.ForExpr, ctx *hcl.EvalContext) cty.Value {
 	collection := e.value(expr.CollExpr, ctx)
 
-	// The loop's results are no alternatives to each other, even inside coalesce(…).
+	// In coalesce([for …], c) every round has to work, so they must not be logged as alternatives of that call.
 	outer := e.enterMembers()
-	defer e.restoreGuardContext(outer)
+	defer e.restoreTryOrConditional(outer)
 
 	l := loopBody{evaluation: e, expr: expr}
 	operation := *expr
@@ -81,9 +82,9 @@ func (e *evaluation) loop(expr *hclsyntax.ForExpr, ctx *hcl.EvalContext) cty.Val
 		return result
 	}
 	if l.isOverSample {
-		result = result.Mark(onlyASample)
+		result = result.Mark(mayDifferInPlan)
 	}
-	return result.WithMarks(madeFromMarks(collection.Marks(), outermostLevel))
+	return markedAsDependingOn(result, collection) // A sensitive collection makes the result sensitive.
 }
 
 // traceableCollection returns what a for expression or a for_each should go over in place of a collection, so that a
@@ -92,9 +93,10 @@ func (e *evaluation) loop(expr *hclsyntax.ForExpr, ctx *hcl.EvalContext) cty.Val
 // under id and at, which identify the code.
 func (e *evaluation) traceableCollection(id any, at hcl.Range, collection cty.Value) cty.Value {
 	if len(providerObjectsOf(collection)) > 0 {
-		e.log.addUseOfWhole(id, at, e.guardContext, collection) // A loop over a provider's object reads every attribute.
+		e.log.addUseOfWhole(id, at, e.tryOrConditional, collection) // A loop over a provider's object reads every attribute.
 	} else {
-		e.log.addUseOfShape(id, at, e.guardContext, collection)
+		// If a list becomes an object, the loop still runs, but over other things. So it depends on the shape.
+		e.log.addUseOfShape(id, at, e.tryOrConditional, collection)
 	}
 
 	collectionType := collection.Type()
@@ -116,7 +118,7 @@ func (e *evaluation) traceableCollection(id any, at hcl.Range, collection cty.Va
 	for key, member := range members {
 		// An attribute of a provider's object gets that field's own shape and marks, as if the code had named it.
 		marked := withMarksOfCollection(collection, member)
-		members[key], _ = e.asProviderField(collection, key, marked)
+		members[key], _ = e.asProviderField(collection, key, marked) // The field's place is not needed here.
 	}
 	return cty.ObjectVal(members)
 }
@@ -127,36 +129,39 @@ type loopBody struct {
 	expr *hclsyntax.ForExpr
 	// isOverSample says that the collection is a sample, whose keys are not those that a plan would have.
 	isOverSample bool
-	// keysSampled counts the keys of the result that stand for any key.
-	keysSampled int
+	// keysMadeUp counts the keys of the result that stand for any key.
+	keysMadeUp int
 	// isFilterChecked says that HCL has asked for the filter's value before.
 	isFilterChecked bool
 }
 
-// withMadeUpKeyHidden returns the context for one round of a for expression. If the collection is only a sample, its
+// withKeyUnknownIfMadeUp returns the context for one round of a for expression. If the collection is only a sample, its
 // keys are made up, so the k of "for k, v in …" is set to unknown, and the body draws no conclusion from it.
-func (l *loopBody) withMadeUpKeyHidden(ctx *hcl.EvalContext) *hcl.EvalContext {
+func (l *loopBody) withKeyUnknownIfMadeUp(ctx *hcl.EvalContext) *hcl.EvalContext {
 	if l.isOverSample && l.expr.KeyVar != "" {
 		ctx.Variables[l.expr.KeyVar] = cty.DynamicVal
 	}
 	return ctx
 }
 
-// member evaluates the value that the loop makes of one element.
+// member evaluates the v of "[for k, x in … : v]" for one element. Where the collection is a made-up stand-in for an
+// unknown one, so are its keys. k is then set to unknown, so that v draws no conclusion from it.
 func (l *loopBody) member(ctx *hcl.EvalContext) cty.Value {
-	return l.value(l.expr.ValExpr, l.withMadeUpKeyHidden(ctx))
+	return l.value(l.expr.ValExpr, l.withKeyUnknownIfMadeUp(ctx))
 }
 
-// memberKey evaluates the k of "{ for … : k => v }" for one element. In place of an unknown key, objectKey returns a
-// made-up one. That would be the same for every element, and HCL refuses duplicate keys, so a number is appended.
+// memberKey evaluates the key expression of "{ for k, v in … : key => value }" for one element. In place of an unknown
+// result, objectKey returns a made-up key. That would be the same for every element, and HCL refuses duplicate keys, so
+// a number is appended.
 func (l *loopBody) memberKey(ctx *hcl.EvalContext) cty.Value {
-	key := l.objectKey(l.expr.KeyExpr, l.withMadeUpKeyHidden(ctx))
+	ctx = l.withKeyUnknownIfMadeUp(ctx) // If the collection is itself made up, its k means nothing.
+	key := l.objectKey(l.expr.KeyExpr, ctx)
 	bare, marks := key.Unmark()
-	if !isSampleKey(bare) {
+	if !isMadeUpKey(bare) {
 		return key
 	}
-	l.keysSampled++
-	return cty.StringVal(fmt.Sprint(bare.AsString(), " ", l.keysSampled)).WithMarks(marks)
+	l.keysMadeUp++
+	return cty.StringVal(fmt.Sprint(bare.AsString(), " ", l.keysMadeUp)).WithMarks(marks)
 }
 
 // condition evaluates the "if" of a for expression for one element. When two releases are compared, an uncertain answer
@@ -168,9 +173,13 @@ func (l *loopBody) condition(ctx *hcl.EvalContext) cty.Value {
 		return cty.UnknownVal(cty.Bool)
 	}
 
-	passes := l.value(l.expr.CondExpr, l.withMadeUpKeyHidden(ctx))
+	passes := l.value(l.expr.CondExpr, l.withKeyUnknownIfMadeUp(ctx))
 	if !l.isComparingReleases() || isCertain(passes) {
 		return passes
 	}
-	return markedAsMadeFrom(cty.True, outermostLevel, passes).Mark(onlyASample)
+
+	// HCL copies the filter's marks to the loop's result. That is sensitive if the filter is, and may have fewer
+	// elements in a plan.
+	assumed := markedAsMadeFrom(cty.True, withoutContents, passes)
+	return assumed.Mark(mayDifferInPlan)
 }

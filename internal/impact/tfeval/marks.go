@@ -48,11 +48,11 @@ func namingsIn(values ...cty.Value) []Naming {
 type flag string
 
 const (
-	// onlyASample marks one of many values that an expression could have, so nothing may be concluded from its being
-	// known.
-	onlyASample flag = "sampled"
-	// standsForOthersToo marks a provider's value that stands for alternatives of which some are not the provider's.
-	standsForOthersToo flag = "mixed"
+	// mayDifferInPlan marks one of many values that an expression could have, so nothing may be concluded from its
+	// being known.
+	mayDifferInPlan flag = "sampled"
+	// mayBeAnotherValue marks a provider's value that stands for alternatives of which some are not the provider's.
+	mayBeAnotherValue flag = "mixed"
 	// fromCoalesce marks a value that coalesce has given, which need not be null if the field is.
 	fromCoalesce flag = "with a fallback"
 	// blockNotRead marks a resource whose block is in no file that was read, so that it may or may not have instances.
@@ -60,7 +60,7 @@ const (
 )
 
 // isCertain reports whether a value is the very one that Terraform would compute, at least on its outermost level.
-func isCertain(value cty.Value) bool { return value.IsKnown() && !value.HasMark(onlyASample) }
+func isCertain(value cty.Value) bool { return value.IsKnown() && !value.HasMark(mayDifferInPlan) }
 
 // isUntypedUnknown reports whether nothing is known of a value, not even its type.
 func isUntypedUnknown(value cty.Value) bool {
@@ -82,9 +82,10 @@ func comparePlaces(a, b finding.Place) int {
 	return a.Path.Compare(b.Path)
 }
 
-// fitsType reports whether a value of type t can really be the provider's field that the origin names, or an element
-// of it, and has not just inherited its mark. It has to be an object exactly if the field holds objects, and then have
-// all their attributes. It may have more, as the result of merge does.
+// fitsType reports whether a value of type t can really be the provider's field that the origin names, or an element of
+// it. The mark alone does not prove that, since HCL copies marks to results: "queue == null" is a bool with the mark of
+// queue. The value has to be an object exactly if the field holds objects, and then have all their attributes. It may
+// have more, as the result of merge does.
 func (o origin) fitsType(t cty.Type) bool {
 	if o.innermost.Shape != schema.Object {
 		return !t.IsObjectType()
@@ -158,10 +159,10 @@ func innermostType(t cty.Type) cty.Type {
 
 // These name the two values of a parameter that says how much of a value is concerned.
 const (
-	// wholeValue is the value with all that is inside it, as jsonencode uses it.
-	wholeValue = true
-	// outermostLevel is the value without its contents, as length uses it.
-	outermostLevel = false
+	// withContents is the value with all that is inside it, as jsonencode uses it.
+	withContents = true
+	// withoutContents is the value without its contents, as length uses it.
+	withoutContents = false
 )
 
 // markedAsMadeFrom marks the result of a computation as made from all the provider's values among its operands.
@@ -180,6 +181,13 @@ func markedAsMadeFrom(result cty.Value, isOfWhole bool, operands ...cty.Value) c
 	return result.WithMarks(marks)
 }
 
+// markedAsDependingOn adds marks to a result that say that it was computed from source, though not from what source
+// holds. The result then counts as sensitive if source is, and as uncertain if source is made up. Unlike
+// markedAsMadeFrom, it keeps the result's own marks, so the fields inside it can still be traced.
+func markedAsDependingOn(result, source cty.Value) cty.Value {
+	return result.WithMarks(madeFromMarks(source.Marks(), withoutContents))
+}
+
 // madeFromMarks returns the marks for a result that is computed from an operand with the given marks. "Is this field"
 // turns into "is made from this field", and what is computed from a sample is a sample. isOfWhole says that everything
 // inside the operand goes into the result, as with jsonencode and not with length.
@@ -193,8 +201,8 @@ func madeFromMarks(marks cty.ValueMarks, isOfWhole bool) cty.ValueMarks {
 			sources[mark] = struct{}{}
 		}
 	}
-	if marks.Has(onlyASample) {
-		sources[onlyASample] = struct{}{}
+	if marks.Has(mayDifferInPlan) {
+		sources[mayDifferInPlan] = struct{}{}
 	}
 	return sources
 }

@@ -98,17 +98,22 @@ func (c *comparison) addReads(logged *entry, use Use, outcome Outcome, places ..
 	}
 }
 
-// noteWrittenForNew looks for signs that a piece of code is already written for the new release: a step or an operation
-// that works only there, or a try that gives the same field under both. The entries are that code's in the two logs,
-// and oldEntry is nil if the old release does not reach it.
+// noteWrittenForNew looks for signs that a piece of code is already written for the new release. They are kept so that
+// a failure next to that code is not reported: try(stats[0], stats) is meant to fail in its first argument once the
+// list is an object. The entries are that code's in the two logs, and oldEntry is nil if the old release does not reach
+// it.
 func (c *comparison) noteWrittenForNew(oldEntry, newEntry *entry) {
 	switch {
 	case newEntry.action == takingStep:
 		c.noteNewSteps(oldEntry, newEntry)
 	case oldEntry == nil:
+		// The other signs need both entries.
 	case newEntry.action == applyingOperation && oldEntry.hasFailed && !newEntry.hasFailed:
-		c.addReads(newEntry, ExpectsNewShape, Works, providerFieldsIn(newEntry.values...).sorted()...)
+		// The operation accepts its operands only in their new shape.
+		fields := providerFieldsIn(newEntry.values...).sorted()
+		c.addReads(newEntry, ExpectsNewShape, Works, fields...)
 	case newEntry.action == choosingAlternative:
+		// A try that returns the same under both releases copes with the change, whichever of its arguments fails.
 		c.noteUnchangedTryResult(oldEntry, newEntry)
 	}
 }
@@ -122,8 +127,8 @@ func (c *comparison) noteNewSteps(oldEntry, newEntry *entry) {
 		if oldEntry != nil && oldEntry.workedOn[container] {
 			continue
 		}
-		if newEntry.choice != nil {
-			key := choiceOnSubject{choice: newEntry.choice, subject: container.Subject}
+		if newEntry.outermostChoice != nil {
+			key := choiceOnSubject{choice: newEntry.outermostChoice, subject: container.Subject}
 			c.alternativesForNew[key] = append(c.alternativesForNew[key], newEntry.alternative)
 		}
 		if oldEntry != nil && oldEntry.failedOn[container] {
@@ -144,43 +149,51 @@ func (c *comparison) noteUnchangedTryResult(oldEntry, newEntry *entry) {
 
 	given := providerFieldsIn(newEntry.values...)
 	gave := providerFieldsIn(oldEntry.values...)
-	reshaped, _ := shapeChanges(oldEntry.values, newEntry.values, wholeValue)
+	reshaped, _ := shapeChanges(oldEntry.values, newEntry.values, withContents)
 	maps.DeleteFunc(given, func(place finding.Place, _ bool) bool { return !gave[place] || reshaped[place] })
 	for _, alternative := range call.Args {
 		c.unchangedTryResults[alternative] = given
 	}
 }
 
-// noteOnlyUnderNew records the uses of a provider's fields that only the new release's log shows. The entries are those
-// of one step or operation in the two logs, and oldEntry is nil if the old release does not reach it.
+// noteOnlyUnderNew records the uses of a provider's fields that going through the old release's log would miss. The
+// entries are those of one step or operation in the two logs, and oldEntry is nil if the old release does not reach it.
 func (c *comparison) noteOnlyUnderNew(oldEntry, newEntry *entry) {
 	switch {
 	case newEntry.action == usingWhole:
-		// Passing a value on cannot fail, but any field inside it may be used.
-		c.addReads(newEntry, HandsOn, Works, providerFieldsIn(newEntry.values...).sorted()...)
+		// The value goes where it cannot be traced, as into jsonencode. It may hold other fields than under the old
+		// release, so they are recorded whether or not there is an old entry.
+		fields := providerFieldsIn(newEntry.values...).sorted()
+		c.addReads(newEntry, HandsOn, Works, fields...)
 	case oldEntry == nil:
+		// The other cases need both entries.
 	case newEntry.action == takingStep && len(oldEntry.workedOn) == 0:
-		// Under the old release the step worked on none of the provider's values, so the code before it may be written
-		// for the new one already.
+		// In queue.new_name.gone, the old release fails before it gets to .gone. Only the new log can show that this
+		// step fails.
 		c.noteHalfMigrated(oldEntry, newEntry)
 	case newEntry.action == choosingAlternative:
-		// A conditional may turn to another branch under the new release.
+		// A conditional may turn to another branch under the new release, which shows that the code tests for it.
 		c.noteReleaseSwitch(oldEntry, newEntry)
 	}
 }
 
 // noteHalfMigrated records a step that fails under the new release, in code that is partly written for that release. In
-// queue.new_name.gone, the old release already fails at .new_name, so only the new one shows that .gone is missing.
+// queue.new_name.gone, the old release already fails at .new_name, so only the new one shows that .gone is missing. The
+// entries are what the two releases' logs have for the step.
 func (c *comparison) noteHalfMigrated(oldEntry, newEntry *entry) {
+	outcome := outcomeOfFailure(oldEntry, newEntry) // It is Fails, or MayFail in a branch that a plan may skip.
+
+	// Each container is a resource or a field on which the step failed: queue.new_name in the example.
 	for _, container := range newEntry.failedOn.sorted() {
 		switch {
 		case c.hasWorkingAlternative(newEntry, container):
+			// Another argument of a try, or another branch, gives the value instead, so the failure does no harm.
 		case newEntry.missingName != "":
-			c.addReads(newEntry, NamesMissingField, outcomeOfFailure(oldEntry, newEntry), container.In(newEntry.missingName))
+			c.addReads(newEntry, NamesMissingField, outcome, container.In(newEntry.missingName))
 		case !oldEntry.hasFailed:
 			// The step does not suit the field's type, as [0] does not suit an object. If it failed under the old
 			// release too, the upgrade is not the cause.
-			c.addReads(newEntry, TakesValue, outcomeOfFailure(oldEntry, newEntry), container)
+			c.addReads(newEntry, TakesValue, outcome, container)
 		}
 	}
 }
@@ -199,12 +212,15 @@ func (c *comparison) noteReleaseSwitch(oldEntry, newEntry *entry) {
 		return
 	}
 
-	// A condition that is a call, as in "can(stats[0]) ? … : …", says nothing about calls of can elsewhere.
+	// In "can(stats[0]) ? … : …" the test is in the condition itself, where the other branch already excuses its
+	// failure. It must not excuse a separate can(…) that is elsewhere in the module.
 	if _, isCall := conditional.Condition.(*hclsyntax.FunctionCallExpr); isCall {
 		return
 	}
+	// Each key is a try or a conditional, with a resource type that one of its branches reads in a way that only the
+	// new release allows. Nested conditionals are all listed under the outermost.
 	for key := range c.alternativesForNew {
-		isOfThisConditional := key.choice == newEntry.choice
+		isOfThisConditional := key.choice == newEntry.outermostChoice
 		if isOfThisConditional {
 			c.addReads(newEntry, SwitchesRelease, Works, finding.Place{Subject: key.subject})
 		}
@@ -214,10 +230,13 @@ func (c *comparison) noteReleaseSwitch(oldEntry, newEntry *entry) {
 // compareSteps records how a step such as .name or [0], which the old release takes, fares under the new one. newEntry
 // is nil if the new release does not reach it.
 func (c *comparison) compareSteps(oldEntry, newEntry *entry) {
-	// The .arn of jsondecode(…).arn may name a field. That result is unknown, so the step is never seen to fail.
+	// The .arn of jsondecode(…).arn possibly names a field that went into the function. That result is unknown, so the
+	// step is never seen to fail.
 	c.addReads(oldEntry, MayNameField, Works, oldEntry.possibleFields.sorted()...)
 
-	// A step on the code's own copy of a field, as in { arn = queue.arn }, matters only if it fails now.
+	// The step may pick from the code's own copy of a field, as in { arn = queue.arn }.arn. That matters only if it
+	// fails now, and then the field is missing from the copy. No object of the provider's is around it, so the field
+	// itself is judged.
 	if failsOnlyUnderNew(oldEntry, newEntry) {
 		for _, field := range oldEntry.copiedFields.sorted() {
 			c.addReads(oldEntry, NamesMissingField, c.outcomeOfStep(oldEntry, newEntry, field), field)
@@ -241,17 +260,19 @@ func (c *comparison) compareSteps(oldEntry, newEntry *entry) {
 }
 
 // outcomeOfStep says how a step such as .name or [0] fares under the new release. container is the provider's resource
-// or field on which it worked under the old one. The entries are the step's in the two releases' logs, and newEntry is
-// nil if the new release does not reach it. If it neither works nor fails on container, something before it has failed.
+// or field on which it worked under the old one. The entries are the step's in the two releases' logs. newEntry is nil
+// if the new release skips the step, as when it takes another branch.
 func (c *comparison) outcomeOfStep(oldEntry, newEntry *entry, container finding.Place) Outcome {
 	switch {
 	case newEntry == nil, c.hasWorkingAlternative(oldEntry, container):
-		return NotNeeded
+		return NotNeeded // The code gets its value in another way.
 	case newEntry.workedOn[container] && !newEntry.failedOn[container]:
 		return Works
 	case newEntry.failedOn[container], failsOnlyUnderNew(oldEntry, newEntry):
+		// The second test is for a failure on a value that is not marked as container, such as the code's own object.
 		return outcomeOfFailure(oldEntry, newEntry)
 	}
+	// The step was taken, but no longer on container, since an earlier failure has left an unknown value in its place.
 	return NotReached
 }
 
@@ -263,12 +284,14 @@ func (c *comparison) hasWorkingAlternative(oldEntry *entry, place finding.Place)
 		return false
 	}
 
-	// Another argument or branch of that try or conditional may read the subject as only the new release allows.
-	enclosing := choiceOnSubject{choice: oldEntry.choice, subject: place.Subject}
+	// Another argument or branch may be written for the new release: it reads the same resource type, and works only
+	// there.
+	enclosing := choiceOnSubject{choice: oldEntry.outermostChoice, subject: place.Subject}
 	isOther := func(alternative hclsyntax.Expression) bool { return alternative != oldEntry.alternative }
 	hasAlternativeForNew := slices.ContainsFunc(c.alternativesForNew[enclosing], isOther)
 
-	// Or the try as a whole may return this field, in the same shape, under both releases.
+	// Or the try may return this field in the same shape under both releases. What a try returns is kept under each of
+	// its arguments, so it is found by the one that holds the step.
 	returnedUnderBoth := c.unchangedTryResults[oldEntry.alternative]
 	return hasAlternativeForNew || returnedUnderBoth[place]
 }
@@ -288,10 +311,10 @@ func outcomeOfFailure(oldEntry, newEntry *entry) Outcome {
 	return Fails
 }
 
-// withoutWorkingAlternative filters the fields that a logged operation uses, and sorts them. It drops those for which a
+// fieldsWithNoFallback filters the fields that a logged operation uses, and sorts them. It drops those for which a
 // try or a conditional around the operation has an alternative that works under the new release. The rest are harmed if
 // the operation fails.
-func (c *comparison) withoutWorkingAlternative(oldEntry *entry, places placeSet) []finding.Place {
+func (c *comparison) fieldsWithNoFallback(oldEntry *entry, places placeSet) []finding.Place {
 	return slices.DeleteFunc(places.sorted(), func(place finding.Place) bool { return c.hasWorkingAlternative(oldEntry, place) })
 }
 
@@ -300,8 +323,11 @@ func (c *comparison) withoutWorkingAlternative(oldEntry *entry, places placeSet)
 // "queue.rules == null". newEntry is nil if the new release does not reach the operation.
 func (c *comparison) compareOperations(oldEntry, newEntry *entry) {
 	if failsOnlyUnderNew(oldEntry, newEntry) {
-		fields := c.withoutWorkingAlternative(oldEntry, providerFieldsIn(oldEntry.values...))
-		c.addReads(oldEntry, TakesValue, outcomeOfFailure(oldEntry, newEntry), fields...)
+		// The failure is laid to each field whose value the operation takes, unless a try or a conditional around it
+		// has another way to get a result.
+		fieldsInOperands := providerFieldsIn(oldEntry.values...)
+		harmed := c.fieldsWithNoFallback(oldEntry, fieldsInOperands)
+		c.addReads(oldEntry, TakesValue, outcomeOfFailure(oldEntry, newEntry), harmed...)
 	}
 
 	// An operation is logged under its node in the syntax tree, which tells what it does with null.
@@ -310,23 +336,23 @@ func (c *comparison) compareOperations(oldEntry, newEntry *entry) {
 		// A branch may be null.
 	case *hclsyntax.BinaryOpExpr:
 		if slices.ContainsFunc(oldEntry.values, cty.Value.IsNull) {
-			c.addForCollections(oldEntry, ComparesWithNull)
+			c.addReadsOfCollections(oldEntry, ComparesWithNull)
 		}
 	case *hclsyntax.FunctionCallExpr:
 		if operation.Name != "coalesce" { // It passes over null.
-			c.addForCollections(oldEntry, NeedsCollection)
+			c.addReadsOfCollections(oldEntry, NeedsCollection)
 		}
 	default:
 		// The rest, such as a for expression, a splat or a for_each, are taken to need a collection.
-		c.addForCollections(oldEntry, NeedsCollection)
+		c.addReadsOfCollections(oldEntry, NeedsCollection)
 	}
 }
 
-// addForCollections records the given use for each of a provider's lists, sets and maps that a logged operation takes,
-// unless a try or a conditional guards it. Blocks that are not set are empty, but an attribute is null, so a change
-// between the two may break such a use. The samples here are never null or empty, so the use is recorded as working,
-// and package impact judges it from the schemas.
-func (c *comparison) addForCollections(oldEntry *entry, use Use) {
+// addReadsOfCollections records the given use for each of a provider's lists, sets and maps that a logged operation
+// takes, unless a try or a conditional guards it. Blocks that are not set are empty, but an attribute is null, so a
+// change between the two may break such a use. The samples here are never null or empty, so the use is recorded as
+// working, and package impact judges it from the schemas.
+func (c *comparison) addReadsOfCollections(oldEntry *entry, use Use) {
 	if oldEntry.guard != unguarded {
 		return
 	}
@@ -354,16 +380,19 @@ func (c *comparison) compareShapes(oldEntry, newEntry *entry) {
 		}
 	}
 	if oldEntry.action == usingWhole {
-		c.addReads(oldEntry, HandsOn, Works, providerFieldsIn(oldEntry.values...).sorted()...)
+		// Handing a value on always works, but is recorded since any field inside it may be read there.
+		fields := providerFieldsIn(oldEntry.values...).sorted()
+		c.addReads(oldEntry, HandsOn, Works, fields...)
 
 		// The expression's final value is logged under its Destination, such as an argument or an output. Null in place
-		// of an empty collection may matter there.
+		// of an empty collection may matter there, so each list, set or map is recorded as needing to be one.
 		if _, isDestination := oldEntry.id.(Destination); isDestination {
-			c.addForCollections(oldEntry, NeedsCollection)
+			c.addReadsOfCollections(oldEntry, NeedsCollection)
 		}
 	}
 
-	// What goes over a list in one release may be handed on as an object in the other.
+	// A loop over a list is logged as using its shape, and a loop over a provider's object as using all of it. If the
+	// list has become an object, the new entry is therefore under the other action.
 	if newEntry == nil && oldEntry.action == usingShape {
 		newEntry = c.after.byKey[entryKey{oldEntry.id, usingWhole}]
 	}
@@ -371,8 +400,9 @@ func (c *comparison) compareShapes(oldEntry, newEntry *entry) {
 		return
 	}
 
+	// A field is harmed unless a try or a conditional around the code has another way to get a result.
 	isUsedWhole := oldEntry.action == usingWhole
 	reshaped, lost := shapeChanges(oldEntry.values, newEntry.values, isUsedWhole)
-	c.addReads(oldEntry, TakesValue, Reshaped, c.withoutWorkingAlternative(oldEntry, reshaped)...)
-	c.addReads(oldEntry, TakesValue, NotReached, c.withoutWorkingAlternative(oldEntry, lost)...)
+	c.addReads(oldEntry, TakesValue, Reshaped, c.fieldsWithNoFallback(oldEntry, reshaped)...)
+	c.addReads(oldEntry, TakesValue, NotReached, c.fieldsWithNoFallback(oldEntry, lost)...)
 }

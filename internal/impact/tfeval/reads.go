@@ -95,7 +95,10 @@ func fieldsExposedByOutput(at hcl.Range, value cty.Value) []Read {
 // into the value, as with jsonencode, so that a sensitive field inside it counts too.
 func fieldsExposedByMarks(at hcl.Range, marks cty.ValueMarks) []Read {
 	var reads []Read
-	sources := madeFromMarks(marks, outermostLevel) // This turns "is the field" into "is made from it", so one case serves both.
+
+	// A mark says either "is this field" or "is made from it". This turns the first kind into the second, so that one
+	// loop serves both. Such a mark does not by itself say that the field's contents are shown.
+	sources := madeFromMarks(marks, withoutContents)
 	for mark := range sources {
 		source, isSource := mark.(madeFrom)
 		switch {

@@ -1,6 +1,10 @@
 package tfeval
 
-import "github.com/zclconf/go-cty/cty"
+import (
+	"maps"
+
+	"github.com/zclconf/go-cty/cty"
+)
 
 // shapeChanges compares values under the old release with their counterparts under the new one. It returns the
 // provider's fields in them that change their shape, such as from a list to an object, and those that are lost: of
@@ -25,7 +29,8 @@ func (w shapeWalk) compareEach(oldValues, newValues []cty.Value) {
 	}
 }
 
-// compare notes the provider's fields in an old value as reshaped if the new value has another shape, and as lost if
+// compare holds an expression's value under the old release against that under the new one. The old value's marks say
+// which of a provider's fields it holds. Those are noted as reshaped if the new value has another shape, and as lost if
 // not even its type is known. Lists, sets and tuples count as one shape, and so do maps and objects. A deep walk goes
 // on into the elements that both have.
 func (w shapeWalk) compare(oldValue, newValue cty.Value) {
@@ -34,11 +39,13 @@ func (w shapeWalk) compare(oldValue, newValue cty.Value) {
 
 	switch {
 	case isUntypedUnknown(oldValue), oldValue.IsNull(), newValue.IsNull():
+		// Such a value has no shape to compare.
 	case isUntypedUnknown(newValue):
-		w.lost.addFrom(oldValue, nil)
+		maps.Copy(w.lost, providerFieldsIn(oldValue))
 	case !areSequences && !areKeyed && !oldValue.Type().Equals(newValue.Type()):
-		w.reshaped.addFrom(oldValue, nil)
+		maps.Copy(w.reshaped, providerFieldsIn(oldValue))
 	case !w.isDeep, !hasElements(oldValue), !hasElements(newValue):
+		// The shapes agree, and there is nothing further to look into.
 	case areSequences:
 		w.compareEach(elementsOf(oldValue), elementsOf(newValue))
 	default:

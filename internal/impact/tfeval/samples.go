@@ -31,7 +31,9 @@ type Shapes struct {
 	anyEntries map[collectionKey]cty.Value
 }
 
-// NewShapes returns a Shapes that has made no values yet.
+// NewShapes returns an empty cache of the made-up values on which expressions are evaluated: one for each resource or
+// field, with its schema's type, and one for "any element" of each named collection that is indexed with an unknown
+// key.
 func NewShapes() *Shapes {
 	return &Shapes{made: map[shapeKey]cty.Value{}, anyEntries: map[collectionKey]cty.Value{}}
 }
@@ -71,11 +73,11 @@ func sampleOf(t cty.Type, marks cty.ValueMarks) cty.Value {
 	sample := cty.UnknownVal(t)
 	switch {
 	case t.IsListType():
-		sample = cty.ListVal([]cty.Value{sampleOf(t.ElementType(), marks)}).Mark(onlyASample)
+		sample = cty.ListVal([]cty.Value{sampleOf(t.ElementType(), marks)}).Mark(mayDifferInPlan)
 	case t.IsSetType():
-		sample = cty.SetVal([]cty.Value{sampleOf(t.ElementType(), marks)}).Mark(onlyASample)
+		sample = cty.SetVal([]cty.Value{sampleOf(t.ElementType(), marks)}).Mark(mayDifferInPlan)
 	case t.IsMapType():
-		sample = cty.MapVal(map[string]cty.Value{sampleKeyPrefix: sampleOf(t.ElementType(), marks)}).Mark(onlyASample)
+		sample = cty.MapVal(map[string]cty.Value{madeUpKeyPrefix: sampleOf(t.ElementType(), marks)}).Mark(mayDifferInPlan)
 	case t.IsObjectType():
 		attributes := map[string]cty.Value{}
 		for name, attributeType := range t.AttributeTypes() {
@@ -86,28 +88,28 @@ func sampleOf(t cty.Type, marks cty.ValueMarks) cty.Value {
 	return sample.WithMarks(marks)
 }
 
-// sampleKeyPrefix begins each key of a sample that stands for any key. No configuration has a key that begins so.
-const sampleKeyPrefix = "\x00any "
+// madeUpKeyPrefix begins each key of a sample that stands for any key. No configuration has a key that begins so.
+const madeUpKeyPrefix = "\x00any "
 
-// sampleKeyAt returns a made-up map key that stands for any key, where the real one is unknown. It is made from the
+// madeUpKeyAt returns a made-up map key that stands for any key, where the real one is unknown. It is made from the
 // range of the code that needs it, so that it is the same for both releases, and so that merge keeps two such keys
 // apart.
-func sampleKeyAt(at hcl.Range) string { return fmt.Sprint(sampleKeyPrefix, at) }
+func madeUpKeyAt(at hcl.Range) string { return fmt.Sprint(madeUpKeyPrefix, at) }
 
-// isSampleKey reports whether a map key is one that this package has made up to stand for any key.
-func isSampleKey(key cty.Value) bool {
-	return key.IsKnown() && key.Type() == cty.String && strings.HasPrefix(key.AsString(), sampleKeyPrefix)
+// isMadeUpKey reports whether a map key is one that this package has made up to stand for any key.
+func isMadeUpKey(key cty.Value) bool {
+	return key.IsKnown() && key.Type() == cty.String && strings.HasPrefix(key.AsString(), madeUpKeyPrefix)
 }
 
 // Counted returns the value of a block with count: a list with one instance, marked as standing for any number of them.
 func Counted(instance cty.Value) cty.Value {
-	return cty.TupleVal([]cty.Value{instance}).Mark(onlyASample)
+	return cty.TupleVal([]cty.Value{instance}).Mark(mayDifferInPlan)
 }
 
 // Keyed returns the value of a block with for_each: an object with one instance, under a made-up key that stands for
 // any key. The block's range makes that key unique.
 func Keyed(instance cty.Value, block hcl.Range) cty.Value {
-	return cty.ObjectVal(map[string]cty.Value{sampleKeyAt(block): instance}).Mark(onlyASample)
+	return cty.ObjectVal(map[string]cty.Value{madeUpKeyAt(block): instance}).Mark(mayDifferInPlan)
 }
 
 // Undeclared marks one instance as the value of a resource whose block was not read. That may have count or for_each,

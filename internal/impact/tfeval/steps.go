@@ -22,13 +22,16 @@ type step struct {
 
 // collectionKey identifies a named value, or a part of one that constant steps lead to, under one release.
 type collectionKey struct {
-	named any
-	steps string
-	isNew bool
+	// definition is the local, variable or output that the reference begins with, or nil.
+	definition any
+	steps      string
+	isNew      bool
 }
 
-// isCacheable reports whether the key identifies a value, so that a result may be kept under it.
-func (k collectionKey) isCacheable() bool { return k.named != nil }
+// isCacheable reports whether the key is for a local, a variable or an output, or a part of one. Those have the same
+// value wherever they are named, so what is worked out from them may be cached. Any other expression's key has no
+// definition.
+func (k collectionKey) isCacheable() bool { return k.definition != nil }
 
 // cacheKeyOf returns the key under which a sample of a collection's elements is cached, for an index such as
 // local.queues[each.key]. expr is the collection. Only a reference that begins with a local, a variable or an output
@@ -40,10 +43,12 @@ func (e *evaluation) cacheKeyOf(expr hclsyntax.Expression, ctx *hcl.EvalContext)
 		return collectionKey{}
 	}
 	if _, isBound := boundValue(reference.Traversal.RootName(), ctx); isBound {
-		return collectionKey{}
+		return collectionKey{} // It is the variable of a for expression, which changes with each round.
 	}
+
+	definition := e.resolveName(reference.Traversal).ID // It is nil for all but a local, a variable or an output.
 	steps := hclwrite.TokensForTraversal(reference.Traversal).Bytes()
-	return collectionKey{named: e.resolveName(reference.Traversal).ID, steps: string(steps), isNew: e.isNew}
+	return collectionKey{definition: definition, steps: string(steps), isNew: e.isNew}
 }
 
 // cachedAnyElement returns one value that stands for any element of a collection, for a step such as
@@ -57,7 +62,7 @@ func (e *evaluation) cachedAnyElement(container cty.Value, s step) cty.Value {
 
 	// Making the sample also writes to the log, which a hit in the cache does not repeat. In a branch that is not taken
 	// nothing was written, so the sample must be made again next time.
-	if s.cacheKey.isCacheable() && e.log.isRecording(e.guardContext) {
+	if s.cacheKey.isCacheable() && e.log.isRecording(e.tryOrConditional) {
 		e.log.shapes.anyEntries[s.cacheKey] = element
 	}
 	return element
@@ -122,7 +127,8 @@ func (e *evaluation) traverse(value cty.Value, traversal hcl.Traversal) cty.Valu
 // the result is unknown. When releases are compared and the step reads a provider's field, the result gets that field's
 // shape. It is also marked with the field and the step, so that later failures can be traced to them.
 func (e *evaluation) takeStep(container cty.Value, s step) cty.Value {
-	e.countPossibleFailureUnless(isCertain(container) && isCertain(s.key))
+	// The step may work here and fail on the real values, so a try around it has to consider its next argument too.
+	e.noteMayFailInPlanUnless(isCertain(container) && isCertain(s.key))
 
 	result, isPossible := e.pick(container, s)
 	var fields []finding.Place
@@ -132,7 +138,7 @@ func (e *evaluation) takeStep(container cty.Value, s step) cty.Value {
 	for _, field := range fields {
 		result = result.Mark(Naming{Place: field, At: s.at})
 	}
-	e.log.addStep(s, e.guardContext, stepResult{container: container, value: result, fields: fields, hasFailed: !isPossible})
+	e.log.addStep(s, e.tryOrConditional, stepResult{container: container, value: result, fields: fields, hasFailed: !isPossible})
 
 	if !isPossible {
 		e.failures++
@@ -158,9 +164,11 @@ func (e *evaluation) pick(container cty.Value, s step) (cty.Value, bool) {
 		// Unlike Index, this checks the name and keeps the attribute's type even if the object is unknown.
 		result, diagnostics = hcl.GetAttr(bare, s.name(), &s.at)
 	} else {
-		// HCL copies the key's marks to the result. If the key is a provider's field, the result is only made from it.
-		keyWithMarksForResult := markedAsMadeFrom(s.key, outermostLevel, s.key)
-		result, diagnostics = hcl.Index(bare, keyWithMarksForResult, &s.at)
+		// HCL copies the key's marks to the result, so table[queue.name] would pass for the field queue.name. The key's
+		// mark "is this field" is therefore changed to "is made from this field".
+		bareKey, _ := s.key.UnmarkDeep()
+		key := markedAsDependingOn(bareKey, s.key)
+		result, diagnostics = hcl.Index(bare, key, &s.at)
 	}
 	return withMarksOfCollection(container, result), !diagnostics.HasErrors()
 }
@@ -180,35 +188,36 @@ const (
 func (e *evaluation) pickFromSample(container cty.Value, s step) (cty.Value, stepVerdict) {
 	isPosition := s.key.Type() == cty.Number
 	isKeyKnown := isCertain(s.key)
-	holderType := container.Type()
+	containerType := container.Type()
 	isProviderObject := len(providerObjectsOf(container)) > 0
-	isProviderMap := holderType.IsMapType() && len(originsOf(container)) > 0
-	isIndex := s.name() == "" || isInBrackets(s)
+	isProviderMap := containerType.IsMapType() && len(originsOf(container)) > 0
+	hasName := s.name() != "" // A position or an unknown key has none.
+	isIndex := !hasName || isInBrackets(s)
 
 	switch {
 	case container.HasMark(blockNotRead) && !hasAttribute(container, s.name()) && isIndex:
 		// The resource's block was not read, so an index that is no attribute is taken to pick one of its instances.
-		return withoutMark(container, blockNotRead).Mark(onlyASample), stepWorks
+		return withoutMark(container, blockNotRead).Mark(mayDifferInPlan), stepWorks
 	case isPosition && (isProviderObject || isProviderMap):
 		// HCL would turn the position into a key, which a provider's object or map does not have.
 		return cty.DynamicVal, stepFails
 	case isProviderObject && !isKeyKnown:
 		// queue[var.name] may read any of the object's fields.
-		e.log.addUseOfWhole(s.id, s.at, e.guardContext, container)
-		return markedAsMadeFrom(cty.DynamicVal, outermostLevel, container), stepWorks
-	case holderType.IsSetType(), isSequence(holderType) && s.name() != "":
+		e.log.addUseOfWhole(s.id, s.at, e.tryOrConditional, container)
+		return markedAsMadeFrom(cty.DynamicVal, withoutContents, container), stepWorks
+	case containerType.IsSetType(), isSequence(containerType) && hasName:
 		// HCL judges an index into a set, and a name on a list, without regard to the elements.
 		return cty.NilVal, leftToHCL
-	case !isKeyKnown, isSequence(holderType) && container.HasMark(onlyASample):
+	case !isKeyKnown, isSequence(containerType) && container.HasMark(mayDifferInPlan):
 		if !isKeyKnown {
 			// The key may be a position or a name, so it may no longer suit the container.
-			e.log.addUseOfShape(s.id, s.at, e.guardContext, container)
+			e.log.addUseOfShape(s.id, s.at, e.tryOrConditional, container)
 		}
 		element := e.cachedAnyElement(container, s)
-		return element.WithMarks(madeFromMarks(s.key.Marks(), outermostLevel)), stepWorks
-	case container.HasMark(onlyASample) && !hasAttribute(container, s.name()):
-		// The name may be one of those for which a made-up key stands.
-		candidates := underSampleKeys(container)
+		return markedAsDependingOn(element, s.key), stepWorks // A sensitive key makes the result sensitive.
+	case container.HasMark(mayDifferInPlan) && !hasAttribute(container, s.name()):
+		// Where a map's real keys are unknown, it has a made-up one. The name could be any real key, so it picks that.
+		candidates := membersWithMadeUpKeys(container)
 		if len(candidates) > 0 {
 			return e.standInForAny(s.id, s.at, candidates), stepWorks
 		}
@@ -243,13 +252,13 @@ func withoutMark(value cty.Value, mark flag) cty.Value {
 	return bare.WithMarks(marks)
 }
 
-// underSampleKeys lists the members of an object or a map whose keys were made up because the real ones are unknown. A
-// step that asks for any name may mean one of them.
-func underSampleKeys(container cty.Value) []cty.Value {
+// membersWithMadeUpKeys lists the members of an object or a map whose keys were made up because the real ones are
+// unknown. A step that asks for any name may mean one of them.
+func membersWithMadeUpKeys(container cty.Value) []cty.Value {
 	var members []cty.Value
 	bare, _ := container.Unmark()
 	for key, member := range bare.Elements() {
-		if isSampleKey(key) {
+		if isMadeUpKey(key) {
 			members = append(members, withMarksOfCollection(container, member))
 		}
 	}

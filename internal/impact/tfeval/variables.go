@@ -36,14 +36,18 @@ func (c Constraint) Unknown() cty.Value {
 // convertForVariable converts the value of a module's argument to the variable's type, and logs how that went.
 func (e *evaluation) convertForVariable(argument hclsyntax.Expression, given cty.Value, constraint Constraint) cty.Value {
 	// The conversion drops the attributes that the type does not declare, so only the others count as read.
-	narrowed := e.readAsDeclared(argument, "", given, constraint.Type)
+	// narrowed has just those.
+	const wholeArgument = "" // This is the path from the argument to the part that is read.
+	narrowed := e.readAsDeclared(argument, wholeArgument, given, constraint.Type)
 	converted, isPossible := constraint.Apply(narrowed)
 
+	// The conversion has no expression of its own, and the argument's may be in the log already. So it gets an ID of
+	// another type, which is the same in both releases' logs.
 	id := declaredPart{argument: argument}
-	e.log.addOperationAt(id, argument.Range(), e.guardContext, []cty.Value{narrowed}, !isPossible)
+	e.log.addOperationAt(id, argument.Range(), e.tryOrConditional, []cty.Value{narrowed}, !isPossible)
 	if !isPossible {
 		// The variable is then unknown, so the fields cannot be traced into the module, which may use any of them.
-		e.log.addUseOfWhole(id, argument.Range(), e.guardContext, narrowed)
+		e.log.addUseOfWhole(id, argument.Range(), e.tryOrConditional, narrowed)
 	}
 	return converted
 }
@@ -69,20 +73,21 @@ func (e *evaluation) readAsDeclared(argument hclsyntax.Expression, path string, 
 	case declared.IsMapType() && isMapOrObject(value.Type()):
 		if len(providerObjectsOf(value)) > 0 {
 			// To turn one of a provider's objects into a map reads every attribute of it.
-			e.log.addUseOfWhole(declaredPart{argument, path + "[]"}, argument.Range(), e.guardContext, value)
+			e.log.addUseOfWhole(declaredPart{argument, path + "[]"}, argument.Range(), e.tryOrConditional, value)
 		}
-		bare, marks := value.Unmark()
+		bare, _ := value.Unmark()
 		members := bare.AsValueMap()
 		for key, member := range members {
-			members[key] = e.readAsDeclared(argument, path+"[]", withMarksOfCollection(value, member), declared.ElementType())
+			traceable := withMarksOfCollection(value, member) // The marks say which of a provider's fields it is from.
+			members[key] = e.readAsDeclared(argument, path+"[]", traceable, declared.ElementType())
 		}
-		return cty.ObjectVal(members).WithMarks(madeFromMarks(marks, outermostLevel))
+		return markedAsDependingOn(cty.ObjectVal(members), value) // The copy is sensitive if the original is.
 	case declared.IsCollectionType() && isSequence(value.Type()):
 		elements := elementsOf(value)
 		for i, element := range elements {
 			elements[i] = e.readAsDeclared(argument, path+"[]", element, declared.ElementType())
 		}
-		return cty.TupleVal(elements).WithMarks(madeFromMarks(value.Marks(), outermostLevel))
+		return markedAsDependingOn(cty.TupleVal(elements), value)
 	}
 	return value
 }
@@ -109,5 +114,5 @@ func (e *evaluation) readDeclaredAttributes(argument hclsyntax.Expression, path 
 			attributes[name] = cty.DynamicVal
 		}
 	}
-	return cty.ObjectVal(attributes).WithMarks(madeFromMarks(value.Marks(), outermostLevel))
+	return markedAsDependingOn(cty.ObjectVal(attributes), value) // The copy is sensitive if the original is.
 }
