@@ -52,7 +52,7 @@ func (p *problem) fitsBranch(n *node, branch *schema.Type, side schemaSide) form
 	}
 	if branch.Unknown != nil {
 		// The branch has keywords that the model does not know, so a stand-in says whether the value meets them.
-		key := fmt.Sprint(p.containerOf(n, side).id(), branch.Unknown)
+		key := fmt.Sprint(p.asContainer(n, side).id(), branch.Unknown)
 		fits = p.And(fits, p.booleanStandIn(key, obstacleBlaming(nothingToBlame)))
 	}
 	return fits

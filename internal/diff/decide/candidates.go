@@ -106,6 +106,8 @@ func (p *problem) casesOf(s *scalar) []ref.Val {
 		case boolSort:
 			cases = append(cases, types.False, types.True)
 		case noScalarSort:
+			// A field that takes any JSON may hold an object or a list too. No check looks inside those, so {} stands for
+			// all.
 			cases = append(cases, types.DefaultTypeAdapter.NativeToValue(map[string]any{}))
 		}
 	}
@@ -195,15 +197,18 @@ func durationCases(operands []ref.Val) []ref.Val {
 
 // stringCases returns the strings to try for an unknown scalar: a shortest one for each case that its patterns, its
 // limits on length and the constants that it is compared with tell apart. If there are too many cases to list, it adds
-// some fixed samples to those that it found, and records that the search can no longer prove anything.
+// some fixed samples to those that it found, and records that this attempt cannot prove anything.
 func (p *problem) stringCases(s *scalar) []ref.Val {
 	patterns, constants, lengths := s.patterns(), s.stringConstants(), s.lengthLimits()
 	lengths = append(lengths, s.sampleLengths...) // These are lengths that may matter to a function which reads the string.
-	found := p.examplesOf(withAnyOf(patterns, constants), lengths)
+	// One more pattern matches just the constants, so that some example is none of them.
+	allPatterns := withPatternForConstants(patterns, constants)
+	found := p.examplesOf(allPatterns, lengths)
 	texts := slices.Concat(found.Texts, constants)
 	if !found.IsComplete {
 		p.lacksCases = true
-		p.hardPatterns = append(p.hardPatterns, patterns...) // A second proof gives these stand-ins.
+		// The proof is then tried again from the start, with a stand-in for each of these patterns.
+		p.hardPatterns = append(p.hardPatterns, patterns...)
 		texts = append(texts, sampleTexts...)
 	}
 
@@ -249,10 +254,10 @@ func (s *scalar) lengthLimits() []int {
 	return lengths
 }
 
-// withAnyOf returns the patterns and one more, which matches exactly the given constants: ^(?:a|b)$ for "a" and "b".
-// The examples that package automata finds for them then include strings that are none of the constants, which
-// "self != 'a'" needs.
-func withAnyOf(patterns, constants []string) []string {
+// withPatternForConstants returns the patterns and one more, which matches exactly the given constants: ^(?:a|b)$ for
+// "a" and "b". The examples that package automata finds for them then include strings that are none of the constants,
+// which "self != 'a'" needs.
+func withPatternForConstants(patterns, constants []string) []string {
 	if len(constants) == 0 {
 		return patterns
 	}

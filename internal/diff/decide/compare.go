@@ -61,10 +61,12 @@ func (p *problem) equal(a, b term) formula {
 // from samples, or a stand-in answers in a proof.
 func (p *problem) calculatedEquality(a, b term) formula {
 	equals := func(arguments ...ref.Val) ref.Val { return types.Equal(arguments[0], arguments[1]) }
-	left := p.asCELArgument(always(a))
-	right := p.asCELArgument(always(b))
+	// CEL cannot be given a list of unknown length, so such an operand is split into cases such as [], [x] and [x, y].
+	// Any other operand is a single case. Each pair of cases is then compared.
+	leftCases := p.asCELArgument(always(a))
+	rightCases := p.asCELArgument(always(b))
 
-	result := p.thenAll([]value{left, right}, func(terms []term) value {
+	result := p.thenAll([]value{leftCases, rightCases}, func(terms []term) value {
 		// Sorting the operands lets "a == b" and "b == a" share a stand-in. That is wrong if both may be lists: a set
 		// equals a list of its items in any order, but that list does not equal the set.
 		first, second := terms[0], terms[1]
@@ -129,9 +131,14 @@ type scalarEquality struct {
 func (p *problem) requireEqualScalarsToCheckAlike() {
 	for _, equality := range p.equalScalars {
 		for _, c := range slices.Concat(equality.a.checks, equality.b.checks) {
-			if c.operand != nil {
-				p.Require(p.Implies(equality.holds, p.Same(p.scalarPasses(equality.a, c), p.scalarPasses(equality.b, c))))
+			comparesWithConstant := c.operand != nil
+			if !comparesWithConstant {
+				continue
 			}
+			aPasses := p.scalarPasses(equality.a, c)
+			bPasses := p.scalarPasses(equality.b, c)
+			checkAlike := p.Same(aPasses, bPasses)
+			p.Require(p.Implies(equality.holds, checkAlike))
 		}
 	}
 }
@@ -166,14 +173,16 @@ func (p *problem) order(operator string, a, b term) (value, bool) {
 	case areBothScalars && !areComparable(sortOf(a), sortOf(b)):
 		return nil, true // The comparison always fails, as that of a string with a number does.
 	case isOneKnown && (sortOf(b).isNumeric() || sortOf(b) == durationSort):
-		// The values around such a constant cover every case. Those around a string, in its order, are not listed.
+		// For "a < 5", a few candidates such as 4, 5 and 6 cover every case. A string's candidates take no account of
+		// alphabetical order, so "a < 'm'" is left to the general comparison below.
 		return boolean(p.satisfies(a, comparedWith(operator, known.Val))), true
 	}
 	return boolean(p.inOrder(operator, a, b)), true
 }
 
-// mayBeOfOtherSort reports whether a comparison such as "a < b" may fail for mismatched types: a is a scalar that takes
-// several, such as an int-or-string, and b has no known scalar type, as a function's result does not.
+// mayBeOfOtherSort reports whether it is unknown if a comparison such as "a < b" fails for mismatched types. That is so
+// if a can have several types, as an int-or-string can, and the type of b is not known, as for a function's result.
+// Where the type of b is known, the caller sees any mismatch itself, since it gets a separate term for each type of a.
 func mayBeOfOtherSort(a, b term) bool {
 	either, isScalar := a.(typedScalar)
 	return isScalar && len(either.sorts) > 1 && sortOf(b) == noScalarSort
@@ -252,9 +261,12 @@ func (p *problem) postponedEquality(a, b container) formula {
 	return p.scalarPasses(p.comparisons[key], isTrueCheck)
 }
 
-// spellOut gives a postponed comparison of two objects, lists or maps its meaning, one level deep: they are equal just
-// when their fields, or their sizes and items, are. Where a proof cannot go through all the parts, it demands only that
-// equal values have equal parts, and the result counts as a stand-in. Values of different shapes are left open.
+// spellOut defines the result of a comparison of two objects, lists or maps, such as "self == oldSelf". To save work,
+// that result starts as a boolean which the search may choose freely. This ties it to the parts, one level deep: the
+// two are equal just when their fields, or their sizes and items, are.
+//
+// Where a proof cannot compare all the parts, it demands only that equal values have equal parts, and the result counts
+// as a stand-in. For two shapes, such as a list and a map, the result stays free.
 func (p *problem) spellOut(c comparison) {
 	areEqual := p.scalarPasses(c.result, isTrueCheck)
 	shape := c.a.shape().Shape
@@ -269,14 +281,16 @@ func (p *problem) spellOut(c comparison) {
 		}
 	}
 
-	// A proof cannot go through the items, since its nodes are in no order, nor through the fields that no schema lists.
-	// Whether an object can have such fields is judged by the first operand under the old schema, which accepted it.
+	// Some parts may have no node, and are then known only by their number. Any list or map may be longer than its few
+	// nodes. An object may have undeclared fields if the old schema, which accepted it, keeps them. Only the first
+	// operand is asked, on the assumption that both have the same type, as in "self == oldSelf".
 	hasUnlistedParts := shape != schema.Object || p.keepsUnknownFields(c.a.node, underOld)
 	if hasUnlistedParts {
 		// An object's size is its number of undeclared fields.
 		haveSameSize := p.equal(p.sizeOf(c.a.node), p.sizeOf(c.b.node))
 		haveSameParts = p.And(haveSameParts, haveSameSize)
 	}
+	// In a proof a list's nodes stand for items at any indexes, so those of two lists cannot be paired.
 	if shape != schema.Object && !p.isProving {
 		haveSameParts = p.And(haveSameParts, p.haveSameItems(c.a, c.b))
 	}
@@ -284,7 +298,8 @@ func (p *problem) spellOut(c comparison) {
 	// The formula takes a null field for one that is left out, but to the server {"a": null} differs from {}.
 	mayMissDifference := hasUnlistedParts || mayHaveNull(c.a.node) || mayHaveNull(c.b.node)
 	if p.isProving && mayMissDifference {
-		p.standIns = append(p.standIns, standIn{c.result, obstacleBlaming(operators.Equals)})
+		obstacle := obstacleBlaming(operators.Equals) // If this spoils the proof, the report names "==" as the reason.
+		p.standIns = append(p.standIns, standIn{c.result, obstacle})
 		p.Require(p.Implies(areEqual, haveSameParts))
 		return
 	}
@@ -331,7 +346,7 @@ func (p *problem) readWhole(n *node, side schemaSide) value {
 			if p.isProving {
 				// A calculation with no function cannot be computed, and is identified by its argument, which is this node. Its
 				// name, "==", is only what a report blames.
-				opaque := calculate(operators.Equals, nil, p.containerOf(n, side))
+				opaque := calculate(operators.Equals, nil, p.asContainer(n, side))
 				return always(opaque)
 			}
 			return always(t)

@@ -89,18 +89,19 @@ func answerTo(question Question, objections []schema.Objection) (answer string, 
 	skippedRules := slices.ContainsFunc(objections, func(o schema.Objection) bool { return o.Kind == schema.RulesNotRun })
 
 	relevant := lists.Filter(refusals, func(o schema.Objection) bool { return isAbout(question, o) })
-	// A change such as a new default can be refused by an unchanged rule, so it matters that the rules were skipped. It
-	// can also be refused by an unchanged keyword, so unlike a changed rule it falls back on any refusal.
-	isForRules := question.Keyword == Rule || question.altersWhatRulesSee()
-	switch {
-	case len(relevant) > 0:
+	if len(relevant) > 0 {
 		return inServersWords(relevant), false
-	case isForRules && skippedRules:
-		return inServersWords(refusals), true
-	case question.Keyword == Rule:
-		return "", false
 	}
-	return inServersWords(refusals), false
+
+	// A change such as a new default concerns the rules too, since it can make an unchanged one fail.
+	concernsRules := question.Keyword == Rule || question.altersWhatRulesSee()
+	if concernsRules && skippedRules {
+		return inServersWords(refusals), true
+	}
+	if question.Keyword == Rule {
+		return "", false // The rule in question ran, and passed.
+	}
+	return inServersWords(refusals), false // An objection that comes from a keyword need not name the field.
 }
 
 // isAbout reports whether one of the server's objections comes from the change in question. For a CEL rule it has to

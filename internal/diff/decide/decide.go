@@ -114,8 +114,12 @@ func (d *Decider) Decide(question Question) Answer {
 // FindRefused looks for a refused object, and tries no proof. It is for changes that matter even if they refuse
 // nothing, such as a new default. The answer is empty unless there is such an object.
 func (d *Decider) FindRefused(question Question) Answer {
-	route, hasRoute := d.route(question)
-	if !hasRoute || question.altersWhatRulesSee() && !d.mayBeRead(question, route) {
+	route, hasRoute := d.route(question) // These are the fields and items that lead from the root to the changed place.
+	if !hasRoute {
+		return Answer{}
+	}
+	// A change such as a new default refuses nothing unless an unchanged rule or keyword reads the value.
+	if question.altersWhatRulesSee() && !d.mayBeRead(question, route) {
 		return Answer{}
 	}
 
@@ -164,15 +168,17 @@ func (d *Decider) IsSafe(question Question) bool {
 func (d *Decider) prove(question Question, route []step, how attempt) (*problem, logic.Outcome) {
 	how.isProving = true
 	proof := d.newProblem(question, route, how)
-	outcome := proof.solve(logic.Unlimited)
+	const anyCost = logic.Unlimited // An object of any size spoils the proof. The steps are still limited.
+	outcome := proof.solve(anyCost)
 	if outcome != logic.OutOfSteps || len(proof.hardPatterns) == 0 {
 		return proof, outcome
 	}
 
-	// A pattern with too many cases has often not changed, and the proof may well do without knowing what it matches.
+	// The proof gave up, and some patterns had too many cases to list. So it is tried again with a stand-in for each.
+	// That is often enough, such as where a pattern is the same in both schemas.
 	how.tooComplexPatterns = proof.hardPatterns
 	proof = d.newProblem(question, route, how)
-	return proof, proof.solve(logic.Unlimited)
+	return proof, proof.solve(anyCost)
 }
 
 // find looks for the smallest object that the old CRD accepts and the change in question refuses, and has the server's

@@ -39,8 +39,9 @@ func (p *problem) prepareForExample(n *node) {
 	case shape != schema.Object && !n.isDefault:
 		p.valueOf(n)
 	case mayBeUpdate && n.old != nil:
-		// This is an object, or a default, which has no fields if it is a scalar. A default takes part in an update like a
-		// written value, so its rules have to be passed too. Making its node gets them added.
+		// The server fills in defaults, and the old rules on them could refuse the update. The search adds the old rules of
+		// every node that the object has, so it is enough to make the nodes, and the result is not needed. A scalar that is
+		// a default comes here too, but has no fields.
 		for _, field := range n.old.Fields {
 			if field.Default != "" {
 				p.fieldNodes(n, field.Name, underOld)
@@ -49,13 +50,18 @@ func (p *problem) prepareForExample(n *node) {
 	}
 }
 
-// requireDistinctKeys demands that no two of a map's entries have the same key.
+// requireDistinctKeys demands that no two of a map's entries have the same key. It demands nothing of a list's items,
+// which have no keys.
 func (p *problem) requireDistinctKeys(entries []*node) {
 	for i, entry := range entries {
+		if entry.key == nil {
+			continue // This is a list's item.
+		}
 		for _, earlier := range entries[:i] {
-			if entry.key != nil {
-				p.Require(p.Implies(p.isThere(entry), logic.Not(p.equal(entry.key, earlier.key))))
-			}
+			// A map fills its nodes in order, so the earlier entry is there whenever this one is.
+			isThere := p.isSetOrNull(entry)
+			haveSameKey := p.equal(entry.key, earlier.key)
+			p.Require(p.Implies(isThere, logic.Not(haveSameKey)))
 		}
 	}
 }
@@ -98,10 +104,8 @@ func (w writer) write(n *node, copyNumber int) any {
 	switch {
 	case *w.written > maxExampleValues:
 		return nil
-	case n.isMistyped && slices.Contains(sortsOf(n.new), stringSort):
-		return true // The value has to be of a wrong type, and a string would be right.
 	case n.isMistyped:
-		return "a"
+		return valueOfOtherType(n.new) // The example is to show that the new schema refuses the value for its type.
 	}
 
 	switch n.shape().Shape {
@@ -116,12 +120,21 @@ func (w writer) write(n *node, copyNumber int) any {
 	case schema.Map:
 		entries := map[string]any{}
 		w.eachItem(n, copyNumber, func(w writer, entry *node, copyNumber int) {
-			key := w.writeScalar(entry.key.(typedScalar).scalar, copyNumber).(string)
+			unknownKey := entry.key.(typedScalar)
+			key := w.writeScalar(unknownKey.scalar, copyNumber).(string)
 			entries[key] = w.writeItem(entry, copyNumber)
 		})
 		return entries
 	}
 	return w.writeScalar(n.value, copyNumber)
+}
+
+// valueOfOtherType returns a manifest's value that a type refuses: a string or, if it takes strings, a boolean.
+func valueOfOtherType(t *schema.Type) any {
+	if slices.Contains(sortsOf(t), stringSort) {
+		return true
+	}
+	return "a"
 }
 
 // writeObject returns the manifest's object for a node, with the fields that the search has made set or null. It makes

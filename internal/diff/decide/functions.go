@@ -22,7 +22,9 @@ func (p *problem) translateFunction(function apiserver.Function, terms []term) v
 	isTranslated := false
 	switch len(terms) {
 	case 0:
-		result, isTranslated = always(optional{}), function.Name == "optional.none"
+		if function.Name == "optional.none" {
+			return always(optional{})
+		}
 	case 1:
 		result, isTranslated = p.translateUnary(function.Name, terms[0])
 	case 2:
@@ -182,11 +184,12 @@ func (p *problem) call(function apiserver.Function, terms ...term) value {
 	})
 }
 
-// evaluatedIfConstant returns the value of a function call. If all arguments are constants, as in duration("1s"), it
-// runs the function at once. Otherwise the value is the call itself, to be worked out later, and is assumed to succeed.
-// Use mayFail for a function that can give an error.
+// evaluatedIfConstant returns the value of a function call. If all arguments are constants, as in duration("1s"), and
+// we have code for the function, it runs that at once. Otherwise the value is the call itself, to be worked out later,
+// and is assumed to succeed. Use mayFail for a function that can give an error.
 func (p *problem) evaluatedIfConstant(t calculation) value {
-	if t.apply == nil || !lists.All(t.arguments, isConstant) {
+	canBeRun := t.apply != nil
+	if !canBeRun || !lists.All(t.arguments, isConstant) {
 		return always(t)
 	}
 
@@ -220,9 +223,10 @@ func (p *problem) mayFail(t calculation) value {
 	})
 }
 
-// unknownOrError returns the value of a part of CEL that has no translation: it may give anything, or fail. A report
-// names blamed if a proof fails because of it.
-func (p *problem) unknownOrError(blamed string) value { return p.mayFail(p.newUnknownTerm(blamed)) }
+// unknownOrError returns the value of a part of CEL that has no translation: it may give anything, or fail. name is
+// what users call that part, such as "sortBy", or is empty. If the unknown value spoils a proof, the report gives that
+// name as the reason.
+func (p *problem) unknownOrError(name string) value { return p.mayFail(p.newUnknownTerm(name)) }
 
 // asCELArgument prepares a value to be an argument for the server's CEL, which cannot take a list whose length is
 // unknown. It splits such a list into a case for each set of items that it may have, such as [], [a] and [a, b], each a
@@ -234,7 +238,9 @@ func (p *problem) asCELArgument(v value) value {
 	return p.then(v, func(t term) value {
 		held, isContainer := t.(container)
 		_, isIterable := t.(iterable)
-		if !isIterable && (!isContainer || held.shape().Shape != schema.List) {
+		isListInObject := isContainer && held.shape().Shape == schema.List
+		isList := isListInObject || isIterable // An iterable is a list that the rule builds, as with filter.
+		if !isList {
 			return always(t)
 		}
 		list, _ := p.iterableOf(t)
@@ -242,7 +248,8 @@ func (p *problem) asCELArgument(v value) value {
 			return always(t)
 		}
 
-		// An element that may be missing is an optional value here, so that each combination is one alternative.
+		// Each element becomes an optional, which is empty where the list lacks it. Being there and being missing are then
+		// two of its possible results, and thenAll goes through every combination of those.
 		elements := lists.Map(list.elements, func(e element) value {
 			ifPresent := p.onlyIf(e.when, p.asCELArgument(e.value))
 			return p.asOptional(ifPresent)
@@ -254,7 +261,8 @@ func (p *problem) asCELArgument(v value) value {
 					items = append(items, item)
 				}
 			}
-			return p.evaluatedIfConstant(calculate("[]", makeList, items...))
+			literal := calculate("[]", makeList, items...)
+			return p.evaluatedIfConstant(literal)
 		})
 	})
 }

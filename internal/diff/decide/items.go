@@ -20,7 +20,7 @@ import (
 // collection is the part of a node that only a list or a map has.
 type collection struct {
 	items []*node
-	// reserved has, for each purpose, the number of items up to and including the one that is reserved for it.
+	// reserved has, for each purpose, the position of the item that is reserved for it.
 	reserved map[string]int
 	// otherItems has nodes that stand for items beyond those in items.
 	otherItems map[string]*node
@@ -143,13 +143,13 @@ func keepsNewNulls(n *node) bool {
 	return wasAccepted && validationOf(elementOf(n.new)).Nullable && !validationOf(elementOf(n.old)).Nullable
 }
 
-// isThere returns the formula for a collection having an item, be it null or not.
-func (p *problem) isThere(item *node) formula { return p.Or(item.isSet, item.isNull) }
+// isSetOrNull returns the formula for a list or a map having an item, be it null or not.
+func (p *problem) isSetOrNull(item *node) formula { return p.Or(item.isSet, item.isNull) }
 
-// hasOtherItems returns the formula for a list or a map having "other items": more than the few (p.itemsPerList) that
-// have a node in the unknown object. Only a proof has to allow for those. A search for an example fills a longer list
-// with copies of the last node, and a default has a node for every item.
-func (p *problem) hasOtherItems(n *node) formula {
+// hasUnmodelledItems returns the formula for a list or a map having more items than the few (p.itemsPerList) that have
+// a node in the unknown object. Only a proof has to allow for those. A search for an example fills a longer list with
+// copies of the last node, and a default has a node for every item.
+func (p *problem) hasUnmodelledItems(n *node) formula {
 	if !p.isProving || n.isDefault {
 		return logic.False
 	}
@@ -177,44 +177,51 @@ func (p *problem) otherItem(n *node, purpose string) *node {
 	return other
 }
 
-// reserve sets the next free item node of a list or a map aside for a purpose, and gives the same one for the same
-// purpose. That lets a proof cover lists of any length with a few nodes, which stand for any items in any order. For
-// "self.all(x, x > 0)", one is set aside for "an item that is not positive, if there is one", and the other items then
-// cannot change the result.
+// reserve lets a proof cover a list or a map of any length with its few item nodes. Those need not stand for the first
+// items, so the proof may choose which they stand for. For "self.all(x, x > 0)", it lets one node be "an item that is
+// not positive, if there is any". The items without a node then cannot change the result.
 //
-// It returns the number of nodes up to and including that one, or 0 if none can be reserved.
-func (p *problem) reserve(n *node, purpose string) int {
+// purpose describes such an item. This gives it the next free node of n, or the one that it already has, and returns
+// that node's position. Callers need no more, since their formulas cover all the nodes anyway. It reports false if no
+// node is free, or if one node could not serve.
+func (p *problem) reserve(n *node, purpose string) (position int, isReserved bool) {
 	// In "a.all(x, b.exists(y, y == x))", the item of b that is sought differs for each x, and one node cannot serve them
-	// all. So each enclosing loop's variable has to be known, and to stand for one particular item.
-	mayVary := func(variable *node) bool { return !isFixedFor(variable, n) }
-	if p.isReservingStopped || slices.ContainsFunc(p.variableNodes, mayVary) {
-		return 0
+	// all. So each variable in scope has to stand for one particular value. Where that cannot be told from the variables'
+	// nodes, as in a loop over a function's result, a caller has set isReservingStopped.
+	mayVary := func(variable *node) bool { return !hasOneValueFor(variable, n) }
+	if p.isReservingStopped || slices.ContainsFunc(p.nodesInScope, mayVary) {
+		return 0, false
 	}
 
 	if n.reserved == nil {
 		n.reserved = map[string]int{}
 	}
-	taken := len(n.reserved)
-	if n.reserved[purpose] == 0 && taken < p.itemsPerList { // Each modelled item serves one purpose.
-		n.reserved[purpose] = taken + 1
+	position, isReserved = n.reserved[purpose]
+	nextFree := len(n.reserved)
+	if !isReserved && nextFree < p.itemsPerList {
+		n.reserved[purpose] = nextFree
+		return nextFree, true
 	}
-	return n.reserved[purpose]
+	return position, isReserved
 }
 
-// isFixedFor reports whether a CEL variable (self or a loop's), whose node is n, has one fixed value as seen from a
-// collection. Only then can a proof set one of the collection's nodes aside for an item that depends on the variable.
-// The variable is not fixed if it lies in an arbitrary item of some list, unless the collection lies in that item too.
+// hasOneValueFor reports whether a CEL variable (self or a loop's), whose node is n, has just one value for a given
+// list or map, the collection. It has many if it lies in an arbitrary item of some list, unless the collection lies in
+// that item too.
 //
-// In "a.all(x, b.exists(y, y == x))", a node of b can be set aside for "the item that equals x" only once x is one
-// particular item of a. In "a.all(x, x.ports.exists(…))", each x has ports of its own, so any x will do.
-func isFixedFor(n, collection *node) bool {
+// A proof needs this before it "reserves" a node, which is to let it stand for the item that a rule seeks. In "a.all(x,
+// b.exists(y, y == x))", one node of b can be "the item that equals x" only if x is one particular item of a. In
+// "a.all(x, x.ports.exists(…))", each x has ports of its own, so any x will do.
+func hasOneValueFor(n, collection *node) bool {
 	for at := n; at != nil; at = at.parent {
 		if isInside(collection, at) {
 			return true
 		}
-		// Items are set aside in order from the first. One that stands for the rest of a long list has position -1.
+		// Nodes are reserved in order from the first. One that stands for the rest of a long list has position -1.
 		isReserved := at.isItem && at.position >= 0 && at.position < len(at.parent.reserved)
-		if at.isItem && !at.isDefault && !isReserved {
+		// An item of a default is a constant, and a reserved one is the particular item that some rule seeks.
+		isArbitraryItem := at.isItem && !at.isDefault && !isReserved
+		if isArbitraryItem {
 			return false
 		}
 	}
@@ -232,28 +239,30 @@ func isInside(n, outer *node) bool {
 }
 
 // findItem looks for the first item of a list or a map that passes a test, such as having a key. It returns the nodes
-// that may be that item, each with the condition under which it is. In a proof the item may be beyond the few that have
-// nodes, so one of those is reserved for it or, failing that, an extra node stands for it.
-//
-// purpose names the test, and has to be the same only for tests that mean the same.
+// that may be that item, each with the condition under which it is. purpose names the test, and has to be the same only
+// for tests that mean the same.
 func (p *problem) findItem(n *node, purpose string, passes func(item *node) formula) []possibleNode {
 	var candidates []possibleNode
 	isFound := logic.False
 	for _, item := range p.itemsOf(n) {
-		isMatch := p.And(p.isThere(item), passes(item), logic.Not(isFound))
+		isMatch := p.And(p.isSetOrNull(item), passes(item), logic.Not(isFound))
 		candidates = append(candidates, possibleNode{isMatch, item})
 		isFound = p.Or(isFound, isMatch)
 	}
 
-	hasOthers := p.hasOtherItems(n)
+	hasOthers := p.hasUnmodelledItems(n)
 	if hasOthers == logic.False {
 		return candidates
 	}
-	isReserved := p.reserve(n, purpose) > 0
+
+	// The list may be longer than its few nodes. A proof is free to choose which items those stand for, so it reserves
+	// one for the item that passes, if there is any.
+	_, isReserved := p.reserve(n, purpose)
 	if isReserved {
-		return candidates // If the list has such an item, it is among the nodes.
+		return candidates
 	}
 
+	// No node could be reserved. So a stand-in says whether a further item passes, and an extra node stands for that.
 	anotherPasses := p.booleanStandInForLongList(fmt.Sprint(n.id, purpose))
 	isElsewhere := p.And(hasOthers, logic.Not(isFound), anotherPasses)
 	return append(candidates, possibleNode{isElsewhere, p.otherItem(n, purpose)})
@@ -263,8 +272,9 @@ func (p *problem) findItem(n *node, purpose string, passes func(item *node) form
 // each entry's node with the condition under which that entry has the key.
 func (p *problem) entriesAt(n *node, key term) []possibleNode {
 	if !isConstant(key) {
-		// A proof normally sets one node aside to be the entry that is sought. This key may differ for each turn of a loop,
-		// and one node cannot serve them all.
+		// A proof models only a few items, and normally assumes that the entry sought is among them ("reserves" one). This
+		// key may differ for each turn of a loop, so that would be wrong. findItem then adds a node for an unmodelled
+		// entry.
 		resume := p.stopReserving()
 		defer resume()
 	}
@@ -277,18 +287,20 @@ func (p *problem) entriesAt(n *node, key term) []possibleNode {
 // under which it is the item at that index.
 func (p *problem) itemsAt(n *node, index term) []possibleNode {
 	if !isConstant(index) {
-		// A proof normally sets one node aside to be the item that is sought. This index may differ for each turn of a
-		// loop, and one node cannot serve them all.
+		// A proof models only a few items, and normally assumes that the item sought is among them ("reserves" one). This
+		// index may differ for each turn of a loop, so that would be wrong. findItem then adds a node for an unmodelled
+		// item.
 		resume := p.stopReserving()
 		defer resume()
 	}
 
 	purpose := "index " + index.id() // Lookups with the same purpose find the same item.
-	if p.hasOtherItems(n) == logic.False {
+	// Outside a proof, and in a default, no item is unmodelled, and a node's position is its index.
+	if p.hasUnmodelledItems(n) == logic.False {
 		return p.findItem(n, purpose, func(item *node) formula { return p.equal(p.indexOf(item), index) })
 	}
 
-	// In a proof the few nodes stand for any items in any order, so a stand-in says whether each is the one.
+	// Otherwise the few nodes stand for items at any indexes, so a stand-in says whether each is the one.
 	isAtIndex := func(item *node) formula { return p.booleanStandInForLongList(fmt.Sprint(item.id, purpose)) }
 	candidates := p.findItem(n, purpose, isAtIndex)
 
@@ -313,12 +325,12 @@ func (p *problem) anyFound(possible []possibleNode) formula {
 
 // bind records that a node is the value of self or of a loop's variable, until the function that it returns is called.
 //
-// A proof covers a long list by setting one node aside for the item that a rule seeks (see reserve). In "a.all(x,
+// A proof covers a long list by letting one node stand for the item that a rule seeks (see reserve). In "a.all(x,
 // b.exists(y, y == x))" that item of b depends on x. Without this record, one node would be taken to serve for every x,
 // and the proof could be wrong.
 func (p *problem) bind(n *node) (release func()) {
-	p.variableNodes = append(p.variableNodes, n)
-	return func() { p.variableNodes = p.variableNodes[:len(p.variableNodes)-1] }
+	p.nodesInScope = append(p.nodesInScope, n)
+	return func() { p.nodesInScope = p.nodesInScope[:len(p.nodesInScope)-1] }
 }
 
 // stopReserving turns off a shortcut of proofs, until the function that it returns is called. The shortcut is to let

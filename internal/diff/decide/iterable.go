@@ -93,9 +93,9 @@ func (p *problem) iterableOfNode(n *node, side schemaSide) iterable {
 	}
 
 	asElement := func(item *node) element {
-		e := element{when: p.isThere(item), key: item.key, value: p.readItem(item, side), item: item}
+		e := element{when: p.isSetOrNull(item), key: item.key, value: p.readItem(item, side), item: item}
 		if !validationOf(item.typeIn(side)).Nullable {
-			e.when = item.isSet // This leaves out a null item, which a rule sees only where the type is nullable.
+			e.when = item.isSet // A rule sees a null item only where the type is nullable.
 		}
 		if e.key == nil {
 			e.key = p.indexOf(item)
@@ -104,10 +104,10 @@ func (p *problem) iterableOfNode(n *node, side schemaSide) iterable {
 	}
 
 	list := iterable{elements: lists.Map(p.itemsOf(n), asElement), size: p.sizeOf(n), isMap: n.shape().Shape == schema.Map}
-	if exist := p.hasOtherItems(n); exist != logic.False {
+	if exist := p.hasUnmodelledItems(n); exist != logic.False {
 		// Each depth of nesting gets its own, since nested loops over one list must not take their variables for equal.
 		typical := p.otherItem(n, fmt.Sprint("loop ", p.loopDepth))
-		listID := fmt.Sprint("slot", n.id) // This goes into the keys of the stand-ins for this list.
+		listID := fmt.Sprint(nodeIDPrefix, n.id) // This goes into the keys of the stand-ins for this list.
 		list.unmodelled = &otherElements{exist: exist, typical: asElement(typical), source: listID, collection: n}
 	}
 	return list
@@ -117,7 +117,7 @@ func (p *problem) iterableOfNode(n *node, side schemaSide) iterable {
 // items then stand for any of the list's items in any order, so the index is an unknown of its own.
 func (p *problem) indexOf(item *node) term {
 	// Only a proof allows for items beyond the modelled ones, and even then not in a default.
-	areAllModelled := p.hasOtherItems(item.parent) == logic.False
+	areAllModelled := p.hasUnmodelledItems(item.parent) == logic.False
 	if areAllModelled {
 		return constant{types.Int(item.position)}
 	}
@@ -160,22 +160,25 @@ func (p *problem) iterableOfCalculation(t calculation) iterable {
 	return list
 }
 
-// transform runs the body of a CEL loop, change, on each element of a list, and returns the results. In a proof it also
-// runs it on the "typical" element, which stands for the items beyond the few that are modelled.
+// transform runs the body of a CEL loop, change, on each element of a list, and returns the results.
 //
-// isSought tells, from a result, the element that decides the loop: for all(), one that is not true. A proof lets one
-// modelled item be that element, if the list has any, so that the rest cannot matter. It reserves that item before the
-// body runs on it, so that loops inside the body can do the same for items that depend on it.
+// A proof models only a few items, so it first runs the body on a "typical" element, which stands for any of the rest.
+// isSought turns that result into a test for the element that decides the loop: for all(), one that is not true. The
+// proof may choose which items it models, so it "reserves" one to be such an element, if the list has any. The rest
+// then cannot change the loop's result. Only after that does the body run on the modelled items, since an inner loop
+// can reserve items of its own only for an outer item that is reserved.
 func (p *problem) transform(list iterable, change func(element) element, isSought func(element) formula) iterable {
 	runBody := func(e element) element { return p.runLoopBody(list, e, change) }
 
-	p.loopDepth++
+	p.loopDepth++ // Each depth of nesting gets a typical element of its own.
 	defer func() { p.loopDepth-- }()
 
 	if list.unmodelled != nil {
 		// A filtered list that is kept in a variable could be gone through inside a loop over itself. Both loops would
 		// then have the same typical element, and a proof would wrongly take their variables for equal.
-		if typical := list.unmodelled.typical.item; typical != nil && slices.Contains(p.variableNodes, typical) {
+		typicalItem := list.unmodelled.typical.item
+		isInLoopOverItself := typicalItem != nil && slices.Contains(p.nodesInScope, typicalItem)
+		if isInLoopOverItself {
 			p.giveUp()
 		}
 		others := *list.unmodelled
@@ -187,20 +190,26 @@ func (p *problem) transform(list iterable, change func(element) element, isSough
 	return list
 }
 
-// runLoopBody runs the body of a CEL loop, change, on one element of a list. Meanwhile it records which item the loop's
-// variable holds, since the items that inner loops seek may depend on that.
+// runLoopBody runs the body of a CEL loop, change, on one element of a list, and meanwhile records what the loop's
+// variable holds.
+//
+// Loops inside the body need that record. A proof models only a few items of a list, and likes to assume that the item
+// which decides a loop is among them (it "reserves" one). In "a.all(x, b.exists(y, y == x))" that item of b differs for
+// each x, so the assumption holds only if x is one particular item.
 func (p *problem) runLoopBody(list iterable, e element, change func(element) element) element {
 	if e.when == logic.False {
 		e.fails = logic.False // The list never has this element, so the body does not run and cannot fail.
 		return e
 	}
 
+	isFromUnknownObject := e.item != nil
+	mayHaveMoreElements := list.unmodelled != nil
 	switch {
-	case e.item != nil:
+	case isFromUnknownObject:
 		release := p.bind(e.item)
 		defer release()
-	case list.unmodelled != nil:
-		// The element is calculated from items that are not known, so inner loops may not set a node aside for it.
+	case mayHaveMoreElements:
+		// This is a function's result, such as that of split. No node tells which of its many elements the variable holds.
 		resume := p.stopReserving()
 		defer resume()
 	}
@@ -214,9 +223,11 @@ func isPresent(e element) formula { return e.when }
 // hasFailed returns the formula for a loop's body giving an error for an element.
 func hasFailed(e element) formula { return e.fails }
 
-// anyElement returns the formula for something holding of some element of a list. In a proof the list may have more
-// items than the few that are modelled. One of those few is then reserved for such an element, if the list has any, so
-// that the rest cannot matter. If none is free, a stand-in answers for the rest.
+// anyElement returns the formula for something holding of some element of a list.
+//
+// In a proof the list may have more items than the few that are modelled. The proof may choose which items those are,
+// so it "reserves" one to be a matching element, if the list has any. That loses no case, and the rest can be ignored.
+// If none can be reserved, a stand-in answers for the rest.
 func (p *problem) anyElement(list iterable, holds func(element) formula) formula {
 	matches := lists.Map(list.elements, holds)
 	anyMatches := p.Or(matches...)
@@ -231,11 +242,11 @@ func (p *problem) anyElement(list iterable, holds func(element) formula) formula
 		return anyMatches
 	}
 
-	// Items are reserved in order, so this counts those up to and including the one for this test. It is 0 for none.
-	upToReserved := p.reserveForSome(list, typical)
-	if upToReserved > 0 {
-		// If any element matches, then the reserved one does, or one that was reserved before it.
-		p.Require(p.Implies(anyMatches, p.Or(matches[:upToReserved]...)))
+	position, isReserved := p.reserveForSome(list, typical)
+	if isReserved {
+		// The matching element may be one that an earlier test has already taken, and those have the earlier positions.
+		matchesUpToReserved := p.Or(matches[:position+1]...)
+		p.Require(p.Implies(anyMatches, matchesUpToReserved))
 		return anyMatches
 	}
 
@@ -244,29 +255,32 @@ func (p *problem) anyElement(list iterable, holds func(element) formula) formula
 	return p.Or(anyMatches, p.And(list.unmodelled.exist, otherMatches))
 }
 
-// reserveForSome sets one of a list's few modelled items aside for "an item that passes a test, if there is any". In a
-// proof those items stand for any of the list's, in any order. So if any item passes, that one does, and the rest can
-// be ignored. typical is the test's formula for an arbitrary item, and so identifies the test.
+// reserveForSome lets one of the few items that a proof models of a list be "an item that passes a test, if there is
+// any". A proof may choose which items it models, and after this choice the others cannot change whether some item
+// passes. typical is the test's formula for an arbitrary item, and so identifies the test.
 //
-// It returns the reserved item's position, counted from 1, so that a caller can demand a match at or before it. It
-// returns 0 if no item is free, or if the test is constant and needs none.
-func (p *problem) reserveForSome(list iterable, typical formula) int {
+// It returns the chosen item's position. It reports false if none can be chosen, or if the test gives the same for all
+// items and so needs none.
+func (p *problem) reserveForSome(list iterable, typical formula) (position int, isReserved bool) {
 	if typical == logic.True || typical == logic.False {
-		return 0
+		return 0, false
 	}
 	return p.reserveIn(list, fmt.Sprint("some ", typical))
 }
 
-// reserveIn sets one of a list's few modelled items aside to be the item that a proof seeks, so that the rest of the
-// list can be ignored. purpose names that item, such as "one that is negative", and the same purpose gets the same
-// item. It returns the item's position, counted from 1, or 0 if none can be set aside. The list has to be one that may
-// have unmodelled elements.
-func (p *problem) reserveIn(list iterable, purpose string) int {
-	// A function's result, such as that of split, has no node. Its items have fixed indexes, and cannot stand for others.
-	if list.unmodelled.collection == nil {
-		return 0
+// reserveIn lets one of the few items that a proof models of a list be the one that purpose describes, such as "one
+// that is negative, if there is any". A proof may choose which items it models, and after this choice the others cannot
+// change whether there is such an item. The same purpose gets the same item.
+//
+// It returns the item's position, or false if none can be chosen. list.unmodelled, which describes the other items,
+// must not be nil.
+func (p *problem) reserveIn(list iterable, purpose string) (position int, isReserved bool) {
+	listNode := list.unmodelled.collection
+	if listNode == nil {
+		// The list is a function's result, such as that of split. Its items have fixed indexes, and cannot be chosen.
+		return 0, false
 	}
-	return p.reserve(list.unmodelled.collection, purpose)
+	return p.reserve(listNode, purpose)
 }
 
 // count returns the size of a list, as in "self.filter(x, x > 0).size()". Where the size is not known already, it has
@@ -283,9 +297,7 @@ func (p *problem) count(list iterable) value {
 		isExactly := p.And(atLeast[n], logic.Not(atLeast[n+1]))
 		counts = append(counts, alternative{isExactly, constant{types.Int(n)}})
 	}
-	// A filter may be false for an arbitrary item, and then lets none of the unmodelled ones through.
-	areAllModelled := list.unmodelled == nil || list.unmodelled.typical.when == logic.False
-	if areAllModelled {
+	if !list.mayHaveUnmodelled() {
 		return p.withEqualResultsMerged(counts)
 	}
 
@@ -294,13 +306,23 @@ func (p *problem) count(list iterable) value {
 	return p.withEqualResultsMerged(append(exactCounts, withOthers))
 }
 
+// mayHaveUnmodelled reports whether a list may have elements beyond the few that are modelled, as it may in a proof.
+// One "typical" element stands for all of those. If a filter always drops it, as "filter(x, false)" does, none is left.
+func (l iterable) mayHaveUnmodelled() bool {
+	return l.unmodelled != nil && isPresent(l.unmodelled.typical) != logic.False
+}
+
 // countWithOthers returns the size of a list such as "self.filter(x, x > 0)" in a proof, for the case that it has
 // elements beyond the few that are modelled. That size is a stand-in, and this demands of it all that is known.
 // atLeast[n] says that n or more of the modelled elements are in the list.
 func (p *problem) countWithOthers(list iterable, atLeast []formula) alternative {
-	purpose := fmt.Sprint("count ", list.unmodelled.typical.when)
+	// This is the filter's condition for an arbitrary item. Equal formulas print alike, so the same filter on the same
+	// list gets the same key, and with it the same stand-ins.
+	passesFilter := list.unmodelled.typical.when
+	purpose := fmt.Sprint("count ", passesFilter)
 	key := list.unmodelled.source + purpose
-	hasOthers := p.And(list.unmodelled.exist, p.booleanStandInForLongList(key))
+	anyUnmodelledPasses := p.booleanStandInForLongList(key)
+	hasOthers := p.And(list.unmodelled.exist, anyUnmodelledPasses)
 	total := typedScalar{p.standInFor(key, intSort, finding.Obstacle{Kind: finding.TooManyCases}), intSort}
 
 	// The total is greater than the count of the modelled elements.
@@ -315,12 +337,14 @@ func (p *problem) countWithOthers(list iterable, atLeast []formula) alternative 
 	isCountPositive := p.Or(atLeast[1], hasOthers)
 	p.Require(p.Same(hasAnyElement, isCountPositive))
 
-	// Rules mostly ask for none, one or more. So a node is set aside for a second element that passes the filter, as one
-	// was for the first. Unmodelled elements can then pass only if two modelled ones do.
-	isFiltered := list.unmodelled.typical.when != logic.True
+	// Rules mostly ask for none, one or more. A proof may choose which items it models, and anyElement has "reserved" one
+	// for an element that passes the filter. If a second is reserved too, unmodelled elements pass only if two modelled
+	// ones do.
+	isFiltered := passesFilter != logic.True
 	if isFiltered {
-		reservedNodes := p.reserveIn(list, "a second to "+purpose)
-		if reservedNodes >= 2 {
+		position, isReserved := p.reserveIn(list, "a second to "+purpose)
+		hasTwoReserved := isReserved && position > 0 // Items are reserved in order, from position 0.
+		if hasTwoReserved {
 			p.Require(p.Implies(hasOthers, atLeast[2]))
 		}
 	}

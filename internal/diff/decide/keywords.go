@@ -70,6 +70,7 @@ func (p *problem) meetsAll(n *node, t *schema.Type, side schemaSide) formula {
 // the type lacks the keyword, or if that does not apply to such a value, as a pattern does not to a number. side says
 // whose defaults and pruning the value is read with.
 func (p *problem) meets(n *node, t *schema.Type, keyword Keyword, side schemaSide) formula {
+	// If an integer has a keyword such as "minimum: 0.5", the API server refuses every number.
 	if t.HasFractionFor(string(keyword)) {
 		return p.ifNumber(n, func(term) formula { return logic.False })
 	}
@@ -97,7 +98,7 @@ func (p *problem) meets(n *node, t *schema.Type, keyword Keyword, side schemaSid
 
 // scalarIn returns the string, number or boolean at a node of the unknown object, as the manifest has it. There is one
 // possible result for each CEL type that it can have, so an int-or-string has two. There is none for an object, a list
-// or a map.
+// or a map. A node that takes any JSON has one more, of noScalarSort, for when it holds one of those.
 func (p *problem) scalarIn(n *node) value {
 	sorts := sortsOf(n.shape())
 	switch {
@@ -109,9 +110,11 @@ func (p *problem) scalarIn(n *node) value {
 		return always(typedScalar{p.valueOf(n), sorts[0]})
 	}
 
+	unknown := p.valueOf(n)
 	var result value
 	for _, sort := range sorts {
-		result = append(result, alternative{p.scalarPasses(p.valueOf(n), ofSort(sort)), typedScalar{p.valueOf(n), sort}})
+		hasSort := p.scalarPasses(unknown, ofSort(sort))
+		result = append(result, alternative{when: hasSort, term: typedScalar{scalar: unknown, sort: sort}})
 	}
 	return result
 }
@@ -132,7 +135,8 @@ func (p *problem) ifScalarOfType(n *node, wanted sort, holds func(term) formula)
 // ifNumber returns the formula for a keyword that applies only to numbers: if the value at the node is an integer or a
 // double, then holds is true of it.
 func (p *problem) ifNumber(n *node, holds func(term) formula) formula {
-	return p.ifScalarOfType(n, intSort, holds) // Either numeric type selects both.
+	const anyNumber = intSort // ifScalarOfType counts integers and doubles as one type.
+	return p.ifScalarOfType(n, anyNumber, holds)
 }
 
 // ifOfShape returns the formula for a keyword that applies only to some shapes, as maxItems does to lists. That is
@@ -144,11 +148,19 @@ func (p *problem) ifOfShape(n *node, keyword Keyword, holds func() formula, shap
 			return holds()
 		}
 	}
-	isOther := p.anyResult(p.scalarIn(n), func(t term) formula { return logic.Constant(sortOf(t) == noScalarSort) })
-	if isOther == logic.False {
+	holdsContainer := p.holdsUntypedContainer(n)
+	if holdsContainer == logic.False {
 		return logic.True
 	}
-	return p.Implies(isOther, p.mayMeet(keyword))
+	return p.Implies(holdsContainer, p.mayMeet(keyword))
+}
+
+// holdsUntypedContainer returns the formula for a node that takes any JSON holding an object or a list. Such a node is
+// modelled as a scalar with one more possible result, of noScalarSort, which stands for both. The formula is false for
+// any other node.
+func (p *problem) holdsUntypedContainer(n *node) formula {
+	isContainer := func(held term) formula { return logic.Constant(sortOf(held) == noScalarSort) }
+	return p.anyResult(p.scalarIn(n), isContainer)
 }
 
 // mayMeet returns a new stand-in for a value meeting a keyword, where the value is not modelled. The search may make it
@@ -168,7 +180,9 @@ func (p *problem) hasType(n *node, t *schema.Type) formula {
 	case t.Shape == schema.Any, hasSameShape, isObject(t) && isObject(n.shape()):
 		return logic.True
 	case isContainerType(t):
-		// t wants an object, a list or a map. Only a node that takes anything may hold one, and which is not known.
+		// t wants an object, a list or a map, and the node has another shape. It can still fit if it takes any JSON. Such a
+		// node is modelled as a scalar, with one result of noScalarSort for all containers. That does not tell an object
+		// from a list, so a stand-in does.
 		return p.anyResult(p.scalarIn(n), func(held term) formula {
 			isContainer := logic.Constant(sortOf(held) == noScalarSort)
 			hasWantedShape := p.mayMeet(Type)
@@ -199,8 +213,8 @@ func (p *problem) isInEnum(n *node, t *schema.Type) formula {
 	if isContainerType(n.shape()) {
 		return p.booleanStandIn(fmt.Sprint(n.id, t.Enum), obstacleBlaming(string(Enum)))
 	}
-	// The search picks the node's value from the old enum, so the value is always in that enum. The exception is an enum
-	// that lists only null, which leaves nothing to pick.
+	// The search picks a value from the old enum, so it meets that, unless the enum lists only null and leaves nothing to
+	// pick. A node that holds the schema's default is not picked, and has to be checked like any other value.
 	if t == n.old && !n.isDefault {
 		hasValuesToPick := p.valueOf(n).listedValues != nil
 		return logic.Constant(hasValuesToPick)
@@ -210,13 +224,16 @@ func (p *problem) isInEnum(n *node, t *schema.Type) formula {
 	return p.anyResult(p.scalarIn(n), func(held term) formula { return p.satisfies(held, isListed) })
 }
 
-// hasRequired returns the formula for the object at a node having the fields that a type requires.
+// hasRequired returns the formula for the object or the map at a node having the fields that a type requires. It is
+// true for a value of any other shape, to which "required" does not apply.
 func (p *problem) hasRequired(n *node, t *schema.Type, side schemaSide) formula {
 	hasAll := logic.True
 	for _, field := range t.Fields {
 		if isRequiredByKeyword(field) {
 			has := func() formula { return p.hasMember(n, field.Name, side) }
-			hasAll = p.And(hasAll, p.ifOfShape(n, Required, has, schema.Object, schema.Map))
+			// If the node takes any JSON, this is a stand-in, which a report calls by the keyword's name.
+			hasIfObject := p.ifOfShape(n, Required, has, schema.Object, schema.Map)
+			hasAll = p.And(hasAll, hasIfObject)
 		}
 	}
 	return hasAll
@@ -244,9 +261,9 @@ func isPattern(pattern string) bool {
 	return err == nil
 }
 
-// hasFormat returns the formula for the value at a node having a format, such as int32 or uuid. A number's format
-// becomes a range, and a string's a pattern where one says the same. Any other, such as date-time, is left to the
-// server's validator, and the string gets valid samples to try.
+// hasFormat returns the formula for the value at a node having a format. A number's format, such as int32, becomes a
+// range. A string's format becomes a regular expression, if there is one that takes the same strings. Any other, such
+// as date-time, is left to the server's validator, and the string gets valid samples to try.
 func (p *problem) hasFormat(n *node, format string) formula {
 	isBetween := func(least, most ref.Val) formula {
 		return p.ifNumber(n, func(number term) formula {
@@ -273,14 +290,17 @@ func (p *problem) hasFormat(n *node, format string) formula {
 		return types.Bool(isText && apiserver.HasFormat(string(text), format))
 	}
 	return p.ifScalarOfType(n, stringSort, func(text term) formula {
-		samples := formatSamples[strings.ReplaceAll(format, "-", "")]
+		name := strings.ReplaceAll(format, "-", "") // To the server, date-time and datetime are the same format.
+		samples := formatSamples[name]
 		if unknown, isScalar := text.(typedScalar); isScalar && len(samples) > 0 {
 			// The scalar keeps a valid sample, from which longer ones are made to try against limits on length.
 			unknown.scalar.formatSample = samples[0]
 			unknown.suggestTexts(samples)
 		}
+		// This is a call of the validator, to be run once the search has chosen the string.
 		validation := calculate("format: "+format, validate, text)
-		isValid := p.isTrue(p.evaluatedIfConstant(validation))
+		verdict := p.evaluatedIfConstant(validation)
+		isValid := p.isTrue(verdict)
 		if apiserver.HasFormat("", format) {
 			return isValid
 		}

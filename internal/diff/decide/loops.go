@@ -70,7 +70,8 @@ func (p *problem) translateLoop(l loop, over term) value {
 		return p.translateOptionalLoop(l, over)
 	}
 	list, isList := p.iterableOf(over)
-	if !isList || l.names == nil {
+	hasTranslation := l.names != nil // loopOf gives no variable names for a macro such as sortBy.
+	if !isList || !hasTranslation {
 		return p.unknownOrError(l.macro)
 	}
 
@@ -85,8 +86,11 @@ func (p *problem) translateLoop(l loop, over term) value {
 
 	// What is left is exists_one, which is true if filtering leaves exactly one element.
 	one := always(constant{types.IntOne})
-	return p.then(p.translateFilter(l, list), func(matches term) value {
-		return boolean(p.areEqual(p.count(matches.(iterable)), one))
+	filtered := p.translateFilter(l, list)
+	return p.then(filtered, func(t term) value {
+		matches := t.(iterable)
+		count := p.count(matches)
+		return boolean(p.areEqual(count, one))
 	})
 }
 
@@ -104,10 +108,15 @@ func (p *problem) conditionsOf(l loop, list iterable, isSought func(element) for
 // element. One false element makes it false, even if the condition gives an error for another. Otherwise it fails.
 func (p *problem) translateAll(l loop, list iterable) value {
 	isNotTrue := func(e element) formula { return p.And(e.when, logic.Not(p.isTrue(e.value))) }
-	conditions := p.conditionsOf(l, list, isNotTrue)
+	conditions := p.conditionsOf(l, list, isNotTrue) // A proof has to model such an element, since it decides this loop.
 	anyNotTrue := p.anyElement(conditions, isNotTrue)
 	anyFalse := p.anyElement(conditions, func(e element) formula { return p.And(e.when, p.isFalse(e.value)) })
-	return truthValue(logic.Not(anyNotTrue), p.And(anyNotTrue, anyFalse))
+
+	isLoopTrue := logic.Not(anyNotTrue)
+	// A false element is also not true, but in a proof the two formulas may rest on unrelated stand-ins. Asking for both
+	// keeps the loop from being true and false at once.
+	isLoopFalse := p.And(anyNotTrue, anyFalse)
+	return truthValue(isLoopTrue, isLoopFalse)
 }
 
 // translateExists translates a CEL loop such as "self.exists(x, x > 0)". It is false if the condition is false of every
@@ -146,12 +155,13 @@ func (p *problem) translateFilter(l loop, list iterable) value {
 		}
 		return e
 	}
-	// A proof looks for an element that stays in the result, since that decides whether the result is empty.
+	// This runs the body on each element. A proof models only a few, and isPresent tells it to include one that stays in
+	// the result, if any does, since that decides whether the result is empty.
 	result := p.transform(list, body, isPresent)
 
 	result.isMap = false
 	if l.condition != nil {
-		result.size = nil
+		result.size = nil // The size is no longer that of the original list, and has to be counted.
 	}
 	anyFails := p.anyElement(result, hasFailed)
 	return value{{when: logic.Not(anyFails), term: result}}

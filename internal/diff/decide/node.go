@@ -162,7 +162,8 @@ func (p *problem) chooseWhetherSet(n *node, declared *schema.Field) {
 		return
 	}
 
-	// Where the old schema is not nullable, the server drops a null, and so such an object is accepted too.
+	// Where a field is not nullable, the server drops a null, which is then the same as leaving it out. So null is a case
+	// of its own only if a schema keeps it: the old one, or the new one after the old one dropped it.
 	becameNullable := validationOf(n.new).Nullable && !validationOf(n.old).Nullable
 	mayBeNull := takesNull(n.old) || becameNullable
 
@@ -274,9 +275,11 @@ func (p *problem) nodesOfMember(n *node, name string, side schemaSide) []possibl
 // hasMember returns the formula for the object or the map at a node having a field or a key, as "required" sees it: a
 // default counts, and so does a null that the server keeps.
 func (p *problem) hasMember(n *node, name string, side schemaSide) formula {
-	possible, has := p.members(n, name, side)
-	for _, source := range possible {
-		has = p.Or(has, source.when)
+	possibleNodes, isNull := p.members(n, name, side)
+	has := isNull
+	// The value may be in one of several nodes, such as the written one or the default, each under a condition.
+	for _, possible := range possibleNodes {
+		has = p.Or(has, possible.when)
 	}
 	return has
 }

@@ -57,8 +57,8 @@ type problem struct {
 	comparisons map[string]*scalar
 	postponed   []comparison
 
-	// variableNodes has the nodes that the expression in translation depends on: self, and the variables of its loops.
-	variableNodes []*node
+	// nodesInScope has the nodes that the expression in translation depends on: self, and the variables of its loops.
+	nodesInScope []*node
 	// isReservingStopped says that it may depend on other nodes too, which are not known.
 	isReservingStopped bool
 	// loopDepth is how many loops surround that expression.
@@ -160,7 +160,12 @@ func (p *problem) shrink() example {
 		p.PreferEarlyOptions()
 		cost := p.Cost()
 		smallest := p.example()
-		if cost == 0 || p.solve(cost-1) != logic.Found {
+		if cost == 0 {
+			return smallest
+		}
+
+		outcome := p.solve(cost - 1) // If this finds an object, that replaces the present one.
+		if outcome != logic.Found {
 			return smallest
 		}
 	}

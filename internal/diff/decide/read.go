@@ -13,9 +13,9 @@ import (
 
 // This file has what a CEL rule sees of the unknown object: its values, their fields and their items.
 
-// containerOf returns the term for the whole object, list or map at a node of the unknown object, as the old or the new
+// asContainer returns the term for the whole object, list or map at a node of the unknown object, as the old or the new
 // schema reads it.
-func (p *problem) containerOf(n *node, side schemaSide) container {
+func (p *problem) asContainer(n *node, side schemaSide) container {
 	return container{node: n, side: side, dependsOnSide: p.readsDifferently(n.old, n.new)}
 }
 
@@ -23,21 +23,25 @@ func (p *problem) containerOf(n *node, side schemaSide) container {
 // may differ from what the manifest has: a string with a format such as duration is converted, and an integer becomes a
 // double where the type is number. Nothing is known of a value that does not fit the type which the rule expects.
 func (p *problem) read(n *node, side schemaSide) value {
-	seen, held := n.typeIn(side), n.shape()
+	expected := n.typeIn(side) // The rule was written for this type.
+	held := n.shape()          // The manifest's value has this one, which is mostly the old schema's.
+	// If an unknown value spoils a proof, the report gives the keyword as the reason.
+	unknownBecauseOf := func(keyword Keyword) value { return always(p.newUnknownTerm(string(keyword))) }
+
 	switch {
-	case seen == nil, !canHold(seen, held):
-		return always(p.newUnknownTerm(string(Type)))
+	case expected == nil, !canHold(expected, held):
+		return unknownBecauseOf(Type)
 	case p.isProving && side == underNew && keepsNewNulls(n):
 		// The rule now sees null items that the old CRD dropped or replaced, and a proof does not model those.
-		return always(p.newUnknownTerm(string(Nullable)))
+		return unknownBecauseOf(Nullable)
 	case isContainerType(held):
-		return always(p.containerOf(n, side))
+		return always(p.asContainer(n, side))
 	}
 
-	format := validationOf(seen).Format
+	format := validationOf(expected).Format
 	return p.then(p.scalarIn(n), func(t term) value {
 		switch {
-		case sortOf(t) == stringSort && seen.Shape == schema.String && apiserver.IsConverted(format):
+		case sortOf(t) == stringSort && expected.Shape == schema.String && apiserver.IsConverted(format):
 			convert := func(arguments ...ref.Val) ref.Val {
 				text, _ := arguments[0].(types.String)
 				return apiserver.Convert(string(text), format)
@@ -47,7 +51,7 @@ func (p *problem) read(n *node, side schemaSide) value {
 				return p.mayFail(converted)
 			}
 			return p.evaluatedIfConstant(converted)
-		case sortOf(t) == intSort && seen.Shape == schema.Number:
+		case sortOf(t) == intSort && expected.Shape == schema.Number:
 			toDouble := apiserver.Function{Name: overloads.TypeConvertDouble}
 			return p.evaluatedIfConstant(calculate(toDouble.Name, toDouble.Call, t))
 		}
@@ -116,6 +120,7 @@ func (p *problem) selectField(t term, name string) value {
 	// type is not known then, so it may hold anything or be left out.
 	name = apiserver.FieldName(name)
 	if typeOfField(whole.node, name, whole.side) == nil {
+		// If this spoils a proof, the report has no function or keyword to name as the reason.
 		return p.unknownOrError(nothingToBlame)
 	}
 	return p.readField(whole, name)

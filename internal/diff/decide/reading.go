@@ -18,7 +18,9 @@ import (
 // "self.replicas > 0". Rules on the value itself count, and so do those on anything around it.
 func (p *problem) failsWhenRead(question Question, route []step) formula {
 	last := route[len(route)-1]
-	holders, _ := p.follow(route[:len(route)-1]) // These are the nodes that may be the parent of the changed place.
+	// These are the nodes that may be the parent of the changed place. Whether the parent is null does not matter, since
+	// a null has nothing inside it to read.
+	holders, _ := p.follow(route[:len(route)-1])
 
 	var failures []formula
 	for _, holder := range holders {
@@ -26,13 +28,15 @@ func (p *problem) failsWhenRead(question Question, route []step) formula {
 		if len(places) == 0 {
 			continue
 		}
-		// The first node is for what the manifest has, and any other for a default. A new default's node has no old type,
-		// so the first one's serves for all.
-		written := places[0]
+		written := places[0] // This node is for what the manifest has, and any other is for a default.
+		// The old type tells which rules are unchanged. It is taken from the written node, since the node of a new default
+		// has none.
+		oldType := written.old
 
 		fails := p.failsAround(holder, route)
 		for _, n := range places {
-			fails = p.Or(fails, p.And(n.isSet, p.failsOwnRules(n, written.old)))
+			failsItself := p.And(n.isSet, p.failsOwnRules(n, oldType))
+			fails = p.Or(fails, failsItself)
 		}
 		if question.Keyword == Default {
 			// A default matters only where the manifest has no value.
@@ -95,10 +99,10 @@ func innermostFieldName(route []step) string {
 	return ""
 }
 
-// mayBeRead reports whether an unchanged rule or keyword may depend on the value at the end of a route. Only then can
-// an object be refused because the value has a new default, or because its type now takes null, has lost its format or
-// is wider (the keyword Reading). It looks at the rules' text, on each type from the root down. Most values are read by
-// none, and need no search.
+// mayBeRead reports whether an unchanged rule or keyword may depend on the value at the end of a route, which is the
+// fields and items that lead to it from the root. Only then can an object be refused because the value has a new
+// default, or because its type now takes null, has lost its format or is wider. This looks at the rules' text, on each
+// type from the root down. Most values are read by none, and need no search.
 func (d *Decider) mayBeRead(question Question, route []step) bool {
 	if len(route) == 0 {
 		return false
@@ -106,6 +110,7 @@ func (d *Decider) mayBeRead(question Question, route []step) bool {
 
 	was, is := d.old.Type, d.new.Type
 	for depth, step := range route {
+		// To read spec.tls.port, a rule further up has to mention the last name on the way there, "port".
 		name := innermostFieldName(route[depth:])
 		if len(keptRulesReading(name, was, is)) > 0 || len(keptKeywordsReading(name, was, is)) > 0 {
 			return true
@@ -120,8 +125,9 @@ func (d *Decider) mayBeRead(question Question, route []step) bool {
 	if len(keptRulesReading(anyField, was, is)) > 0 {
 		return true
 	}
-	// An enum refuses a null that is no longer dropped.
-	return question.Keyword == Reading && len(is.Enum) > 0
+	// If the type has changed, and not the default, it may keep a null that used to be dropped. An enum refuses that.
+	hasTypeChanged := question.Keyword == Reading
+	return hasTypeChanged && len(is.Enum) > 0
 }
 
 // anyField is the name to give keptRulesReading for all unchanged rules, whichever fields they read.
@@ -132,10 +138,12 @@ const anyField = ""
 func keptRulesReading(name string, was, is *schema.Type) []schema.CELRule {
 	var kept []schema.CELRule
 	for _, rule := range validationOf(is).Rules {
-		mayRead := strings.Contains(rule.Rule, apiserver.EscapedFieldName(name)) || strings.Contains(rule.Rule, "oldSelf")
+		mentionsField := name == anyField || strings.Contains(rule.Rule, apiserver.EscapedFieldName(name))
+		mayRead := mentionsField || strings.Contains(rule.Rule, "oldSelf")
+		// Two rules have the same Key if they differ only in their layout or their messages.
 		isSame := func(other schema.CELRule) bool { return other.Rule == rule.Rule || other.Key() == rule.Key() }
-		// A rule that only requires fields (IsDemand) counts even if its text is new. One that has merely gained an
-		// exception is not decided as a changed rule, so it has to be tried here.
+		// A rule that only requires fields (IsDemand) counts even if its text is new. The diff compares the fields that it
+		// requires, and never asks about it as a changed rule, so it would otherwise go untried.
 		isKept := func() bool { return rule.IsDemand || slices.ContainsFunc(validationOf(was).Rules, isSame) }
 		if mayRead && was != nil && isKept() {
 			kept = append(kept, rule)

@@ -61,7 +61,7 @@ func (p *problem) allowUpdateIfReadsOldSelf(rule schema.CELRule) {
 func (p *problem) passesRule(n *node, rule schema.CELRule, side schemaSide) formula {
 	parsed := p.parsed(rule)
 	if parsed.expression == nil {
-		return p.booleanStandIn(p.containerOf(n, side).id()+rule.Rule, unreadable)
+		return p.booleanStandIn(p.asContainer(n, side).id()+rule.Rule, unreadable)
 	}
 	// The items that the rule's loops seek may depend on self, so a proof has to know which node that is.
 	release := p.bind(n)
@@ -118,7 +118,7 @@ func (p *problem) counterpartsIn(stored, n *node, side schemaSide) []possibleNod
 	}
 
 	// This names the lookup, so that all rules which ask for this item's oldSelf get the same node in a proof.
-	purpose := "the stored " + p.containerOf(n, side).id()
+	purpose := "the stored " + p.asContainer(n, side).id()
 	if n.key != nil {
 		return p.findItem(stored, purpose, func(entry *node) formula { return p.equal(entry.key, n.key) })
 	}

@@ -66,11 +66,15 @@ func (l typedScalar) id() string { return fmt.Sprint("scalar", l.scalar.id, "/",
 // id identifies a calculation by its function and its arguments, which calculate has put in its key.
 func (c calculation) id() string { return c.key }
 
+// nodeIDPrefix marks the number in an ID as that of a node. Operands are sorted by ID, so its spelling affects
+// searches.
+const nodeIDPrefix = "slot"
+
 // id identifies an object, a list or a map by its node in the unknown object. The side counts only if the two schemas
 // read it differently, so that an unchanged rule otherwise gives the same formula under both.
 func (c container) id() string {
 	differsFromOld := c.dependsOnSide && c.side == underNew
-	return fmt.Sprint("slot", c.node.id, differsFromOld)
+	return fmt.Sprint(nodeIDPrefix, c.node.id, differsFromOld)
 }
 
 // id returns a key that is equal for two expressions only if they give the same terms under the same conditions.
@@ -197,11 +201,14 @@ func (p *problem) withEqualResultsMerged(v value) value {
 func (p *problem) then(v value, next func(term) value) value {
 	var result value
 	for _, a := range v {
+		// Once the steps have run out, the search gives up, so missing results do no harm.
 		if a.when != logic.False && !p.IsExhausted() {
 			result = append(result, p.onlyIf(a.when, next(a.term))...)
 		}
 	}
-	return p.collapsedIfLarge(p.withEqualResultsMerged(result))
+	result = p.withEqualResultsMerged(result)
+	// Too many possible results become one of which nothing is known. That proves less, but keeps the work small.
+	return p.collapsedIfLarge(result)
 }
 
 // collapsedIfLarge replaces the possible results of a CEL expression by one term of which nothing is known, if too many

@@ -169,8 +169,9 @@ func namespaceOf(call ast.CallExpr, variables scope) (string, bool) {
 	return name, !isVariable
 }
 
-// translateHas returns the value of CEL's has(a.b), which tells whether the operand, a, has the field or the key b. It
-// gives an error if the operand does. It is false if the operand is an empty optional, and unknown if that is null.
+// translateHas returns the value of CEL's has(a.b), which tells whether a has the field or the key b. It gives an error
+// if a does, and is false if a is an empty optional. What the server does if a is null is not modelled, so the result
+// is then unknown.
 func (p *problem) translateHas(selection ast.SelectExpr, variables scope) value {
 	return p.then(p.translate(selection.Operand(), variables), func(t term) value {
 		if wrapped, isOptional := t.(optional); isOptional {
@@ -183,8 +184,10 @@ func (p *problem) translateHas(selection ast.SelectExpr, variables scope) value 
 			return p.unknownOrError(operators.Has)
 		}
 
-		// The server reads the field to test it, so has fails on a value that cannot be converted.
 		isRead := p.isDefined(p.selectField(t, selection.FieldName()))
+		// The server reads a field to test it, so has() fails if the field is set but cannot be converted, as a bad
+		// duration cannot. That case is modelled only for an object. For anything else, a failed read counts as a missing
+		// key.
 		if object, isContainer := t.(container); isContainer && object.shape().Shape == schema.Object {
 			possible := p.nodesOfMember(object.node, apiserver.FieldName(selection.FieldName()), object.side)
 			isSet := p.anyFound(possible)

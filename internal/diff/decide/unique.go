@@ -29,12 +29,13 @@ func (p *problem) hasUniqueItems(n *node, t *schema.Type, side schemaSide) formu
 	items := p.itemsOf(n)
 	for i, a := range items {
 		for _, b := range items[:i] {
-			areUnique = p.And(areUnique, p.Implies(p.isThere(a), logic.Not(areSame(a, b))))
+			areUnique = p.And(areUnique, p.Implies(p.isSetOrNull(a), logic.Not(areSame(a, b))))
 		}
 	}
 
-	// Only a few items have nodes, and a longer list may have its duplicates elsewhere. The search tries to break the new
-	// schema's demand, so for that it sets two nodes aside for the pair. Otherwise a stand-in answers for the rest.
+	// Only a few items have nodes, and a longer list may have its duplicates elsewhere. Under the new schema the search
+	// wants duplicates, and one pair is enough. It may choose which items the nodes stand for, so it reserves two for
+	// that pair, and ignores the rest. Otherwise a stand-in says whether the rest has duplicates.
 	purpose := fmt.Sprint("a duplicate by ", keys) // The same text always gets the same nodes, or the same stand-in.
 	if side == underNew {
 		hasNodesForPair := p.reservePair(n, purpose)
@@ -42,26 +43,32 @@ func (p *problem) hasUniqueItems(n *node, t *schema.Type, side schemaSide) formu
 			return areUnique
 		}
 	}
-	hasOtherDuplicate := p.And(p.hasOtherItems(n), p.booleanStandInForLongList(p.containerOf(n, side).id()+purpose))
+	isLonger := p.hasUnmodelledItems(n)
+	key := p.asContainer(n, side).id() + purpose
+	restHasDuplicate := p.booleanStandInForLongList(key)
+	hasOtherDuplicate := p.And(isLonger, restHasDuplicate)
 	return p.And(areUnique, logic.Not(hasOtherDuplicate))
 }
 
-// reservePair sets two of a list's few modelled items aside to be a pair of duplicates, if the list has any, so that a
-// proof can ignore the rest. It reports whether two were free. purpose names the pair, and the same purpose gets the
-// same items.
+// reservePair lets two of the few items that a proof models of a list be a pair of duplicates, if the list has any. A
+// proof may choose which items it models, and after this choice the others cannot change whether the list is unique. It
+// reports whether two were free. purpose names the pair, and the same purpose gets the same items.
 func (p *problem) reservePair(n *node, purpose string) bool {
-	hasFirst := p.reserve(n, purpose) > 0
+	_, hasFirst := p.reserve(n, purpose)
 	if !hasFirst {
 		return false
 	}
-	return p.reserve(n, "the twin of "+purpose) > 0
+	_, hasSecond := p.reserve(n, "the twin of "+purpose)
+	return hasSecond
 }
 
-// haveSameKeys returns the formula for two items of map lists having the same values in the key fields, or both none.
+// haveSameKeys returns the formula for two items having the same key, in lists whose list type is map. keys names the
+// key fields. Each has to be equal in both items, or left out of both.
 func (p *problem) haveSameKeys(a, b *node, keys []string, side schemaSide) formula {
 	areSame := logic.True
 	for _, key := range keys {
-		areSame = p.And(areSame, p.haveSameField(p.containerOf(a, side), p.containerOf(b, side), key))
+		first, second := p.asContainer(a, side), p.asContainer(b, side)
+		areSame = p.And(areSame, p.haveSameField(first, second, key))
 	}
 	return areSame
 }

@@ -33,7 +33,8 @@ func (p *problem) requireViolation(question Question, route []step) {
 	}
 	p.Require(p.Or(violations...))
 
-	// Most proofs need nothing but the old demands on the same place.
+	// The old schema's keywords and rules are otherwise added only after a search has found an object. Those on the
+	// changed place itself are enough for most proofs, so adding them now saves a search.
 	for _, n := range places {
 		p.constrain(n)
 	}
@@ -70,7 +71,9 @@ func (p *problem) childrenAt(n *node, step step) []*node {
 		return p.itemsOf(n)
 	}
 
-	// If any item is refused, it may as well be the first.
+	// One refused item is enough, and the search may choose which of the list's items its few nodes stand for. So the
+	// first node is taken. Reserving keeps it from also being chosen as an item that some rule seeks. Nodes are reserved
+	// in order, and no rule has been translated yet, so this gets the first.
 	p.reserve(n, "the refused item")
 	return p.itemsOf(n)[:1]
 }
@@ -92,9 +95,10 @@ func (p *problem) violates(n *node, question Question, name string) formula {
 		// The new schema declares both fields just by being embedded. What counts is whether the old one kept them.
 		return logic.Not(p.And(p.hasMember(n, "apiVersion", underOld), p.hasMember(n, "kind", underOld)))
 	case Type:
-		if n.shape() == n.new {
-			// The old schema takes any value here, which includes those of every other type.
-			n.isMistyped = true
+		// A node takes its shape from the old type, and from the new one only if the old schema does not restrict it.
+		tookAnyType := n.shape() == n.new
+		if tookAnyType {
+			n.isMistyped = true // The example then gets a value here that the new type refuses.
 			return logic.True
 		}
 	}

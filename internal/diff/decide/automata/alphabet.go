@@ -1,6 +1,7 @@
 package automata
 
 import (
+	"cmp"
 	"regexp/syntax"
 	"slices"
 	"unicode"
@@ -26,7 +27,9 @@ func alphabetOf(programs []*syntax.Prog) []rune {
 
 	// A repetition such as {1,63} compiles to many copies of one instruction, of which one is enough.
 	compareMatchers := func(a, b *syntax.Inst) int {
-		return slices.Compare(append([]rune{rune(a.Arg)}, a.Rune...), append([]rune{rune(b.Arg)}, b.Rune...))
+		byFlags := cmp.Compare(a.Arg, b.Arg) // Arg has flags, such as whether to ignore case.
+		byCharacters := slices.Compare(a.Rune, b.Rune)
+		return cmp.Or(byFlags, byCharacters)
 	}
 	slices.SortFunc(matchers, compareMatchers)
 	matchers = slices.CompactFunc(matchers, func(a, b *syntax.Inst) bool { return compareMatchers(a, b) == 0 })
@@ -56,12 +59,11 @@ func takesCharacter(instruction *syntax.Inst) bool {
 // as "a" and the one after "z" for [a-z]. Every stretch of characters that behave alike then has its first member in
 // the list.
 func boundariesOf(matchers []*syntax.Inst) []rune {
-	// Some stretches start whatever the instructions are: at 0, at a newline and after it, and after the surrogates,
-	// which no text can hold. Extra members do no harm. The caller takes the first listed member of a stretch for its
-	// examples, so é and the tab come first, as they read better than control characters. MaxASCII (DEL) is one more
-	// extra.
-	const afterSurrogates = 0xE000
-	boundaries := []rune{'é', '\n', '\t', 0, '\n' + 1, unicode.MaxASCII, afterSurrogates}
+	// The first listed member of a stretch goes into examples, so é, the tab and DEL come early: a reader can make more
+	// of them than of most other unusual characters. A newline is a stretch of its own, since ^ and $ can tell it from
+	// the rest with no instruction for it. Stretches also start at 0, and after the surrogates, which no text can hold.
+	const del, afterSurrogates = 0x7F, 0xE000
+	boundaries := []rune{'é', '\n', '\t', 0, '\n' + 1, del, afterSurrogates}
 
 	for _, matcher := range matchers {
 		for _, edge := range matcher.Rune {

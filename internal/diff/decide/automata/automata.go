@@ -50,7 +50,8 @@ func ExamplesOf(patterns []string, limits []int) Examples {
 	search := newLengthSearch(automaton, starts[len(starts)-1])
 	examples := Examples{IsComplete: isComplete}
 	for i, start := range starts {
-		if !search.knowsLayer(start) {
+		if !search.hasReachedLength(start) {
+			// The search ran out of steps before it came to texts this long.
 			examples.IsComplete = false
 			break
 		}
@@ -115,16 +116,19 @@ func newLengthSearch(automaton *product, maxLength int) *lengthSearch {
 	return search
 }
 
-// knowsLayer reports whether the layer for a length is known: the states that the texts of exactly that length lead to.
-// It is if newLengthSearch got that far, or saw the layers repeat in a cycle, which gives all later ones.
-func (s *lengthSearch) knowsLayer(length int) bool {
+// hasReachedLength reports whether the search knows which of the automaton's states the texts of a length lead to. It
+// does if it got that far before its steps ran out, or if it saw those sets of states (layers) repeat in a cycle, which
+// gives all later ones.
+func (s *lengthSearch) hasReachedLength(length int) bool {
 	hasCycle := s.repeatsFrom > 0 // It stays 0 until a cycle is found.
 	return length < len(s.layers) || hasCycle
 }
 
-// extend takes the automaton's states that the texts of one length lead to, and returns those that one more character
-// leads to. Each comes with the first way found to it, which has the most readable characters. It leaves out the states
-// in isReached, and adds the others to it.
+// extend takes the automaton's states that the texts of one length lead to (layer), and returns those that one more
+// character leads to. It leaves out the states in isReached, and adds the others to it.
+//
+// Each state comes with the first way found to it. That makes a readable example, since the alphabet lists the most
+// readable characters first, and each layer keeps the order in which its states were found.
 func (s *lengthSearch) extend(layer []arrival, isReached map[int]bool) []arrival {
 	var extended []arrival
 	for position, a := range layer {
@@ -140,7 +144,8 @@ func (s *lengthSearch) extend(layer []arrival, isReached map[int]bool) []arrival
 }
 
 // layerAt returns the automaton's states that the texts of exactly one length lead to, each with the way there. Beyond
-// the layers that were worked out, they repeat in a cycle from repeatsFrom. The caller has to check knowsLayer first.
+// the layers that were worked out, they repeat in a cycle from repeatsFrom. The caller has to check hasReachedLength
+// first.
 func (s *lengthSearch) layerAt(length int) []arrival {
 	if length < len(s.layers) {
 		return s.layers[length]

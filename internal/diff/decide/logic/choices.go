@@ -11,25 +11,28 @@ const (
 	yes          truth = 1
 )
 
-// decide makes a variable take the option with the given index. It starts a new epoch, which outdates the values that
-// evaluate has cached.
+// decide makes a variable take the option with the given index, and lists it among those that have a choice.
 func (s *System) decide(v *Variable, option int) {
 	if !v.isDecided {
 		s.decided = append(s.decided, v)
 	}
 	v.choice = option
 	v.isDecided = true
-	s.epoch++
+	s.outdateCachedValues()
 }
 
-// forgetChoices leaves every variable without a choice.
+// outdateCachedValues makes evaluate work out each formula anew, as it has to after a choice has changed. A cached
+// value is stamped with the counter epoch, and counts only while that is unchanged.
+func (s *System) outdateCachedValues() { s.epoch++ }
+
+// forgetChoices leaves every variable without a choice, so that a search can start afresh.
 func (s *System) forgetChoices() {
 	for _, v := range s.decided {
 		v.choice = 0
 		v.isDecided = false
 	}
 	s.decided = nil
-	s.epoch++
+	s.outdateCachedValues()
 }
 
 // PreferEarlyOptions tidies the result of a successful search. It moves each variable to the earliest option with which
@@ -53,13 +56,16 @@ func (s *System) allHold(formulas []Formula) bool {
 }
 
 // evaluate returns a formula's value under the choices made so far: yes, no, or undetermined if it waits for a variable
-// that has no choice. Each gate's value is cached until a choice changes, which starts a new epoch.
+// that has no choice. The value is cached in the formula's logic gate, and counts until the next change of a choice
+// raises the counter s.epoch.
 func (s *System) evaluate(f Formula) truth {
 	switch {
 	case f == True:
 		return yes
 	case f < 0:
-		return -s.evaluate(-f)
+		// A negative formula is the negation of the positive one. The values no, undetermined and yes are -1, 0 and 1, so
+		// the minus swaps yes and no, and keeps undetermined.
+		return -s.evaluate(Not(f))
 	}
 
 	s.Spend(1)

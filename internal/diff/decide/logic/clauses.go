@@ -108,19 +108,19 @@ func (s *solver) guess(l literal) {
 	s.assign(l, nil)
 }
 
-// backUpTo backtracks: it keeps the first level guesses, and takes back the later ones with all the assignments that
-// followed from them.
-func (s *solver) backUpTo(level int) {
-	if level >= len(s.guessedAt) {
+// backUpTo backtracks until only the earliest guesses are left, as many as guessCount. It takes back the later ones,
+// with all the assignments that followed from them.
+func (s *solver) backUpTo(guessCount int) {
+	if guessCount >= len(s.guessedAt) {
 		return
 	}
-	kept := s.guessedAt[level]
+	kept := s.guessedAt[guessCount] // The trail lists the assignments in order, and this many came before that guess.
 	for _, l := range s.trail[kept:] {
 		s.truths[l] = undetermined
 		s.truths[l.opposite()] = undetermined
 	}
 	s.trail = s.trail[:kept]
-	s.guessedAt = s.guessedAt[:level]
+	s.guessedAt = s.guessedAt[:guessCount]
 	s.propagated = kept
 }
 

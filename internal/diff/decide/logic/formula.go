@@ -45,11 +45,12 @@ type Variable struct {
 // that it chooses, and keeps the sum within the caller's limit. That lets a caller ask for a smaller solution.
 func NewVariable(costs ...int) *Variable { return &Variable{costs: costs} }
 
-// SetOptions replaces a variable's options, between two searches, by one for each of the given costs. A search prefers
-// the earlier options, and the first is the one that a variable has when nothing depends on it.
+// SetOptions replaces a variable's options, between two searches, by one for each of the given costs. A search tries
+// the earlier options first, whatever they cost. The costs only let a caller ask for a smaller solution, by limiting
+// their sum over all chosen options.
 func (v *Variable) SetOptions(costs []int) {
 	v.costs = costs
-	v.revision++
+	v.revision++ // This outdates the test results that were cached for the old options.
 }
 
 // Choice returns the index of the option that the variable has now.

@@ -74,7 +74,7 @@ func (s *search) encode(f Formula) literal {
 
 	if g.test == nil {
 		left, right := s.encode(g.left), s.encode(g.right)
-		both := s.newUnknownForGate()
+		both := s.newUnknownForFormula()
 		s.solver.add(both.opposite(), left)
 		s.solver.add(both.opposite(), right)
 		s.solver.add(both, left.opposite(), right.opposite())
@@ -85,7 +85,7 @@ func (s *search) encode(f Formula) literal {
 	for _, v := range g.variables {
 		s.encodeVariable(v)
 	}
-	s.literalOf[g] = s.newUnknownForGate()
+	s.literalOf[g] = s.newUnknownForFormula()
 	if len(g.variables) == 1 {
 		s.addResults(g)
 	}
@@ -108,9 +108,10 @@ func (s *search) encodeVariable(v *Variable) {
 	s.solver.add(slices.Clone(options)...)
 }
 
-// newUnknownForGate adds the boolean unknown that says whether an "and" or an atom is true, and returns its literal.
-// Unlike the unknown for an option, it belongs to no variable.
-func (s *search) newUnknownForGate() literal { return s.newOwnedUnknown(nil) }
+// newUnknownForFormula adds a boolean unknown to the SAT solver that says whether a part of a formula is true, and
+// returns its literal. The solver's only other unknowns say which value a Variable takes, and have that Variable as
+// their owner. This one has no owner.
+func (s *search) newUnknownForFormula() literal { return s.newOwnedUnknown(nil) }
 
 // newOwnedUnknown adds a boolean unknown to the SAT solver and to the end of the order of guessing, and returns its
 // literal. owner is the variable that it is an option of, which guessNext needs to know, or nil if it stands for a
@@ -141,9 +142,12 @@ func (s *search) addResults(atom *gate) {
 	}
 }
 
-// resultsOf runs an atom's test for each option of its last variable, while its other variables keep their present
-// choices. A test may be slow, so the results are cached by those choices, and by each variable's revision, which
-// changes when its options are replaced.
+// resultsOf runs the test of an atom (a formula such as "x < y") once for each option of its last variable, y, while
+// the others keep their present choices. The SAT solver learns these results as clauses. Only one variable is varied,
+// since all combinations would be too many.
+//
+// A test may be slow, so the results are cached by those choices, and by each variable's revision, which changes when
+// its options are replaced.
 func resultsOf(atom *gate) []bool {
 	last := atom.variables[len(atom.variables)-1]
 	key := fmt.Sprint(last.revision)
@@ -155,7 +159,8 @@ func resultsOf(atom *gate) []bool {
 	}
 
 	chosen := last.choice
-	results := make([]bool, len(last.costs))
+	optionCount := len(last.costs) // Each option has one cost.
+	results := make([]bool, optionCount)
 	for option := range results {
 		last.choice = option
 		results[option] = atom.test()
@@ -274,9 +279,7 @@ func (s *search) takeChoices() bool {
 		for _, v := range atom.variables {
 			s.decide(v, s.chosenOption(v))
 		}
-		last := atom.variables[len(atom.variables)-1]
-		resultByLastOption := resultsOf(atom)
-		actual := resultByLastOption[last.choice]
+		actual := resultForPresentChoices(atom)
 		assumed := s.truths[s.literalOf[atom]] == yes
 		if actual != assumed {
 			wrong = append(wrong, atom)
@@ -293,6 +296,14 @@ func (s *search) takeChoices() bool {
 	}
 	s.forgetChoices()
 	return false
+}
+
+// resultForPresentChoices returns what the test of an atom (a formula such as "x < y") gives for the options that its
+// variables have now. A test may be slow, so this reads the cache of resultsOf, which has a result for each option of
+// the last variable while the others stay as they are.
+func resultForPresentChoices(atom *gate) bool {
+	last := atom.variables[len(atom.variables)-1]
+	return resultsOf(atom)[last.choice]
 }
 
 // atomsThatDecideConstraints returns atoms (the tests of variables) whose values in the SAT solver's full assignment
