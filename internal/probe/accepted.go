@@ -38,8 +38,9 @@ func (f *field) orUnknown(value cty.Value) cty.Value {
 // one.
 func validOrUnknown(f *field) cty.Value { return f.orUnknown(firstValidValue(f)) }
 
-// variedOrUnknown is variedIfInvented for a sample that is to be validated: without a valid value, it gives an unknown
-// one.
+// variedOrUnknown chooses an attribute's value for validating the second try of a suspected change. A value that the
+// probe made up is exchanged for another, to show that the change does not depend on it, and a real one is kept. If no
+// value suits both releases, it gives an unknown one, which validators pass over.
 func variedOrUnknown(f *field) cty.Value { return f.orUnknown(variedIfInvented(f)) }
 
 // acceptedOrGuess returns the first (which is 0) or the second (which is 1) of the values that both releases accept for

@@ -17,7 +17,9 @@ import (
 // each attribute whose value it refuses. The attributes are always given as the old release's fields, so that the
 // results of the two sides can be compared.
 func (s side) errorsByLeaf(leaves []*field, values sample) map[*field]string {
-	return s.blameLeaves(leaves, values, nil)
+	// The search ignores errors that come even without these values (the baseline). It has not asked for those yet.
+	var noBaselineYet *tfplugin.Answer
+	return s.blameLeaves(leaves, values, noBaselineYet)
 }
 
 // blameLeaves validates values for some attributes together, and returns the error text for each that is refused. An
@@ -64,10 +66,10 @@ func (s side) blameLeaves(leaves []*field, values sample, baseline *tfplugin.Ans
 	return messages
 }
 
-// validateCandidates validates a configuration in which some attributes have the given values, and returns the
-// configuration that it sent last, with its answer. If the old release answers that fields conflict or need each other,
-// it corrects the configuration and asks again. Only the old release is learnt from, since such an error from the new
-// one may be the very change that the probe looks for.
+// validateCandidates validates a configuration in which the attributes under test (leaves) have the given values, and
+// returns the configuration that it sent last, with its answer. If the old release answers that fields conflict or need
+// each other, it corrects the configuration and asks again. Only the old release is learnt from, since such an error
+// from the new one may be the very change that the probe looks for.
 func (s side) validateCandidates(leaves []*field, values sample) (sample, tfplugin.Answer) {
 	config := s.trial.configWithCandidates(leaves, values)
 	answer := s.validate(config)
@@ -76,9 +78,11 @@ func (s side) validateCandidates(leaves []*field, values sample) (sample, tfplug
 	}
 
 	for range maxCorrections {
-		if !s.learnConflictsAndNeeds(answer, config) {
+		hasLearnt := s.learnConflictsAndNeeds(answer, config)
+		if !hasLearnt {
 			break
 		}
+		// What was learnt is recorded on the fields, so building the configuration again now obeys it.
 		config = s.trial.configWithCandidates(leaves, values)
 		answer = s.validate(config)
 	}
@@ -104,12 +108,14 @@ func (t *trial) configWithCandidates(leaves []*field, values sample) sample {
 
 // blameByPath sorts a validation's errors by the attribute that each is about. messages has the text of those that are
 // certainly about one of leaves, the attributes under test. vague has those that can be traced only to a block or to
-// the whole subject. It drops errors about other attributes, and about which fields go together.
+// the whole subject. It drops errors about other attributes, and those about how two fields go together.
 func (s side) blameByPath(diagnostics []tfplugin.Error, leaves []*field) (messages map[*field]string, vague []tfplugin.Error) {
 	messages = map[*field]string{}
 	for _, diagnostic := range diagnostics {
 		// leaves are fields of the old release, so the error is looked up there, whichever side gave it.
 		blamed := s.trial.old.blamedField(diagnostic)
+		// An error such as "conflicts with b" says nothing of the value. One that has such wording but names no other
+		// field may still be about the value, so it is kept.
 		isAnotherField := func(f *field) bool { return f.path != blamed.path }
 		if isAboutCombination(diagnostic) && slices.ContainsFunc(s.mentionedFields(diagnostic), isAnotherField) {
 			continue
@@ -139,10 +145,11 @@ func (p vaguePlace) fits(leaf *field) bool {
 	return p.block.contains(leaf) && (p.name == "" || leaf.Name == p.name)
 }
 
-// blameByName assigns to attributes the errors that give a name without a full path, and returns the text for each. It
-// counts the errors that tell the same block and name against the attributes that fit those. If two errors name "port"
-// and two such attributes are under test, both are blamed. If the numbers differ, or an error has no name, the
-// attributes that fit are returned as suspects, to be validated apart.
+// blameByName works out which of the attributes under test (leaves) some errors without a full path (vague) are about,
+// and returns the error text for each attribute that it can blame. It groups the errors by the block and the name that
+// they give. If a group has as many errors as there are attributes of that name in that block, all of those are blamed:
+// two errors about "port" blame two ports. If the numbers differ, or the errors give no name, the attributes that fit
+// are returned as suspects, to be validated apart.
 func (b *body) blameByName(vague []tfplugin.Error, leaves []*field) (messages map[*field]string, suspects []*field) {
 	messages = map[*field]string{}
 	isSuspect := map[*field]bool{}

@@ -188,11 +188,13 @@ func (f *field) refillCandidates() bool {
 	return true
 }
 
-// recordAnswers takes in each release's error for a value that was tried, which is empty where it accepted the value. A
-// value that the new release refuses, and the old one does not in the same words, is kept as a suspect to be confirmed
-// later. One that both accept is kept for plans. Errors may name further values to try, which are queued.
+// recordAnswers takes in each release's error for a value that was tried for this attribute. An error is empty if the
+// release accepted the value. A value that both accept is kept for use in plans. One for which the new release has an
+// error that differs from the old one's is kept as a suspected change, to be confirmed later. Errors may name further
+// values to try, which are queued.
 func (f *field) recordAnswers(c candidate, oldError, newError string) {
-	// A different error from the old release does not clear the value: it may be about another that was sent with it.
+	// The value is a suspect even if the old release gave some other error. Many attributes' values are sent together,
+	// so that error may have been caused by one of the others.
 	if newError != "" && newError != oldError {
 		c.oldAlsoRefused = oldError != ""
 		f.suspects = append(f.suspects, c)

@@ -65,15 +65,17 @@ func partsSeparatingEachPair(fields []*field) [][]*field {
 	return sets
 }
 
-// onlyNewRefuses reports whether the new release refuses a configuration with some fields, and the old one accepts it.
+// onlyNewRefuses reports whether the new release refuses the smallest valid configuration that sets the given fields,
+// and the old one accepts it. A yes is only a suspicion, which is confirmed before it is reported.
 func (t *trial) onlyNewRefuses(fields []*field) bool {
 	config := t.smallestValidConfig(fields...)
 	if t.new.accepts(config) {
 		return false
 	}
 
-	// Building a configuration corrects it by the old release's errors, a limited number of times. So this gives the
-	// same one again, unless the first build ran out of corrections.
+	// Each build corrects the configuration by the old release's errors, a limited number of times, and remembers what
+	// it learnt. Usually this gives the same one again. If the first build ran out of corrections, this one carries on,
+	// so that the suspicion is not dropped over a mistake of the probe's own.
 	config = t.smallestValidConfig(fields...)
 	return t.old.accepts(config)
 }

@@ -35,9 +35,10 @@ func (o Options) Comparer(runsWholeProbe bool) compare.Comparer {
 			o.linkSuccessors(before, after, &result)
 		}
 
-		// The findings so far are returned even with an error, so they are finished in either case.
+		// The findings so far are returned even with an error, so the last steps run in either case: add what the Go
+		// source tells of moving state, give all newly validated attributes one cause, and sort.
 		remarkOnStateMovesFromSource(after, result.Findings)
-		mergeNewValidation(result.Findings)
+		mergeCausesOfNewValidators(result.Findings)
 		finding.Sort(result.Findings)
 		return result, err
 	}

@@ -172,12 +172,14 @@ func (t *trial) confirmDefault(f *field, alternatives []*field, suspected defaul
 	if slices.Contains(s, f) {
 		s = t.smallestValidSelection(slices.Concat(alternatives, []*field{f.parent})...)
 	}
+	// Each value that the probe made up is exchanged for another than the first try had. Real values are kept.
 	config := s.withValues(variedIfInvented)
 	oldPlan := t.old.inOtherProcess().planCreate(config)
 	newPlan := t.new.inOtherProcess().planCreate(config)
 
 	isDefaultShown := oldPlan.ok() && newPlan.ok() && !slices.Contains(s, f)
-	// A provider may plan a configuration that it would not validate, and no user can have one of those.
+	// A provider may plan a configuration that it would not validate, and no user can have one of those. Where no valid
+	// value was found for an attribute, the plan had a guess. That is left unknown here, so that it causes no error.
 	configToValidate := s.withValues(variedOrUnknown)
 	if !isDefaultShown || !t.bothAccept(configToValidate) {
 		t.markUndetermined(finding.OfDefaults, "it seems to have changed, but no valid configuration showed that", f)

@@ -59,6 +59,8 @@ func (p *prober) releaseThatDeprecates(f *finding.Finding) *release {
 // lack the subject. A side needs a trial, the state of one subject's probe, so it gets an empty one, which only counts
 // the calls and keeps any hang or error.
 func (r *release) standaloneSide(ctx context.Context, key schema.Key) (side, error) {
+	// b has the subject's fields, with the values that the config file gives (seeds) for required and optional ones
+	// alike.
 	b, err := r.seededBody(key, allSeeds)
 	if err != nil {
 		return side{}, err
@@ -98,11 +100,13 @@ func (s side) deprecationMessage(deprecated *field) string {
 	return ""
 }
 
-// isWarningAbout reports whether a deprecation warning, which begins with summary, is about a field.
-// A warning without a path may name its field in the summary, as in `"rule.0.port": [DEPRECATED]`.
+// isWarningAbout reports whether a deprecation warning is about f, which is a field or the subject itself (the root).
+// summary is the library's heading at the start of the warning, such as "Argument is deprecated:". A warning without a
+// path may name its field there, as in `"rule.0.port": [DEPRECATED]`.
 func isWarningAbout(f *field, warning tfplugin.Error, summary string) bool {
 	if f.isRoot() {
-		// The subject's own warning has no path, and its summary names no attribute, as "[DEPRECATED]" ones do.
+		// The subject's own warning has no path, but an attribute's may lack one too. The libraries' headings tell
+		// those apart: an attribute's may read `"port": [DEPRECATED]` or "Attribute Deprecated:".
 		isAboutAttribute := strings.Contains(summary, "[") || strings.Contains(summary, "Attribute")
 		return warning.Path == "" && !isAboutAttribute
 	}

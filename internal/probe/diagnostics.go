@@ -151,7 +151,9 @@ func (f *field) valuesOfferedIn(message string) []string {
 	// An error quotes what it was given, so without a limit each offer could lead to a longer one.
 	const maxLength, maxValues = 64, 200
 	values = lists.Reject(values, func(value string) bool {
-		if len(value) > maxLength || strings.ContainsAny(value, `\{`) {
+		// A text with a backslash or a brace is likelier to be a regular expression or a printed object than a value.
+		looksLikeCode := strings.ContainsAny(value, `\{`)
+		if len(value) > maxLength || looksLikeCode {
 			return true
 		}
 		// An error also quotes the leaf's own name or path.

@@ -192,19 +192,20 @@ func (f *field) collectionOfSize(n int) []cty.Value {
 	return []cty.Value{cty.MapVal(byKey)}
 }
 
-// parseValues turns each text into a value of the leaf's type, and passes over those that do not fit.
-// For a list of numbers, "1" gives [1] and "a" gives nothing.
+// parseValues turns each text into a value of the attribute's type, and passes over those that do not fit. For a list
+// of numbers, "1" gives [1] and "a" gives nothing.
 func (f *field) parseValues(texts ...string) []cty.Value {
 	scalarType := f.valueType
 	for scalarType.IsCollectionType() {
 		scalarType = scalarType.ElementType()
 	}
 
+	const itemsPerList = 1
 	var values []cty.Value
 	for _, text := range texts {
 		scalar, err := convert.Convert(cty.StringVal(text), scalarType)
 		if err == nil {
-			values = append(values, wrapValue(f.valueType, scalar, 1))
+			values = append(values, wrapValue(f.valueType, scalar, itemsPerList))
 		}
 	}
 	return values

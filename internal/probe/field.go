@@ -51,8 +51,9 @@ func (f *field) isLeaf() bool { return !f.holdsObjects }
 // isBlock reports whether a configuration writes the field as a block, and not as an attribute.
 func (f *field) isBlock() bool { return f.Terraform.Syntax == schema.Block }
 
-// isNearTheTop reports whether the field is on the first or second level, where the probe tries more. A plan costs
-// as much as it has fields, and conditions on replacement are seldom found deep down.
+// isNearTheTop reports whether the field is at the top level or directly inside a field that is. To save time, the
+// probe keeps its rarer tests to these fields, such as whether removing one replaces the resource. Plans that reach
+// deeper are larger and so slower, and seldom show more.
 func (f *field) isNearTheTop() bool { return f.depth <= 2 }
 
 // hasCounterpart reports whether the other release has this field too, in a form that the same configuration can set.

@@ -64,7 +64,10 @@ func (t *trial) describeConfig(config sample) string {
 // shortenMessage cuts a provider's message to a length that suits a report.
 func shortenMessage(message string) string {
 	const maxLength = 600
-	return text.Brief(abbreviateLongText(message), maxLength)
+	// The message may quote the very long text with which the probe tests limits on length. That is cut first, so that
+	// it does not crowd out the provider's own words.
+	message = abbreviateLongText(message)
+	return text.Brief(message, maxLength)
 }
 
 // abbreviateLongText cuts each copy of longText in s to a few characters.

@@ -149,14 +149,16 @@ func mergeFinding(declared *finding.Finding, shown finding.Finding) {
 	*declared = kept
 }
 
-// mergeNewValidation makes one cause of all the validators that a release adds to attributes which took any value.
-// Providers add those by the dozen, mostly to refuse early what the service always has.
-func mergeNewValidation(findings []finding.Finding) {
+// mergeCausesOfNewValidators makes one cause of all the validators that a release adds to attributes which took any
+// value before. Providers add those by the dozen, mostly to catch values that their service would have refused anyway.
+func mergeCausesOfNewValidators(findings []finding.Finding) {
 	var validated []*finding.Finding
 	for i := range findings {
 		if findings[i].Change.WasUnchecked {
 			validated = append(validated, &findings[i])
 		}
 	}
+	// The cause covers the whole provider, so its ID is made from a fixed word and the rule. Users' waivers hold the
+	// ID, so the word must not change.
 	finding.MergeCauses(validated, finding.CauseID("whole", string(finding.ValueRefused)))
 }

@@ -44,13 +44,17 @@ type Upgraded struct {
 	Doubt string
 }
 
-// Upgrade hands a resource's stored attributes to the new release. state is their JSON, and version their schema version.
+// Upgrade has the new release upgrade a resource from a user's state. state is the JSON of its stored attributes, and
+// version their schema version. The result says whether the upgrade failed or crashed, and gives any reason to doubt
+// that the new release is to blame, such as that the old one refuses the state too.
 func (p Pair) Upgrade(ctx context.Context, key schema.Key, version uint64, state []byte) (Upgraded, error) {
+	// The state is the user's, so the config file's values for optional fields (seeds) are not wanted.
 	t, err := p.prober.newTrial(ctx, key, requiredSeedsOnly)
 	if err != nil {
 		return Upgraded{}, err
 	}
 
+	// Asking the other process bypasses the cache of answers, which must not hold a user's state.
 	answer := t.new.inOtherProcess().upgradeJSON(state, version)
 	upgraded := Upgraded{Fails: !answer.ok(), Crashes: answer.Crashed}
 	if upgraded.Fails {

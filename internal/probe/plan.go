@@ -109,7 +109,9 @@ func (p updatePlan) replacedFor(f *field) *field {
 	return nil
 }
 
-// describeReplacement tells, as a finding's evidence, how the plan changes a field that it replaces the object for.
+// describeReplacement words the evidence that a plan replaces the object because of the field f, such as "plans to
+// replace it: size goes from 1 to 2". A write-only field has no stored value to show. The root has no path, and is
+// called "the object".
 func (p updatePlan) describeReplacement(f *field) string {
 	if f.Terraform.WriteOnly {
 		return "plans to replace it for the write-only " + f.path

@@ -56,14 +56,16 @@ func (t *trial) reportFirstConfirmed(f *field, suspects []candidate) {
 func (t *trial) confirmRefusal(f *field, suspect candidate) (refusal, bool) {
 	config := t.smallestValidConfig(f)
 	config[f.path] = suspect.value
-	// The old release's earlier error may have been about another value. If it was about this one, nothing has changed.
+	// The old release may have given an error too when the value was first tried, but that may have come from another
+	// attribute's value. If it also refuses the value alone, nothing has changed.
 	if suspect.oldAlsoRefused && !t.old.accepts(config) {
 		return refusal{}, false
 	}
 
 	r := refusal{candidate: suspect, trial: t, leaf: f, config: config}
 	r.message = r.errorFor(t.new.inOtherProcess(), suspect.value)
-	if r.message == "" || t.validationHang().Hung {
+	// A validation that hangs comes back as an error too, but that is no refusal of the value.
+	if r.message == "" || t.recordedValidationHang().Hung {
 		return refusal{}, false
 	}
 
@@ -94,22 +96,26 @@ func (r refusal) errorFor(s side, value cty.Value) string {
 // says only that the attribute is now validated.
 func (r refusal) report() {
 	t := r.trial
-	// The finding's first cause ID is made from the value, since users' waivers hold IDs that were made that way.
+	// newFinding makes a cause ID from the change that it is given, and later edits of the change leave that ID alone.
+	// It is given the refused value, since users' waivers hold IDs that were made that way.
 	found := t.newFinding(finding.ValueRefused, r.leaf, changeOf(r.describeValue()), t.describeConfig(r.config), r.message)
 
 	// From here on any refused value will do, and an odd text may tell more about the rule than an empty one.
 	r = r.withMostTellingValue()
-	found.Change = r.describeValidator()
-	if found.Change.Form == finding.NewlyValidated && !r.isInvented() {
-		found.Change = changeOf(r.describeValue())
+	change := r.describeValidator()
+	isRuleUnknown := change.Form == finding.NewlyValidated
+	if isRuleUnknown && !r.isInvented() {
+		change = changeOf(r.describeValue())
 	}
-	oldAcceptedEveryValue := r.leaf.firstOldError == ""
-	found.Change.WasUnchecked = oldAcceptedEveryValue
+	// If the old release gave no error for any value that was tried, it had no validator here.
+	change.WasUnchecked = r.leaf.firstOldError == ""
+	found.Change = change
 
-	// One validator is one cause, on however many attributes it is used.
+	// One validator is one cause, on however many attributes it is used. It is known by what the finding states, or, if
+	// that is only "now validated", by the wording of its error.
 	validator := found.ChangeKey()
 	if found.Change.Form == finding.NewlyValidated {
-		validator = r.messageForAnyField()
+		validator = r.messageWithoutSpecifics()
 	}
 	found.JoinCause(finding.CauseID(string(finding.ValueRefused), validator))
 	t.addFinding(found)
@@ -120,10 +126,13 @@ func (r refusal) report() {
 // text is likelier to say what. It then returns the refusal of that text, and otherwise r as it is.
 func (r refusal) withMostTellingValue() refusal {
 	isEmptyText := firstItem(r.value).RawEquals(cty.StringVal(""))
+	// odd has one item, the text as a value of the attribute's type. If the type cannot hold it, odd is empty, and
+	// counts as not accepted.
 	odd := r.leaf.parseValues(oddText)
 	if !isEmptyText || !r.accepts(r.trial.old, odd) || r.accepts(r.trial.new, odd) {
 		return r
 	}
+	// The origin marks the value as one that the probe made up to strain validators, so that no finding names it.
 	r.candidate = candidate{value: odd[0], origin: fromExtremes}
 	r.message = r.errorFor(r.trial.new, odd[0])
 	return r
@@ -157,9 +166,9 @@ func (r refusal) describeValue() finding.Statement {
 	return finding.Statement{Old: finding.Name(literal(r.value))}
 }
 
-// messageForAnyField returns the new release's error without the attribute's name, path and value, and without numbers.
-// What is left is the same for all attributes that share the validator, so their findings can be given one cause.
-func (r refusal) messageForAnyField() string {
+// messageWithoutSpecifics returns the new release's error without the attribute's name, path and value, and without
+// numbers. What is left is the same for all attributes that share the validator, so their findings can have one cause.
+func (r refusal) messageWithoutSpecifics() string {
 	message := subscript.ReplaceAllString(r.message, "")
 	for _, own := range []string{textOf(r.value), r.leaf.path, r.leaf.Name} {
 		message = strings.ReplaceAll(message, own, "")

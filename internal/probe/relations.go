@@ -46,9 +46,8 @@ func isAboutCombination(diagnostic tfplugin.Error) bool {
 func (b *body) learnConflictsAndNeeds(answer tfplugin.Answer, config sample) bool {
 	hasLearnt := false
 	for _, diagnostic := range answer.Errors {
-		if b.learnConflictOrNeed(diagnostic, config) {
-			hasLearnt = true
-		}
+		isNew := b.learnConflictOrNeed(diagnostic, config)
+		hasLearnt = hasLearnt || isNew
 	}
 	return hasLearnt
 }
@@ -80,9 +79,10 @@ func (b *body) learnConflictOrNeed(diagnostic tfplugin.Error, config sample) boo
 	return false
 }
 
-// fieldsInCombination lists the settable fields that an error about conflicting or missing fields involves. They are
-// those that its text names. The field that the error is attached to is put first, as a is for "conflicts with b" at
-// the path a, unless the text already names it or something inside it.
+// fieldsInCombination lists the settable fields that an error about conflicting or missing fields involves: those that
+// its text names, and the one at the error's path. The error "conflicts with size" at the path "tier" gives tier and
+// size. The field at the path comes first, since the caller takes the first field that is set as the one that needs the
+// others. It is not added if the text already names it or something inside it.
 func (b *body) fieldsInCombination(diagnostic tfplugin.Error) []*field {
 	involved := b.mentionedFields(diagnostic)
 	atPath := b.byPath[diagnostic.Path]

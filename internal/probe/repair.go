@@ -30,7 +30,8 @@ func (o overrides) with(more overrides) overrides {
 	return overrides{first: o.first.with(more.first), second: o.second.with(more.second)}
 }
 
-// isEmpty reports whether there is no substitute for any attribute. Both samples have the same paths, so one tells.
+// isEmpty reports whether o replaces no attribute's value. o.first has the replacements for the state that is tried
+// first, and o.second those for the state that confirms it. They cover the same attributes, so checking one is enough.
 func (o overrides) isEmpty() bool { return len(o.first) == 0 }
 
 // overridesFrom builds substitutes for the invented values of some attributes in a state. textsOf gives one or two
@@ -94,12 +95,14 @@ func (t *trial) repairState(fields []*field, message string, works func() bool) 
 	return false
 }
 
-// overridesToTry lists the sets of values to try in a state, in place of the made-up ones of some attributes, after a
-// call has failed with message. First come the values that the message offers, then each format of text (a URL, a UUID
-// and so on) for all the attributes at once, and then ids such as "probe/probe" for the id alone.
+// overridesToTry lists the sets of values to try in a state, in place of the made-up values of some attributes
+// (invented), after a call has failed with message. First come the values that the message offers, then each format of
+// text (a URL, a UUID and so on) for all the attributes at once, and then ids such as "probe/probe" for the id alone.
 func (t *trial) overridesToTry(invented []*field, message string) []overrides {
 	const maxOffers = 4
 
+	// Each callback below gives an attribute's texts. The first is for the state that is tried now, and the last for a
+	// second state that confirms the result. A single text serves for both.
 	var attempts []overrides
 	for i := range maxOffers {
 		attempts = append(attempts, overridesFrom(invented, func(f *field) []string {
@@ -170,7 +173,9 @@ func (t *trial) repairIDForPlan(failed updatePlan, works func() bool) bool {
 // again, with the values that are being tried, and upgrades it.
 func (t *trial) repairForUpgrade(state sample, failure stateAnswer, retry func() stateAnswer) bool {
 	works := func() bool { return retry().ok() }
-	if t.repairState(lists.Filter(t.old.fields, state.has), failure.Said(), works) {
+	fieldsInState := lists.Filter(t.old.fields, state.has)
+	isRepaired := t.repairState(fieldsInState, failure.Said(), works)
+	if isRepaired {
 		return true
 	}
 	return t.repairIDByTemplate(retry)

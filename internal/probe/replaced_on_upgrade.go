@@ -76,6 +76,10 @@ func (t *trial) replayAndConfirm(fields []*field, checkedTriggers map[*field]boo
 	}
 
 	t.noteIfOnlyOldPlans(s, r)
+
+	// A doubtful trigger may force the replacement only because of a value that the probe made up. If there is no other
+	// kind, it is unknown whether users would see a replacement. That is one gap for the whole resource, so it names
+	// one field: "it is replaced for size, whose stored value was invented".
 	if len(r.triggers) == 0 && len(r.doubtfulTriggers) > 0 {
 		t.markReplayDoubtful(r.doubtfulTriggers[0], ", whose stored value was invented")
 	}
@@ -100,9 +104,10 @@ func (t *trial) markReplayDoubtful(trigger *field, caveat string) {
 	t.markUndetermined(finding.OfReplay, "it is replaced for "+trigger.path+caveat, t.old.root)
 }
 
-// confirmReplay follows up a simulated upgrade that replaced the resource for a field (trigger), in a configuration
-// that set fields. It shrinks that to the smallest valid configuration that is still replaced, and reports a finding,
-// unless the replacement may be the probe's own doing.
+// confirmReplay follows up a simulated upgrade in which the new release replaced the resource. trigger is the field
+// that forced the replacement, and fields are those that the configuration set. It shrinks the configuration to the
+// smallest valid one that is still replaced, and reports a finding, unless the replacement may be the probe's own
+// doing.
 func (t *trial) confirmReplay(trigger *field, fields []*field) {
 	isStillReplaced := func(some []*field) bool {
 		return t.replayOnce(t.old.minimalSelection(some...)).isReplacedFor(trigger)
@@ -119,9 +124,9 @@ func (t *trial) confirmReplay(trigger *field, fields []*field) {
 	}
 
 	// A real plan follows a refresh, which nearly always reads a new top-level attribute from the provider's service
-	// and so prevents the replacement. That case gets a rule of its own. A provider without settings has no service to
-	// read from. A nested attribute may not be read either: resources can share a block's schema, so one may gain the
-	// attribute while its Read stays as it was.
+	// and so prevents the replacement. That case gets a rule of its own. A provider whose block takes no arguments, not
+	// even an address or credentials, is taken to have no service. A nested attribute may not be read either: resources
+	// can share a block's schema, so one may gain the attribute while its Read stays as it was.
 	isNewAtTopLevel := t.old.byPath[trigger.path] == nil && trigger.depth == 1
 	if isNewAtTopLevel && t.old.release.hasSettings() {
 		change := changeOf(finding.Statement{Form: finding.DefaultReplaces})

@@ -44,8 +44,9 @@ func (t *trial) probeReplacement() {
 }
 
 // editGroup tries one kind of edit, such as changing a value, on a group of fields that can be planned together, and
-// reports a finding for each that now forces replacement. It edits all that the edit applies to in one plan, and halves
-// them where a plan fails. It returns the fields whose change showed in a plan.
+// reports a finding for each that now forces replacement. It first edits all the suitable fields in a single plan. If a
+// plan fails, it tries each half of them. It returns the fields whose change showed in a plan, so that the caller can
+// list the others as not checked.
 func (t *trial) editGroup(e edit, group []*field) []*field {
 	toEdit := lists.Filter(group, func(f *field) bool { return f.isKeptInState() && e.appliesTo(f) })
 
@@ -55,7 +56,8 @@ func (t *trial) editGroup(e edit, group []*field) []*field {
 		toSet := part
 		isFirstTry := len(part) == len(toEdit)
 		if e.isValueChange && isFirstTry {
-			// A value change can start from the whole group, whose creation has been planned already and is cached.
+			// A value change starts from a configuration with the fields' usual values. The plan that creates the whole
+			// group with those is cached, so using it saves a call. Other edits may start from other configurations.
 			toSet = group
 		}
 		changedInPart, isPlanned := t.editTogether(e, t.old.minimalSelection(toSet...), part)

@@ -96,7 +96,8 @@ func (p updatePlan) changesAsSideEffect(f *field) bool {
 
 	// Any other difference makes a computed value unknown.
 	becomesUnknown := f.Terraform.Computed && !planned.IsWhollyKnown()
-	// SDKv2 (a legacy plan) turns null into "" inside sets. A boolean that goes from null to false does count.
+	// SDKv2 (a legacy plan) turns null into "" inside sets, so a change between two empty values is a side effect.
+	// Booleans are excepted: null to false is taken as a real change, since a new default of false looks like that.
 	staysZero := p.Legacy && isZero(prior) && isZero(planned) && !f.valueType.Equals(cty.Bool)
 	return becomesUnknown || staysZero
 }

@@ -13,7 +13,10 @@ func halves(fields []*field) (left, right []*field) {
 // shrink takes fields that fail together, and returns some of them that still fail and of which none can be spared.
 // It returns none if the failure needs none of them.
 func shrink(fields []*field, fails func([]*field) bool) []*field {
-	return neededToFail(nil, fields, true, fails)
+	// The search starts with no field kept, and first tries whether that alone fails.
+	var kept []*field
+	const isKeptUntried = true
+	return neededToFail(kept, fields, isKeptUntried, fails)
 }
 
 // neededToFail is the recursive step of shrinking a failing sample. kept and candidates fail when set together, and it

@@ -143,11 +143,13 @@ func (t *trial) canPlan() bool { return isResource(t.key) && t.whyNoPlans == "" 
 // It then splits the fields into large groups that the old release plans together, and drops any field that makes a
 // plan fail. Later steps can thus test a whole group with one plan.
 func (t *trial) findPlannableGroups() {
-	// Some providers say only in a plan which fields go together.
+	// Some providers say only in a plan which fields conflict or need each other. That is recorded on the fields, so
+	// each round's configuration obeys it, until a plan's errors teach nothing new.
 	for range maxCorrections {
 		config := t.old.minimalSelection().withValues(firstValidValue)
 		plan := t.old.planCreate(config)
-		if !t.old.learnConflictsAndNeeds(plan.Answer, config) {
+		hasLearnt := t.old.learnConflictsAndNeeds(plan.Answer, config)
+		if !hasLearnt {
 			break
 		}
 	}

@@ -96,7 +96,8 @@ func (t *trial) findUpgradeCulprits(fields []*field, valueOf valueSource, failur
 	// A smaller state may fail for another reason, such as the lack of what every real one has.
 	culprits := shrink(fields, func(some []*field) bool { return failsLike(upgradeWith(some), failure) })
 	if upgradeWith(culprits).ok() {
-		// The error's words differ from one try to the next, so the state cannot be shrunk.
+		// shrink returns fields that have been seen to fail. If they now upgrade, the provider's answers vary from one
+		// try to the next, so the shrinking cannot be trusted.
 		return fields
 	}
 	return culprits

@@ -41,8 +41,8 @@ func (r refusal) describeValidator() finding.Change {
 	return changeOf(finding.Statement{Form: finding.NewlyValidated})
 }
 
-// accepts reports whether a release accepts a value for the refused attribute. values has that one value, or is empty
-// if the attribute's type cannot hold it, as the functions that invent values return it. An empty list is not accepted.
+// accepts reports whether the release s accepts values[0] for the refused attribute. Callers pass the result of
+// converting one value to the attribute's type, which is an empty slice if it did not fit. The answer is then false.
 func (r refusal) accepts(s side, values []cty.Value) bool {
 	return len(values) > 0 && r.errorFor(s, values[0]) == ""
 }
@@ -77,6 +77,8 @@ func (r refusal) describeChoices(newChoices []string) finding.Statement {
 		return finding.Statement{Form: finding.NowCaseSensitive, New: r.choicesAsFact(newChoices)}
 	}
 
+	// If the old release had a list too, the first error that it gave for a value of this attribute spells it out. Such
+	// text is easily misread, so each choice is checked by asking the old release whether it accepts it.
 	oldChoices := hook.ChoicesIn(r.leaf.firstOldError, r.acceptsText(r.trial.old))
 	lost := lists.Reject(oldChoices, r.acceptsText(r.trial.new))
 	if len(lost) > 0 {

@@ -118,9 +118,9 @@ func (t *trial) whyNoMoreValidation() string {
 	if hasUsedItsShare || isBlockOfLargeProvider {
 		return "the schema is too large to try every value"
 	}
-	return t.validationHang().Said() // This is "" if none has hung.
+	return t.recordedValidationHang().Said() // This is "" if none has hung.
 }
 
-// validationHang returns the answer that stands for a validation of this subject which ran past its deadline, or an
-// empty answer if none has. After one such hang, no more validations are sent.
-func (t *trial) validationHang() tfplugin.Answer { return t.hangs[validationCalls[t.key.Kind]] }
+// recordedValidationHang returns the answer that stands for a validation of this subject which ran past its deadline,
+// or an empty answer if none has. After one such hang, no more validations are sent.
+func (t *trial) recordedValidationHang() tfplugin.Answer { return t.hangs[validationCalls[t.key.Kind]] }

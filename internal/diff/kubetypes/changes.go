@@ -63,27 +63,31 @@ func (o Object) Retyped(name string) kuberelease.Release {
 	})
 }
 
-// Required is for a field that has become required in the CRD's object. It returns the release in which Kubernetes
-// marked that field as required, or zero if the change is the maintainers' own. Kubernetes adds that mark only if it
-// has always refused objects without the field. A field that has had the mark from the start does not count: a CRD in
-// which it was optional had made it so on purpose, as one does for a patch to a pod.
+// Required returns the release in which Kubernetes marked the named field as required, given that it has become
+// required in the CRD's object. It returns zero if the change is the maintainers' own. Kubernetes adds that mark only
+// if it has always refused objects without the field. A field that has had the mark from the start does not count: a
+// CRD in which it was optional had made it so on purpose, as one does for a patch to a pod.
 func (o Object) Required(name string) kuberelease.Release {
+	// A very small object may look like a Kubernetes type by chance, so its changes are taken as the maintainers' own.
 	if o.mayMatchByChance {
 		return 0
 	}
+	// The object may be a copy of any of several Kubernetes types. The first of them to make the change counts.
 	return o.earliestInKubeTypes(name, func(_ *Type, field *Field) kuberelease.Release {
 		whereOptional, whereRequired := field.releasesByRequirement()
 		return releaseOfChange(whereOptional, whereRequired)
 	})
 }
 
-// Optional is for a field that has become optional in the CRD's object. It returns the release in which Kubernetes gave
-// that field a default or stopped requiring it, or zero if the change is the maintainers' own.
+// Optional returns the release in which Kubernetes gave the named field a default or stopped requiring it, given that
+// it has become optional in the CRD's object. It returns zero if the change is the maintainers' own. If the object may
+// be a copy of several Kubernetes types, the first of them to make the change counts.
 func (o Object) Optional(name string) kuberelease.Release {
 	if release := o.Defaulted(name); release != 0 {
 		return release
 	}
-	// Without the same default, a resemblance that may be chance is too little to put the change down to Kubernetes.
+	// A very small object may look like a Kubernetes type by chance. Gaining the very default that Kubernetes gave the
+	// field (above) rules chance out, but merely becoming optional does not.
 	if o.mayMatchByChance {
 		return 0
 	}

@@ -110,11 +110,14 @@ func (o Object) typesByShape(name string) (types []*Type, mayMatchByChance bool)
 		if old.foreign > 0 && !old.isExtension() {
 			continue // The object has fields that the type never had, and too few shared ones to extend it.
 		}
-		// The evidence counts the fields that match, on two levels. The new object counts too, since a small type is
-		// surer if it has changed as Kubernetes' did, as when {limits, requests} gains claims.
+		// The evidence counts the object's fields that match the type's, and the matching fields directly inside those.
+		// The new object counts too, since a small type is surer if it has changed as Kubernetes' did, as when {limits,
+		// requests} gains claims.
 		evidence := max(old.evidence, candidate.likenessOf(o.after).evidence)
-		// Every custom resource has a spec and a status, so those names say nothing.
-		if name != "spec" && name != "status" && slices.Contains(known().heldAs[name], candidate) {
+		// It is further evidence if Kubernetes keeps the type in a field of this name, as it does Container in
+		// "initContainers". But every custom resource has a spec and a status, so those names say nothing.
+		hasUsualName := slices.Contains(known().typesByFieldName[name], candidate)
+		if hasUsualName && name != "spec" && name != "status" {
 			evidence += evidenceOfName
 		}
 
@@ -205,9 +208,9 @@ func (t *Type) likenessOf(object *schema.Type) likeness {
 // since any object might have the one or two fields of a smaller type.
 func (l likeness) isExtension() bool { return l.shared >= 3 && l.shared >= l.foreign }
 
-// isExcerptOf reports whether a CRD's object is a Kubernetes type with fields left out. To rule out chance, it needs
-// five of the type's fields or a third of them. It may have no field of its own, since an operator's own spec often
-// borrows a dozen fields from PodSpec.
+// isExcerptOf reports whether the CRD's object that l describes is the Kubernetes type t with fields left out. To rule
+// out chance, the object has to share five of the type's fields, or a third of them. One field that the type never had
+// (a foreign one) disqualifies it, since an operator's own spec often borrows a dozen fields from PodSpec.
 func (l likeness) isExcerptOf(t *Type) bool {
 	return l.foreign == 0 && (l.shared >= 5 || 3*l.shared >= len(t.Fields))
 }

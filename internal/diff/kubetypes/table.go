@@ -54,7 +54,10 @@ const (
 )
 
 // innermost returns the name of the type inside any lists and maps: "core.v1.Container" for "[]core.v1.Container".
-func (c Content) innermost() string { return strings.TrimLeft(string(c), string(ListOf+MapOf)) }
+func (c Content) innermost() string {
+	const brackets = string(ListOf + MapOf) // These are "[]{}", and no type's name begins with one of them.
+	return strings.TrimLeft(string(c), brackets)
+}
 
 // Merge is a way in which server-side apply merges a value: "set", "map by port,protocol" or AtomicMap.
 // It is empty for a CRD's defaults, which are an atomic list and a granular map.
@@ -153,13 +156,13 @@ type catalog struct {
 	types Table
 	// withField lists the types that ever had a field of a name.
 	withField map[string][]*Type
-	// heldAs lists the types that Kubernetes keeps in fields of a name, such as Container under "initContainers".
-	heldAs map[string][]*Type
+	// typesByFieldName lists the types that Kubernetes keeps in fields of a name, as Container in "initContainers".
+	typesByFieldName map[string][]*Type
 }
 
 // known returns the catalog. It is decoded on first use, so only a comparison in which a CRD's field changed pays for it.
 var known = sync.OnceValue(func() *catalog {
-	c := &catalog{withField: map[string][]*Type{}, heldAs: map[string][]*Type{}}
+	c := &catalog{withField: map[string][]*Type{}, typesByFieldName: map[string][]*Type{}}
 	if err := json.Unmarshal(embeddedTable, &c.types, json.RejectUnknownMembers(true)); err != nil {
 		panic(fmt.Sprintf("the embedded table of Kubernetes' types is damaged: %v", err))
 	}
@@ -169,7 +172,7 @@ var known = sync.OnceValue(func() *catalog {
 			c.withField[name] = append(c.withField[name], t)
 			for content := range field.Holds {
 				if held := c.types[content.innermost()]; held != nil {
-					c.heldAs[name] = lists.Union(c.heldAs[name], held)
+					c.typesByFieldName[name] = lists.Union(c.typesByFieldName[name], held)
 				}
 			}
 		}

@@ -21,9 +21,9 @@ type object struct {
 	declaration code
 }
 
-// schemaFields are the fields of the libraries' structs that lead to further attributes. The others hold
+// fieldsLeadingToAttributes are the fields of the libraries' structs that hold further attributes. The others hold
 // validators and operations, whose code has maps with the same keys.
-var schemaFields = []string{"Schema", "SchemaFunc", "Elem", "Attributes", "Blocks", "NestedObject"}
+var fieldsLeadingToAttributes = []string{"Schema", "SchemaFunc", "Elem", "Attributes", "Blocks", "NestedObject"}
 
 // schemaTypes are the libraries' types that stand for a whole resource, data source or provider.
 var schemaTypes = []string{"Resource", "Provider", "Schema"}
@@ -66,7 +66,7 @@ func (p *program) collect(piece code, into *object) (referred []code) {
 
 		case *ast.CompositeLit:
 			if into.declaration.Node == nil && isSchemaType(node.Type) {
-				into.declaration = declarationAround(piece)
+				into.declaration = enclosingFunctionOrSelf(piece)
 			}
 			for _, element := range node.Elts {
 				ast.Inspect(element, visit)
@@ -74,7 +74,9 @@ func (p *program) collect(piece code, into *object) (referred []code) {
 			return false
 
 		case *ast.KeyValueExpr:
-			if name, isName := node.Key.(*ast.Ident); isName && slices.Contains(schemaFields, name.Name) {
+			// A key such as Schema or Blocks is a field of the library's own struct, and the attributes are in its
+			// value. Any other key may be an attribute's name.
+			if name, isName := node.Key.(*ast.Ident); isName && slices.Contains(fieldsLeadingToAttributes, name.Name) {
 				ast.Inspect(node.Value, visit)
 			} else {
 				p.addAttribute(into, piece.part(node.Key), piece.part(node.Value))
@@ -146,8 +148,8 @@ func isSchemaType(written ast.Expr) bool {
 	return isQualified && slices.Contains(schemaTypes, qualified.Sel.Name)
 }
 
-// declarationAround returns the function that holds a piece of code, or the piece itself outside any.
-func declarationAround(piece code) code {
+// enclosingFunctionOrSelf returns the function that holds a piece of code, or the piece itself outside any.
+func enclosingFunctionOrSelf(piece code) code {
 	if piece.function == nil {
 		return piece
 	}

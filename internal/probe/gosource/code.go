@@ -146,9 +146,10 @@ func (p *program) folderOf(importPath string) (folder string, isOwn bool) {
 	return "", false
 }
 
-// lookUp returns the function, method or value that a package declares under a name, which is "Type.Method" for a
-// method, or nil. To parse few files, it looks first in the file likeliest, unless that is nil, then only in those
-// whose text may declare the name. It remembers each result.
+// lookUp finds the function, method or value that a package declares under a name, which is "Type.Method" for a method.
+// It returns the declaration as a list of code, which is nil if there is none, and remembers the result. Parsing is
+// slow, so it starts with likeliest, the file where the caller expects the name, which may be nil. Of the package's
+// other files, it parses only those whose text may declare the name.
 func (p *program) lookUp(name qualifiedName, likeliest *goFile) []code {
 	if found, isKnown := p.declarations[name]; isKnown {
 		return found

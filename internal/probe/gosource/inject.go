@@ -29,8 +29,8 @@ var ErrNoGoSource = errors.New("the repository has no Go source")
 // Checkout is a temporary checkout of a provider, into which the hook has been put.
 type Checkout struct {
 	dir string
-	// modules has the folder of each module that got the hook, by the module's path.
-	modules map[string]string
+	// hookedModules has the folder of each module that got the hook, by the module's path.
+	hookedModules map[string]string
 	// variables lists, in order, the texts in the source that look like the names of environment variables.
 	variables []string
 	// routed counts the calls of Serve functions that now go through the hook.
@@ -53,14 +53,18 @@ func Inject(dir string) (*Checkout, error) {
 		return nil, ErrNoGoSource
 	}
 
-	c := &Checkout{dir: dir, modules: map[string]string{}}
+	c := &Checkout{dir: dir, hookedModules: map[string]string{}}
 	for _, file := range lists.MapInParallel(files, c.scan) {
+		// These texts look like names of environment variables. The hook later tries each, to see which defaults use
+		// it.
 		c.variables = append(c.variables, file.variables...)
-		if err := c.routeServeCalls(file); err != nil {
+		// If the file calls Serve, this also copies the hook into its module, and adds that to c.hookedModules.
+		err = c.routeServeCalls(file)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if len(c.modules) == 0 {
+	if len(c.hookedModules) == 0 {
 		return nil, errors.New("none of its Go files calls the `Serve` of SDKv2, the plugin framework or terraform-plugin-go")
 	}
 
@@ -198,10 +202,10 @@ func (c *Checkout) addHookFor(file string) (importPath string, err error) {
 		return "", fmt.Errorf("%s is in no Go module", file)
 	}
 	importPath = module + "/" + hookFolder
-	if _, hasHook := c.modules[module]; hasHook {
+	if _, hasHook := c.hookedModules[module]; hasHook {
 		return importPath, nil
 	}
-	c.modules[module] = folder
+	c.hookedModules[module] = folder
 
 	root, err := os.OpenRoot(filepath.Join(c.dir, folder))
 	if err != nil {

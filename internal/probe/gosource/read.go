@@ -84,7 +84,7 @@ func (c *Checkout) fromRoot(compiled string) string {
 		return file
 	}
 	// A build with -trimpath has the module's path in place of its folder.
-	for module, folder := range c.modules {
+	for module, folder := range c.hookedModules {
 		if file, isInModule := strings.CutPrefix(compiled, module+"/"); isInModule {
 			return path.Join(folder, file)
 		}

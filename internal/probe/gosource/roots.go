@@ -57,7 +57,7 @@ func (l *locator) rootsByName(file *goFile, name string) [][]code {
 			continue
 		}
 		// The framework's Metadata method has the name, and the same type's Schema method has the attributes.
-		if methods := l.schemaMethodsBeside(found.code); methods != nil {
+		if methods := l.schemaMethodsOfSameType(found.code); methods != nil {
 			roots = append(roots, methods)
 			continue
 		}
@@ -116,9 +116,9 @@ func valueOfElement(element ast.Expr) ast.Expr {
 	return element
 }
 
-// schemaMethodsBeside takes code inside a method, and returns the methods of the same type that declare attributes. On
+// schemaMethodsOfSameType takes code inside a method, and returns the methods of its type that declare attributes. On
 // the framework, this leads from the resource's name in Metadata to its Schema. It returns nil for code in no method.
-func (l *locator) schemaMethodsBeside(piece code) []code {
+func (l *locator) schemaMethodsOfSameType(piece code) []code {
 	_, typeName := receiverOf(piece.function)
 	if typeName == "" {
 		return nil
@@ -131,14 +131,14 @@ func (l *locator) schemaMethodsBeside(piece code) []code {
 	return methods
 }
 
-// schemasIn lists the declarations of a file in which a subject's schema may begin: each method such as Schema,
-// together with the like methods of its type, and each function or variable with a literal such as schema.Resource{…}.
-// Each item is one candidate for a subject.
+// schemasIn lists the places in a file where a subject's schema may be declared. Each item is the code of one possible
+// subject. It is either a function or variable with a literal such as schema.Resource{…}, or a type's methods that
+// declare attributes. Those methods stay together, since a type may split one schema between Arguments and Attributes.
 func (l *locator) schemasIn(file *goFile) [][]code {
 	var roots [][]code
 	for _, declaration := range l.declarationsIn(file) {
 		if declaration.function != nil && slices.Contains(schemaMethods, declaration.function.Name.Name) {
-			roots = append(roots, append([]code{declaration}, l.schemaMethodsBeside(declaration)...))
+			roots = append(roots, append([]code{declaration}, l.schemaMethodsOfSameType(declaration)...))
 		} else if holdsSchema(declaration) {
 			roots = append(roots, []code{declaration})
 		}

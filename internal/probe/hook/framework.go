@@ -22,13 +22,13 @@ func (r *reader) readFrameworkProvider(provider reflect.Value) {
 	survives(func() { r.add(declared.ProviderBlock, "", readFrameworkSubject(provider)) })
 
 	// Each subject builds its name from the provider's, which it is given in the request to its Metadata method.
-	providerName := textOf(field(ask(provider, "Metadata", nil), "TypeName"))
+	providerName := textOf(field(responseOf(provider, "Metadata", nil), "TypeName"))
 	request := map[string]string{"ProviderTypeName": providerName}
 	for kind, list := range frameworkLists {
 		for _, constructor := range items(call(provider, list)) {
 			survives(func() {
 				subject := constructor.Call(nil)[0]
-				metadata := ask(subject, "Metadata", request)
+				metadata := responseOf(subject, "Metadata", request)
 				name := textOf(field(metadata, "TypeName"))
 				r.add(kind, name, readFrameworkSubject(subject))
 			})
@@ -50,7 +50,9 @@ func readFrameworkSubject(value reflect.Value) *declared.Subject {
 		HasValidationCode: hasMethods(value, "ValidateConfig"),
 	}
 
-	schema := field(ask(value, "Schema", nil), "Schema")
+	// Unlike the methods above, Schema returns nothing and fills in a response. Its request needs no values, hence nil.
+	response := responseOf(value, "Schema", nil)
+	schema := field(response, "Schema")
 	root := place{subject: subject, field: &subject.Body}
 	subject.Body.Deprecation = textOf(field(schema, "DeprecationMessage"))
 	root.readFields(schema)
@@ -74,9 +76,10 @@ func versionKeys(upgraders reflect.Value) []int64 {
 	return versions
 }
 
-// fileOfMethod returns the path of the Go file that has a method's code, or "".
+// fileOfMethod returns the path of the Go file with the code of a value's named method, or "" if it has none.
 func fileOfMethod(of reflect.Value, name string) string {
-	// Where a pointer has the method only through its target, the pointer's version is the compiler's own.
+	// The method may be declared on T or on *T. T is tried first: if it has the method, then *T has only a wrapper that
+	// the compiler generated, which has no source file.
 	target := concrete(of).Type()
 	for _, receiver := range []reflect.Type{target, reflect.PointerTo(target)} {
 		if found, exists := receiver.MethodByName(name); exists {

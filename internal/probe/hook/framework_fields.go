@@ -156,7 +156,7 @@ func (p place) readDefault(source reflect.Value) {
 		// The method is named after the attribute's type, as DefaultString is. Its request needs no fields set.
 		const anySuffix = ""
 		defaultMethod := methodLike(source, "Default", anySuffix)
-		response := ask(source, defaultMethod, nil)
+		response := responseOf(source, defaultMethod, nil)
 		if value := plainValue(field(response, "PlanValue")); value != nil {
 			p.field.Default = asJSON(value)
 		}

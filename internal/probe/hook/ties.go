@@ -28,19 +28,20 @@ func addAtMostOne(subject *declared.Subject, paths []string) {
 	}
 }
 
-// addAtLeastOne notes that a configuration which sets the field at the path when has to set at least one of paths too.
-// If when is "", every configuration has to.
-func addAtLeastOne(subject *declared.Subject, when string, paths []string) {
+// addAtLeastOne records a rule of the subject: a configuration that sets the field at ifSet has to set at least one of
+// paths too. If ifSet is "", the rule holds for every configuration.
+func addAtLeastOne(subject *declared.Subject, ifSet string, paths []string) {
 	anyOf := slices.Clone(paths)
 	slices.Sort(anyOf)
-	subject.Needs = append(subject.Needs, declared.Need{When: when, AnyOf: slices.Compact(anyOf)})
+	subject.Needs = append(subject.Needs, declared.Need{When: ifSet, AnyOf: slices.Compact(anyOf)})
 }
 
-// addRequired notes that a configuration which sets the field at the path when has to set all of paths too.
-func addRequired(subject *declared.Subject, when string, paths []string) {
+// addRequired records a rule of the subject: a configuration that sets the field at ifSet has to set all of paths too.
+// paths may include ifSet itself, which needs no rule.
+func addRequired(subject *declared.Subject, ifSet string, paths []string) {
 	for _, path := range paths {
-		if path != when {
-			addAtLeastOne(subject, when, []string{path})
+		if path != ifSet {
+			addAtLeastOne(subject, ifSet, []string{path})
 		}
 	}
 }

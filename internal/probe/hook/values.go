@@ -149,9 +149,9 @@ func call(on reflect.Value, name string) reflect.Value {
 	return function.Call([]reflect.Value{reflect.ValueOf(context.Background())})[0]
 }
 
-// ask calls a method in the framework's style, such as Metadata(ctx, request, &response), and returns the response.
-// texts has values for the request's string fields by their names, and may be nil.
-func ask(on reflect.Value, name string, texts map[string]string) reflect.Value {
+// responseOf calls a method in the framework's style, such as Metadata(ctx, request, &response), and returns the
+// response. texts has values for the request's string fields by their names, and may be nil.
+func responseOf(on reflect.Value, name string, texts map[string]string) reflect.Value {
 	function := method(on, name)
 	request := reflect.New(function.Type().In(1)).Elem()
 	for fieldName, text := range texts {
