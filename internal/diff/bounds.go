@@ -15,7 +15,7 @@ func (w *walker) compareBound(s site, keyword string, before, after *schema.Type
 	was, hadLimit := limitOf(before.Validation, keyword)
 	is, hasLimit := limitOf(after.Validation, keyword)
 
-	// A fraction makes the server refuse every integer, even where it looks like a looser limit.
+	// A fraction makes a new server refuse every integer, even where it looks like a looser limit.
 	comesAsFraction := after.HasFractionFor(keyword) && !before.HasFractionFor(keyword)
 	if hadLimit && hasLimit && !comesAsFraction {
 		admitsSameIntegers := before.Shape == schema.Integer && lastIntegerWithin(was, keyword) == lastIntegerWithin(is, keyword)
@@ -31,7 +31,10 @@ func (w *walker) compareBound(s site, keyword string, before, after *schema.Type
 		w.askWhetherRefuses(d, dropIfNoneRefused, decide.Keyword(keyword), before, after)
 	case !hasLimit:
 		w.note(s, finding.ConstraintLoosened).as(finding.LimitRemoved).about(about).from(was)
-	case comesAsFraction, isTighter(is, was, keyword):
+	case comesAsFraction:
+		// No refused object is sought, since older servers would accept it.
+		w.note(s, finding.ConstraintTightened).as(finding.AspectChanged).about(about).from(was).to(is)
+	case isTighter(is, was, keyword):
 		d := w.note(s, finding.ConstraintTightened).as(finding.AspectChanged).about(about).from(was).to(is)
 		w.askWhetherRefuses(d, dropIfNoneRefused, decide.Keyword(keyword), before, after)
 	default:
@@ -89,7 +92,10 @@ func (w *walker) compareMultiples(s site, before, after *schema.Type) {
 	switch {
 	case was == is:
 		return
-	case is == 0, was != 0 && schema.IsMultipleOf(was, is) && !after.HasFractionFor("multipleOf"):
+	case after.HasFractionFor("multipleOf") && !before.HasFractionFor("multipleOf"):
+		// The server refuses every integer then, although each is a multiple of 0.5.
+		w.note(s, finding.ConstraintTightened).as(finding.MultipleAdded).to(finding.Limit{Value: is})
+	case is == 0, was != 0 && schema.IsMultipleOf(was, is):
 		w.note(s, finding.ConstraintLoosened).as(finding.MultipleRemoved).from(finding.Limit{Value: was})
 	default:
 		d := w.note(s, finding.ConstraintTightened).as(finding.MultipleAdded).to(finding.Limit{Value: is})

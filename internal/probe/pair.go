@@ -21,8 +21,8 @@ type Pair struct{ prober *prober }
 // the network, the providers are left unconfigured.
 func (o Options) Open(ctx context.Context, before, after *schema.Schema) (Pair, error) {
 	p := Pair{o.newProber(before, after)}
-	whyNotIsolated := process.Isolation()
-	if whyNotIsolated != nil {
+	canIsolate := process.Isolation() == nil
+	if !canIsolate {
 		return p, nil
 	}
 

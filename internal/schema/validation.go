@@ -34,7 +34,8 @@ func IsMultipleOf(number, factor float64) bool {
 }
 
 // HasFractionFor reports whether the type is an integer whose minimum, maximum or multipleOf, whichever keyword names, is
-// no whole number, as in "minimum: 0.5". The API server installs such a CRD, and then refuses every value of the field.
+// no whole number, as in "minimum: 0.5". The linked API server installs such a CRD, and then refuses every value of the
+// field. Kubernetes 1.34 does not check that yet.
 func (t *Type) HasFractionFor(keyword string) bool {
 	if t.Shape != Integer || t.Validation == nil {
 		return false

@@ -70,11 +70,6 @@ func (p *problem) meetsAll(n *node, t *schema.Type, side schemaSide) formula {
 // the type lacks the keyword, or if that does not apply to such a value, as a pattern does not to a number. side says
 // whose defaults and pruning the value is read with.
 func (p *problem) meets(n *node, t *schema.Type, keyword Keyword, side schemaSide) formula {
-	// If an integer has a keyword such as "minimum: 0.5", the API server refuses every number.
-	if t.HasFractionFor(string(keyword)) {
-		return p.ifNumber(n, func(term) formula { return logic.False })
-	}
-
 	switch keyword {
 	case Type:
 		return p.hasType(n, t)
