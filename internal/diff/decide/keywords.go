@@ -289,7 +289,7 @@ func (p *problem) hasFormat(n *node, format string) formula {
 		samples := formatSamples[name]
 		if unknown, isScalar := text.(typedScalar); isScalar && len(samples) > 0 {
 			// The scalar keeps a valid sample, from which longer ones are made to try against limits on length.
-			unknown.scalar.formatSample = samples[0]
+			unknown.formatSample = samples[0]
 			unknown.suggestTexts(samples)
 		}
 		// This is a call of the validator, to be run once the search has chosen the string.

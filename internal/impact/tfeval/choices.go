@@ -43,8 +43,8 @@ func (g guard) mayBeSkipped() bool { return g == inUncertainBranch || g == inUnt
 // alternatives. It returns a copy of the earlier state, for the caller to restore when expr is done.
 func (e *evaluation) enterAlternatives(expr hclsyntax.Expression) tryOrConditional {
 	outer := e.tryOrConditional
-	if e.tryOrConditional.outermostChoice == nil {
-		e.tryOrConditional.outermostChoice = expr
+	if e.outermostChoice == nil {
+		e.outermostChoice = expr
 	}
 	return outer
 }
@@ -59,7 +59,7 @@ func (e *evaluation) enterMembers() tryOrConditional {
 	// does make up for them.
 	isFailureFatal := outer.guard == unguarded
 	if isFailureFatal {
-		e.tryOrConditional.outermostChoice = nil
+		e.outermostChoice = nil
 	}
 	return outer
 }
@@ -88,8 +88,8 @@ func (e *evaluation) evaluateGuarded(g guard, alternative hclsyntax.Expression, 
 // is the argument or branch that holds it. Both are logged with all that evaluate does.
 func (e *evaluation) runGuarded(g guard, alternative hclsyntax.Expression, evaluate func() cty.Value) attempt {
 	outer, failures, possibleFailures := e.tryOrConditional, e.failures, e.possibleFailures
-	e.tryOrConditional.guard = max(e.tryOrConditional.guard, g) // The stronger guard holds.
-	e.tryOrConditional.alternative = alternative
+	e.guard = max(e.guard, g) // The stronger guard holds.
+	e.alternative = alternative
 
 	value := evaluate()
 	hasFailed := e.failures > failures
@@ -142,13 +142,13 @@ func (e *evaluation) tryEach(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalCont
 
 // canEvaluate evaluates can(x). The result is false if x fails, true if it is sure to work, and otherwise unknown.
 func (e *evaluation) canEvaluate(call *hclsyntax.FunctionCallExpr, ctx *hcl.EvalContext) cty.Value {
-	isInsideAnotherChoice := e.tryOrConditional.outermostChoice != nil
+	isInsideAnotherChoice := e.outermostChoice != nil
 	outer := e.enterAlternatives(call)
 	defer e.restoreTryOrConditional(outer)
 
 	// Outside any conditional or try, the answer is for use elsewhere, as in "is_old = can(local.stats[0])". What x
 	// reads is then logged as a test, which may be meant to fail under one release.
-	e.tryOrConditional.isTest = !isInsideAnotherChoice
+	e.isTest = !isInsideAnotherChoice
 	result := e.evaluateGuarded(failureCaught, call.Args[0], ctx)
 	if result.hasFailed || result.isSureToWork {
 		return cty.BoolVal(result.isSureToWork)
