@@ -54,7 +54,7 @@ func ReadSetup(ctx context.Context, cfg config.Config, repo locate.Repository, t
 
 	s.Changelog = locate.Changelog(s.namedChangelog(cfg))
 	if s.Changelog == "" {
-		s.Found = repo.FindChangelog(ctx, s.Folder)
+		s.Found = repo.FindChangelog(ctx, s.Folder) // Found is embedded, so this sets s.Changelog.
 	}
 	s.Reader.Changelogs = s.allChangelogs(cfg)
 	s.findFragments(ctx, cfg, repo)
@@ -72,6 +72,8 @@ func readerOf(cfg config.Config) note.Reader {
 	for _, source := range cfg.Changelog.Sources {
 		reader.Sources = append(reader.Sources, note.Source(source))
 	}
+	// Owns tells whether a path is in the project being released, so that the reader can skip the fragments for other
+	// projects' changelogs. It stays nil where there are no others.
 	if len(cfg.Projects) > 1 {
 		reader.Owns = cfg.Owns
 	}
@@ -123,15 +125,16 @@ func (s *Setup) findFragments(ctx context.Context, cfg config.Config, repo locat
 		}
 	}
 
-	// Just after a release, only the files that it deleted reveal plain fragments. git is asked for them only if no
-	// tool is set up, and either the config names a folder, whose form is still unknown, or go-changelog's folder is
-	// absent.
+	// Just after a release, a folder of plain fragments is empty, and only the files that the release deleted reveal
+	// it. Asking git for those is needless if a tool is set up, or if go-changelog's default folder is in use.
+	isFolderConfigured := cfg.Changelog.Fragments != ""
+	usesDefaultFolder := func() bool { return !isFolderConfigured && repo.Files.Has(ctx, reader.FragmentDir()) }
 	var deletedByReleases []string
-	if !s.hasTool() && (cfg.Changelog.Fragments != "" || !repo.Files.Has(ctx, reader.FragmentDir())) {
-		deletedByReleases = repo.Released(ctx, s.Changelog)
+	if !s.hasTool() && !usesDefaultFolder() {
+		deletedByReleases = repo.Released(ctx, s.Changelog) // These were deleted by commits that edited the changelog.
 	}
 	var found locate.Fragments
-	if cfg.Changelog.Fragments != "" {
+	if isFolderConfigured {
 		found = repo.FragmentsIn(reader.Dir, deletedByReleases)
 	} else {
 		found = repo.FindFragments(s.Folder, deletedByReleases)

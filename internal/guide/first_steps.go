@@ -61,8 +61,10 @@ func (g *Guide) addConstraint(p *page) {
 	p.addLines(text.Fenced("hcl", formatHCL("terraform {\nrequired_providers {\n"+entry+"\n}\n}\n")))
 }
 
-// soleProviderAddress returns the key of the Terraform provider in its dump, and reports whether nothing else was
-// compared. Among several schemas or providers, nothing says whose version the release's is.
+// soleProviderAddress returns the address of the Terraform provider that the guide is about, such as
+// registry.terraform.io/acme/acme, for the required_providers block that selects the new release. isSole is false
+// unless exactly one schema with one provider was compared. With several, the release's version might be that of any of
+// them.
 func (g *Guide) soleProviderAddress() (address string, isSole bool) {
 	var addresses []string
 	for _, pair := range g.schemas {

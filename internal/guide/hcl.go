@@ -29,8 +29,8 @@ type hclWriter struct {
 // hclField is one attribute or nested block, as code.
 type hclField struct {
 	name, code string
-	// isNested says that the field holds others, and so stands apart from the simple attributes.
-	isNested bool
+	// standsApart says that the field holds others, and so is written below the simple attributes, after a blank line.
+	standsApart bool
 }
 
 // asHCL renders a sketch, the least that a user would write for one subject, as Terraform code for a guide's example.
@@ -106,7 +106,7 @@ func (w hclWriter) object(path finding.Path) string {
 		plain = append(plain, "provider = "+w.key.Provider)
 	}
 	for _, field := range w.fieldsIn(path) {
-		if field.isNested {
+		if field.standsApart {
 			nested = append(nested, field.code)
 		} else {
 			plain = append(plain, field.code)
@@ -138,15 +138,17 @@ func (w hclWriter) fieldsIn(path finding.Path) []hclField {
 	return fields
 }
 
-// field renders the field at a path, with all that the example sets inside it.
+// field renders the field at a path, with all that the example sets inside it. A block, or an attribute that holds
+// objects, spans several lines. It is marked to stand apart, below the simple attributes and after a blank line, as in
+// hand-written code.
 func (w hclWriter) field(path finding.Path, field *schema.Field) hclField {
 	if field.Terraform.Syntax == schema.Block {
-		return hclField{name: field.Name, code: strings.Join(w.blocks(path, field), "\n\n"), isNested: true}
+		return hclField{name: field.Name, code: strings.Join(w.blocks(path, field), "\n\n"), standsApart: true}
 	}
 	return hclField{
-		name:     field.Name,
-		code:     field.Name + " = " + w.value(path, field.Type),
-		isNested: field.Type.Innermost().Shape == schema.Object,
+		name:        field.Name,
+		code:        field.Name + " = " + w.value(path, field.Type),
+		standsApart: field.Type.Innermost().Shape == schema.Object,
 	}
 }
 

@@ -93,14 +93,17 @@ func (p *sketchPair) deletionsAndAdditions() handEdits {
 // newField renders a field as Terraform code for the new release, with placeholders for its values. path is where the
 // example sets it after the upgrade.
 func (p *sketchPair) newField(path finding.Path) hclField {
-	fields := p.after.fieldsToInput(path)
-	return hclWriter{sketch: p.after}.field(path, fields[len(fields)-1])
+	fields := p.after.fieldsAlongPath(path)
+	innermost := fields[len(fields)-1] // The others are the blocks and objects around it.
+	return hclWriter{sketch: p.after}.field(path, innermost)
 }
 
-// rewriteFirstOf takes the hits that "impact --fix" has left in an example, and mends the first breaking one that it
-// can. It does so by adding to edits, so that the field or the output is written anew for the new release. It reports
-// whether it added anything. rewriteField and rewriteReads refuse what edits has already, so a caller that repeats this
-// comes to an end.
+// rewriteFirstOf mends the first breaking hit that it can, among those that "impact --fix" has left in a guide's
+// example. It records the mend in edits, which are the changes that a user would have to make by hand. A field that the
+// example sets is replaced with the new release's, with placeholders for values. An output is made to read the new
+// release's field.
+//
+// It reports whether it recorded anything. Nothing is recorded twice, so a caller can repeat it until it reports false.
 func (p *sketchPair) rewriteFirstOf(hits []finding.Finding, edits handEdits) bool {
 	for _, hit := range hits {
 		if hit.Severity != finding.Breaking || hit.Path.IsEmpty() {
@@ -134,7 +137,7 @@ func (p *sketchPair) rewriteField(oldPath finding.Path, edits handEdits) bool {
 
 // rewriteReads updates those output blocks of a Terraform example that read the field at oldPath, or one inside it. For
 // each, it records in edits what to read in the new release, which it looks up in p.readInstead. It skips the outputs
-// that are deleted or already rewritten, and reports whether any was left.
+// that are deleted or already rewritten. It reports whether it rewrote any.
 func (p *sketchPair) rewriteReads(oldPath finding.Path, edits handEdits) bool {
 	readPaths := lists.Map(p.before.reads, fieldChain.path)
 	pending := lists.Filter(readPaths, func(read finding.Path) bool {

@@ -72,9 +72,9 @@ func newSketch(side *fieldIndex, key schema.Key, role schema.Role) *sketch {
 // isEmpty reports whether the example that is being sketched neither sets a field nor reads an output yet.
 func (s *sketch) isEmpty() bool { return len(s.isSet) == 0 && len(s.reads) == 0 }
 
-// fieldsToInput returns the schema's fields along the path to an input of the example's subject, outermost first. It
+// fieldsAlongPath returns the schema's fields along the path to an input of the example's subject, outermost first. It
 // returns nil if the example's side of the upgrade has no such input.
-func (s *sketch) fieldsToInput(path finding.Path) fieldChain {
+func (s *sketch) fieldsAlongPath(path finding.Path) fieldChain {
 	return s.side.FieldsAlong(s.root, path.Names())
 }
 
@@ -97,13 +97,13 @@ func (s *sketch) typeAt(path finding.Path) *schema.Type {
 	if path.IsEmpty() {
 		return s.root
 	}
-	return s.typeAtEnd(s.fieldsToInput(path))
+	return s.typeAtEnd(s.fieldsAlongPath(path))
 }
 
 // enumAt returns the allowed values of the input at a path, so that an example can show one that the upgrade removes.
 // It returns nil if the example's side of the upgrade has no such input, or it is not an enum.
 func (s *sketch) enumAt(path finding.Path) []schema.EnumValue {
-	if s.fieldsToInput(path) == nil {
+	if s.fieldsAlongPath(path) == nil {
 		return nil
 	}
 	return s.typeAt(path).Enum
@@ -112,7 +112,7 @@ func (s *sketch) enumAt(path finding.Path) []schema.EnumValue {
 // canSet reports whether an example may set the field at a path: the field exists on the example's side of the upgrade,
 // and neither it nor any of its parents is read-only.
 func (s *sketch) canSet(path finding.Path) bool {
-	return schema.IsSettable(s.fieldsToInput(path))
+	return schema.IsSettable(s.fieldsAlongPath(path))
 }
 
 // set makes an example set the field at a path, and the parent fields that contain it. It does nothing if the field
@@ -206,10 +206,10 @@ func (s *sketch) setRequiredFields(path finding.Path) {
 // mistake. It picks a field that also exists after the upgrade, so that it does not seem to be part of the change. If
 // the whole object is removed, any field will do.
 func (s *sketch) setFiller(path finding.Path, after *sketch) {
-	isObjectGone := after.fieldsToInput(path) == nil
+	isObjectGone := after.fieldsAlongPath(path) == nil
 	filler := s.side.pickPlainField(s.typeAt(path), func(field *schema.Field) bool {
 		inner := path.Child(field.Name)
-		return s.isUndecided(inner) && !field.Terraform.ReadOnly && (isObjectGone || after.fieldsToInput(inner) != nil)
+		return s.isUndecided(inner) && !field.Terraform.ReadOnly && (isObjectGone || after.fieldsAlongPath(inner) != nil)
 	})
 	if filler != nil {
 		s.set(path.Child(filler.Name))

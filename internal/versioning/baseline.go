@@ -161,9 +161,10 @@ func (s *search) noteSkippedTags(ctx context.Context, baseline *Baseline) {
 	}
 }
 
-// isProposed reports whether a release is in the history of the proposed changes, such as a pull request's, when the
-// search starts from their base. The base lacks a release that was tagged among those changes as a matter of course, so
-// that needs no warning.
+// isProposed reports whether a release is in the history of the proposed changes, such as a pull request's. The search
+// for a baseline then starts from their base, and warns of a later release that it cannot reach from there. A release
+// that was tagged among the proposed commits is always out of reach, so the caller spares it that warning. It is false
+// if no changes are proposed.
 func (s *search) isProposed(ctx context.Context, release Release) bool {
 	return s.query.Proposed != "" && s.Repo.Reaches(ctx, s.query.Proposed, release.Commit)
 }

@@ -37,12 +37,14 @@ func (s *search) endsInPatchCutFromHead(ctx context.Context, line []Release) (bo
 		return false, nil // The patch has no more of the head's work than the release before it.
 	}
 
-	// A release branch that is merged back now and then also parts from the head later, but at one of its own commits.
-	ownCommits, err := s.Repo.MainLine(ctx, cutAt, s.query.Head)
-	if err != nil || !slices.Contains(ownCommits, cutAt) {
+	// A release branch that is merged back now and then also parts from the head later, but at a commit of the release
+	// branch. So cutAt has to be a commit of the head's own branch, which first parents lead to. MainLine lists those
+	// from the head backwards, and includes cutAt only if it is one.
+	headsFirstParents, err := s.Repo.MainLine(ctx, cutAt, s.query.Head)
+	if err != nil || !slices.Contains(headsFirstParents, cutAt) {
 		return false, err
 	}
-	// If the patch was cut off the trunk, then the head itself is on a release branch, and the picture does not apply.
+	// If the trunk lacks cutAt, then the head itself is on a release branch, and the picture does not apply.
 	isOffTrunk, err := s.LeadsOffTrunk(ctx, cutAt)
 	if err != nil || isOffTrunk {
 		return false, err
@@ -63,7 +65,9 @@ func (s *search) endsInPatchCutFromHead(ctx context.Context, line []Release) (bo
 	return s.precedesFromOtherBranch(ctx, patch)
 }
 
-// lineBranchesWith lists the branches that are named for a release's line, such as release-1.5, and that hold its tag.
+// lineBranchesWith lists the branches that are named for a release's minor version, such as release-1.5, and that hold
+// its tag. Such a branch is where that version's patches are made. One for a whole major version, such as 1.x, is left
+// out, since it goes on to new minor versions as a trunk does.
 func (s *search) lineBranchesWith(ctx context.Context, release Release) ([]git.Branch, error) {
 	branches, err := s.Repo.Branches(ctx)
 	return lists.Filter(branches, func(branch git.Branch) bool {
@@ -148,20 +152,23 @@ func (s *search) wasMergedBack(ctx context.Context, release Release) (bool, erro
 	return !branchHasHeadsTrunkWork, nil
 }
 
-// isPatchedBesideHead reports whether a patch release that the head lacks was made on a branch of its own, which is not
-// the head's. It was if it parted from the head just where it left the trunk:
+// isPatchedBesideHead reports whether a patch release that the head lacks was made on another branch than the head's.
+// If so, that branch makes the line's patches, and the head's next release is a minor one. The test compares two
+// commits: the last that the patch shares with the head, and the last that it shares with the trunk. They have to be
+// the same:
 //
 //	  P---v1.5.1  release-1.5
 //	 /
 //	A---B         main
 //
-// That holds for the head B. It does not for P, which is only an older commit of the patch's branch, nor for a topic
-// branch off P.
+// For the head B, both are A. For the head P, or a topic branch off P, the first is P: that head is on the patch's own
+// branch.
 func (s *search) isPatchedBesideHead(ctx context.Context, patch Release) (bool, error) {
-	// A release branch is asked only about the patches of other lines, which it did not make.
+	// The search lists later patches only for a minor version that the head is not itself patching. So if the head is
+	// on a release branch, another branch made this one.
 	isOnReleaseBranch := s.branchLine != nil
-	// GitHub stands in for a clone only when the head is a pull request's base. That is a release branch or a trunk,
-	// and a trunk is beside every patch that it lacks.
+	// GitHub is asked in place of a clone only when the head is a pull request's base. Unless that is a release branch,
+	// it is a trunk. A patch that a trunk lacks was made on another branch.
 	isPullsBase := s.GitHub != nil
 	if isOnReleaseBranch || isPullsBase {
 		return true, nil

@@ -220,9 +220,11 @@ func (c *collector) filesOfNotes(commits []*commit) map[string]bool {
 	return isNotes
 }
 
-// titleTest returns the test that recognises a backport by its title, which still matches when the diff had to
-// be adapted. commits are the new release's, and fork is the last commit that they share with the released ones. A
-// title counts for nothing if it is vague, or if the history up to fork has it too, as it may "Regenerate the SDK".
+// titleTest returns the test that recognises a backport by its title, which still matches when the diff had to be
+// adapted. commits are the new release's, and fork is the last commit that they share with the released ones.
+//
+// A vague title is never matched. Nor is a routine one, such as "Regenerate the SDK", which shows by being in the
+// history up to fork too.
 func (c *collector) titleTest(ctx context.Context, commits []*commit, fork string) (copyTest, error) {
 	const earlierCommits = 1000 // A routine title will have come up within this many, and the search stays cheap.
 
@@ -230,7 +232,8 @@ func (c *collector) titleTest(ctx context.Context, commits []*commit, fork strin
 	if err != nil {
 		return copyTest{}, err
 	}
-	// Where fork is the end of the range, the range's own commits are among these, and must not count as earlier.
+	// fork is the range's last commit (c.To) if no shared one is known, as when the range does not start at a release.
+	// The range's own commits are then among these, and must not count as earlier.
 	if fork == c.To {
 		earlier = lists.Without(earlier, lists.Map(commits, func(commit *commit) string { return commit.Subject }))
 	}
@@ -238,7 +241,7 @@ func (c *collector) titleTest(ctx context.Context, commits []*commit, fork strin
 
 	titleOf := func(commit *commit) string { return comparableTitle(cmp.Or(commit.title, commit.fallbackTitle())) }
 	return copyTest{
-		evidence: hint,
+		evidence: hint, // An equal title is no proof, since two changes may share one.
 		keysInRange: func(commit *commit) []string {
 			title := titleOf(commit)
 			if !commit.isChange() || !namesOneChange(title) || earlierByTitle[title] != nil {
@@ -253,6 +256,8 @@ func (c *collector) titleTest(ctx context.Context, commits []*commit, fork strin
 // comparableTitle reduces a title or a subject to what a commit and its backport have in common. It drops the branch's
 // mark, the pull requests' numbers and the capitals: "[release-1.8] Fix it (#12) (#34)" gives "fix it".
 func comparableTitle(subject string) string {
+	// Numbers and marks are cut from the end, where either may hide the other. So numbers are cut both before and after
+	// the mark, as "Fix it (#12) (backport #12) (#34)" needs.
 	title, _ := cutPullNumbers(subject)
 	title, _ = cutPullNumbers(note.WithoutBackport(title))
 	words := strings.Fields(strings.ToLower(title))

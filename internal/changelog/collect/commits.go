@@ -15,9 +15,9 @@ import (
 // commit is a commit of the range, with what its message tells.
 type commit struct {
 	git.Commit
-	// age is the commit's position in the range, the newest being 0.
-	age   int
-	merge mergeMessage
+	// logIndex is the commit's position in the log that it was read from, the newest being 0.
+	logIndex int
+	merge    mergeMessage
 	// title is the subject without pull request numbers, or a merged pull request's title.
 	title string
 	// numbers are the pull requests that the subject names.
@@ -40,10 +40,10 @@ type commit struct {
 }
 
 // newCommit parses a commit's message for its title and the numbers of the pull requests that it names. It understands a
-// host's merge message, such as "Merge pull request #12 from …", and a squash's subject, such as "Fix it (#12)". age is
-// the commit's position in the log, the newest being 0.
-func newCommit(raw git.Commit, age int) *commit {
-	c := &commit{Commit: raw, age: age, merge: parseMergeMessage(raw.Subject, raw.Body)}
+// host's merge message, such as "Merge pull request #12 from …", and a squash's subject, such as "Fix it (#12)".
+// logIndex is the commit's position in the log, the newest being 0.
+func newCommit(raw git.Commit, logIndex int) *commit {
+	c := &commit{Commit: raw, logIndex: logIndex, merge: parseMergeMessage(raw.Subject, raw.Body)}
 	if c.merge.number == 0 {
 		c.title, c.numbers = cutPullNumbers(raw.Subject)
 		return c
@@ -132,8 +132,8 @@ func (c *commit) fallbackTitle() string {
 // readCommits parses a range's log, which is newest first, and gives each merged pull request its commits.
 func readCommits(log []git.Commit) []*commit {
 	commits := make([]*commit, len(log))
-	for age, raw := range log {
-		commits[age] = newCommit(raw, age)
+	for logIndex, raw := range log {
+		commits[logIndex] = newCommit(raw, logIndex)
 	}
 
 	unvisited := byHash(commits)

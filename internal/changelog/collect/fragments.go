@@ -245,7 +245,7 @@ func (c *collector) commitDescribedBy(f fragment, number int) *commit {
 
 	// A fragment that was added after the pull request's revert belongs to a second attempt.
 	revert := named.cancellingRevert()
-	isAddedAfterRevert := adder != nil && revert != nil && adder.age < revert.age
+	isAddedAfterRevert := adder != nil && revert != nil && adder.logIndex < revert.logIndex // The log is newest first.
 	if isAddedAfterRevert {
 		return adder
 	}

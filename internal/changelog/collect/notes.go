@@ -157,7 +157,7 @@ func (c *collector) titleNotes(ch *change) []note.Note {
 		}
 	}
 
-	fromCommits := c.innerCommitNotes(ch)
+	fromCommits := c.conventionalCommitNotes(ch)
 	if len(fromTitle) == 1 && commitsReplaceTitle(fromCommits, fromTitle[0]) {
 		return fromCommits
 	}
@@ -182,9 +182,9 @@ func (ch *change) bodies() []string {
 	}
 }
 
-// innerCommitNotes returns the notes of the Conventional Commits inside a pull request, except the chores. Of those that
-// have shipped, or if the repository takes no notes from Conventional Commits, it returns only the breaks.
-func (c *collector) innerCommitNotes(ch *change) []note.Note {
+// conventionalCommitNotes returns the notes of the Conventional Commits inside a pull request, except the chores. Of
+// those that have shipped, or if the repository takes no notes from Conventional Commits, it returns only the breaks.
+func (c *collector) conventionalCommitNotes(ch *change) []note.Note {
 	noteOf := c.partReader(ch)
 	var notes []note.Note
 	for _, part := range lists.Reject(ch.parts, (*commit).isCancelled) {

@@ -123,13 +123,13 @@ func (c *collector) hasOtherProjectsScope(ch *change, n note.Note) bool {
 		return false
 	}
 
-	touchedProjects := c.projectsOf(ch.editingCommitsOfAllProjects())
+	touchedProjects := c.projectsOf(ch.nonMergeCommitsOfAllProjects())
 	return slices.Contains(touchedProjects, n.Scope)
 }
 
-// editingCommitsOfAllProjects lists the commits whose diffs make up a pull request, including those that were set aside
-// as other projects'. Merge commits and reverted commits are left out.
-func (ch *change) editingCommitsOfAllProjects() []*commit {
+// nonMergeCommitsOfAllProjects lists the commits whose diffs make up a pull request, including those that were set
+// aside as other projects'. Merge commits and reverted commits are left out.
+func (ch *change) nonMergeCommitsOfAllProjects() []*commit {
 	return slices.Concat(ch.editingCommits(), lists.Reject(ch.otherProjectParts, (*commit).isCancelled))
 }
 
@@ -145,21 +145,21 @@ func (c *collector) projectsOf(commits []*commit) []string {
 }
 
 // sharedPullNotes chooses this project's notes for a pull request that also has commits of other projects. fromTitle
-// are the title's notes, which may be about one of those.
+// are the notes that its title gives, which may be about one of those projects.
 //
-// The project's own commits give the notes if the title belongs to another project, or if the commits say all that it
-// does. A note of the title is kept too if it is this project's, and no commit covers it. In any other case it reports
-// false, and the caller treats the title as it does any pull request's.
+// The notes come from this project's commits in two cases: if a note of the title is another project's, or if the
+// commits make the title redundant. A note of the title is then kept only if it is this project's, and no commit covers
+// it. In any other case it reports false, and the caller uses the title as it does any pull request's.
 func (c *collector) sharedPullNotes(ch *change, fromTitle []note.Note) ([]note.Note, bool) {
 	ownOfTitle := c.withoutOtherProjectsBreaks(ch, fromTitle)
 	ownOfTitle = lists.Reject(ownOfTitle, func(n note.Note) bool { return c.hasOtherProjectsScope(ch, n) })
-	titleIsOthers := len(ownOfTitle) < len(fromTitle)
-	if !titleIsOthers && !c.commitsCoverTitle(ch, fromTitle) {
+	hasOtherProjectsNote := len(ownOfTitle) < len(fromTitle)
+	if !hasOtherProjectsNote && !c.commitsCoverTitle(ch, fromTitle) {
 		return nil, false
 	}
 
 	// A break in the title stays unless a commit has the very same words, since its footer may say what users have to do.
-	ofAllProjects := c.notesOfParts(ch, ch.editingCommitsOfAllProjects())
+	ofAllProjects := c.notesOfParts(ch, ch.nonMergeCommitsOfAllProjects())
 	uncoveredOfTitle := lists.Reject(ownOfTitle, func(n note.Note) bool {
 		if n.IsBreaking() {
 			isSameBreak := func(other note.Note) bool { return other.IsBreaking() && other.Text == n.Text }
@@ -167,7 +167,7 @@ func (c *collector) sharedPullNotes(ch *change, fromTitle []note.Note) ([]note.N
 		}
 		return c.isCoveredByCommits(ch, n)
 	})
-	ofOwnCommits := c.innerCommitNotes(ch)
+	ofOwnCommits := c.conventionalCommitNotes(ch)
 	notes := slices.Concat(uncoveredOfTitle, ofOwnCommits)
 
 	// Commits in plain words are often work in progress, so they are listed only where there is nothing else.
@@ -200,7 +200,7 @@ func (c *collector) commitsCoverTitle(ch *change, fromTitle []note.Note) bool {
 // The commits of every project count, apart from merges, since the title may be about any of them. If the title's scope
 // names this project, only this project's commits count.
 func (c *collector) isCoveredByCommits(ch *change, title note.Note) bool {
-	parts := ch.editingCommitsOfAllProjects()
+	parts := ch.nonMergeCommitsOfAllProjects()
 	if title.Scope == c.Config.Project.Name {
 		parts = ch.editingCommits()
 	}

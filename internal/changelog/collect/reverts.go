@@ -39,7 +39,7 @@ func (c *commit) isCancelled() bool { return c.cancellingRevert() != nil }
 // cancelReverts marks each revert in a range and the commits that it reverts as cancelled, so that neither gets
 // an entry. The commits are newest first, so a revert that was itself reverted is gone before it can cancel anything.
 func cancelReverts(commits []*commit) {
-	olderThan := func(c *commit) []*commit { return commits[c.age+1:] }
+	olderThan := func(c *commit) []*commit { return commits[c.logIndex+1:] }
 
 	for _, c := range commits {
 		if c.isCancelled() {
@@ -69,7 +69,7 @@ func cancelReverts(commits []*commit) {
 }
 
 // cancelRevertedCopies marks as cancelled the backports that a release branch has reverted again, so that their
-// originals do not count as shipped. released is the branch's commits, newest first.
+// originals do not count as shipped. released is the branch's log, newest first.
 //
 // It is for a revert that was itself cherry-picked from the trunk. That names the trunk's hash and pull request, and
 // not the backport's, so only the titles can be compared. A wrong match does little harm: a change is listed again.
@@ -80,7 +80,8 @@ func cancelRevertedCopies(released []*commit) {
 			continue
 		}
 		title := comparableTitle(strings.Trim(quoted, `"`))
-		for _, older := range released[revert.age+1:] {
+		beforeRevert := released[revert.logIndex+1:]
+		for _, older := range beforeRevert {
 			if !older.isCancelled() && comparableTitle(older.title) == title {
 				older.cancelledBy = revert
 			}

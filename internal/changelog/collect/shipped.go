@@ -92,8 +92,9 @@ func shipmentOfAll(commits []*commit) shipment {
 	return whole
 }
 
-// shipment says whether an earlier release already has the whole change, which then needs no second entry. It has if it
-// has the merge or squash commit (head), or each of the commits inside the pull request (parts).
+// shipment says which earlier release, if any, already has the whole change, which then needs no second entry. There
+// are two ways to tell: by the change's merge or squash commit (head), or by all the commits inside its pull request
+// (parts). If both give an answer, a proof such as an equal diff wins over a hint such as an equal title.
 func (ch *change) shipment() shipment {
 	if ch.head == nil {
 		return shipmentOfAll(ch.parts)
@@ -130,6 +131,8 @@ func (c *collector) markShipped(ctx context.Context, commits []*commit) (release
 		}
 	}
 
+	// Each test compares one thing, such as the title or the diff, and sets the field shipped of the commits that match
+	// a released one.
 	tests, err := c.copyTests(ctx, others, released, fork)
 	if err != nil {
 		return nil, err
@@ -138,8 +141,9 @@ func (c *collector) markShipped(ctx context.Context, commits []*commit) (release
 		test.mark(others, released)
 	}
 
-	// A match for a pull request's merge is passed on to its commits (parts), but a backport may have left some of them
-	// behind. So the merge is then judged anew, and counts as shipped only if they all do.
+	// If a pull request's merge was matched, its commits (parts) have shipped too, except those that the backport seems
+	// to have left behind: where some were cherry-picked one by one, the others need a proof or a matching title. The
+	// merge then counts as shipped only if all its commits do.
 	for _, pull := range commits {
 		if len(pull.parts) > 0 {
 			released.markParts(pull.parts, pull.shipped)
@@ -173,25 +177,29 @@ func (released releasedCommits) haveTitle(title string) bool {
 
 // markRebasedPulls marks as shipped the commits of each pull request that was merged by rebasing, and that a released
 // commit names as its original, as "Backport #12" does. Such commits have no number in their messages, so markShipped
-// misses them. pulls has the numbers from GitHub's API.
+// misses them. pulls has the numbers from GitHub's API. If the backport picked only some of the commits, those whose
+// titles no released commit has stay unmarked.
 func (released releasedCommits) markRebasedPulls(commits []*commit, pulls knownPulls) {
-	shipments := numberTest.shipmentsByKey(released)
+	// For each pull request that a released commit names as its original, this says which release has that backport.
+	backportsByNumber := numberTest.shipmentsByKey(released)
 	numberOf := func(c *commit) int { return pulls.byCommit[c.Hash].Number }
 	for number, parts := range lists.ByKey(commits, numberOf) {
-		released.markParts(parts, shipments[numberKey(number)])
+		backport := backportsByNumber[numberKey(number)] // The zero value, for no backport, marks nothing.
+		released.markParts(parts, backport)
 	}
 }
 
-// lastSharedCommit returns the commit from which to list what earlier releases have on their own branches, such as
-// backports. It has the history that the range's branch shares with those releases, and none of their backports.
-// commits are the range's, newest first. Here the range is v1.5.0..D, and the result is B:
+// lastSharedCommit returns the commit at which the new release's branch parted from those of earlier releases.
+// Backports are looked for among what those releases gained after it. commits are the range's, newest first. The result
+// is the parent of the oldest one that first parents lead to. Here the range is v1.5.0..D, and the result is B:
 //
 //	main       A---B---C---M---D
 //	                \     /
 //	release-1.5      P---Q        (P is v1.5.0)
 //
-// The end of the range, D, will not do, since the merge M has given it P and Q too. The end is used only if the range
-// does not start at a release (c.Released is empty), or if its branch goes back to a commit without a parent.
+// D would hide the backports P and Q, since the merge M has put them into its history. So the range's end (c.To) is
+// only the fallback, for a range that does not start at a release (c.Released is empty), or whose oldest commit has no
+// parent.
 func (c *collector) lastSharedCommit(commits []*commit) string {
 	if len(c.Released) == 0 {
 		return c.To
@@ -204,9 +212,10 @@ func (c *collector) lastSharedCommit(commits []*commit) string {
 	return oldest.Parents[0]
 }
 
-// readReleased lists, newest first, the commits among which to look for backports: those that the previous release
-// (c.From) and its later patch releases have, and that the commit fork does not. Each is marked with which of the two
-// it is in. What those releases have reverted again is left out.
+// readReleased lists, newest first, the commits among which to look for backports. fork is the commit at which the new
+// release's branch parted from the earlier releases. The list has all that came after it in the previous release
+// (c.From) and in its later patch releases (c.Released). Each commit is marked with which of the two it is in. What
+// those releases have reverted again is left out.
 func (c *collector) readReleased(ctx context.Context, fork string) (releasedCommits, error) {
 	heads := lists.Without(append([]string{c.From}, c.Released...), []string{fork})
 	if len(heads) == 0 {
@@ -218,7 +227,7 @@ func (c *collector) readReleased(ctx context.Context, fork string) (releasedComm
 	}
 	released := readCommits(log)
 	cancelReverts(released)
-	cancelRevertedCopies(released)
+	cancelRevertedCopies(released) // A cherry-picked revert names the trunk's commit, so this goes by titles.
 
 	// Children come before their parents, so one pass finds all that the previous release descends from.
 	isInPrevious := map[string]bool{c.From: true}

@@ -60,7 +60,9 @@ func withOneUpstream(topics []mention.Topic) []mention.Topic {
 		return topics
 	}
 	slices.SortStableFunc(findings, finding.CompareHarm)
-	return append(lists.Reject(topics, mention.Topic.IsUpstream), topicOf(finding.Cause{Findings: findings}))
+	// topicOf keeps only the findings that need the same kind of entry as the first, which is now the most harmful.
+	mostHarmful := topicOf(finding.Cause{Findings: findings})
+	return append(lists.Reject(topics, mention.Topic.IsUpstream), mostHarmful)
 }
 
 // topicOf selects the findings of one cause that its changelog entry will describe. It keeps those that need the same

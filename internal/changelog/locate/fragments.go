@@ -43,6 +43,9 @@ func (r Repository) Released(ctx context.Context, changelog Changelog) []string 
 // FindFragments looks for a folder of plain-text fragments that no tool's configuration names, such as
 // changelogs/unreleased. It searches a project's folder and, if that has none, the whole repository. released are the
 // files that recent releases have deleted, which reveal a folder that is empty just now.
+//
+// The result's Unread lists the folders that seem to hold notes in a form that relbot cannot read. The user is warned
+// of those, so it has the ones from both searches.
 func (r Repository) FindFragments(folder string, released []string) Fragments {
 	paths := lists.Union(r.paths(folder), released...)
 	found := fragmentsAmong(folder, lists.Filter(paths, func(file string) bool { return tree.Within(folder, file) }))

@@ -71,7 +71,9 @@ var builtInTypes = []Type{
 
 // blockTypes lists the types that a release-note block may have: the built-in ones, and those from the config.
 func (r Reader) blockTypes() []Type {
+	// The config may give a built-in type another kind. This applies that, and adds no type.
 	types := r.withConfiguredTypes(builtInTypes)
+	// The config's new types follow. Union skips the built-in ones, which are in the list already.
 	for _, name := range slices.Sorted(maps.Keys(r.Types)) {
 		types = lists.Union(types, Type{name, r.Types[name]})
 	}
@@ -129,9 +131,10 @@ func textOutsideBlocks(content string, stray []int) string {
 }
 
 // ReadBody reads the release-note blocks in a pull request's description or a commit's message, except those that it
-// quotes or shows as examples. name says where the text is from, for problem reports. If the repository is set up to
-// take no notes from descriptions, only breaking notes are returned, since a declared break is never dropped, and no
-// problems are.
+// quotes or shows as examples. name says where the text is from, for problem reports.
+//
+// A repository may be set up to take no notes from descriptions. ReadBody then reports no problems, and returns only
+// the breaking notes, since a declared break must never be lost.
 func (r Reader) ReadBody(name, body string) ([]Note, []Problem) {
 	if markdown.CountBacktickFences(body) == 0 {
 		return nil, nil

@@ -18,7 +18,8 @@ type PlainFolder struct {
 	Examples []string
 }
 
-// plainForm describes fragments of plain text, which a release deletes.
+// plainForm describes fragments of plain text. A release moves their text straight into a changelog, and deletes them.
+// IsWrittenTo recognises the files that receive the text, which for this form are the changelogs themselves.
 func (r Reader) plainForm() Form {
 	return Form{
 		Source:      FromFragment,

@@ -123,18 +123,19 @@ func (r Reader) plainModel() plainPath {
 }
 
 // plainTypes lists the types that a new plain-text fragment can have in its path, going by the folder's files. A path
-// may have its type as a folder, after a dot or after a hyphen. Only the files that follow the folder's commonest
-// pattern (the model) in that count. Where it is a dot, as in "123.bugfix.md", towncrier's default types are added.
+// may have its type as a folder, after a dot or after a hyphen. A new fragment will use the way that is commonest in
+// the folder, so only the types that are written that way are listed. If they follow a dot, as in "123.bugfix.md", that
+// is towncrier's way, and its default types are added.
 func (r Reader) plainTypes() []Type {
-	model := r.plainModel()
+	usualSeparator := r.plainModel().typeSeparator
 	var types []Type
 	for _, name := range lists.Map(r.Plain.Examples, r.parsePlainName) {
 		hasType := name.Kind != ""
-		if hasType && name.typeSeparator == model.typeSeparator {
+		if hasType && name.typeSeparator == usualSeparator {
 			types = lists.Union(types, name.Type)
 		}
 	}
-	if model.typeSeparator == "." {
+	if usualSeparator == "." {
 		types = append(types, dottedTypes...)
 	}
 	return types

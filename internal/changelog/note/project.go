@@ -4,12 +4,15 @@ import "slices"
 
 // NamesProject reports whether a note's fragment says which of the repository's projects it is for. A changie fragment
 // does so with its key "project". A chloggen fragment does so by the changelog that it goes into, provided that there
-// are several projects and several changelogs, and that the project being released has one of those.
+// are several projects and several changelogs to choose from.
 func (r Reader) NamesProject(n Note) bool {
 	if n.Chloggen != nil {
 		hasSeveralProjects := r.Owns != nil
 		changelogs := r.Chloggen.Paths()
-		return hasSeveralProjects && slices.ContainsFunc(changelogs, r.Owns) && len(changelogs) > 1
+		// If the project being released has none of the changelogs, no fragment could name it, and all would be skipped
+		// as other projects'. The changelogs then say nothing about projects.
+		hasOwnChangelog := hasSeveralProjects && slices.ContainsFunc(changelogs, r.Owns)
+		return hasOwnChangelog && len(changelogs) > 1
 	}
 	return n.Changie != nil && n.Changie.Project != ""
 }

@@ -85,6 +85,8 @@ func (p *Package) addExtraFiles(dateFormat string) error {
 // The result has the path as it was written.
 func readExtraFile(item document.Node) (VersionFile, error) {
 	if name := item.Text(); name != "" {
+		// For a bare path, release-please updates both the lines that a comment such as x-release-please-version marks
+		// (annotated), and the key that is usual for the file's format, such as a JSON file's top-level "version".
 		return VersionFile{Path: name, annotated: true, keys: impliedKeys[path.Ext(name)]}, nil
 	}
 

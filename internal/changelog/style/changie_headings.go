@@ -60,9 +60,9 @@ func (c *Changie) withMarks(text string) string {
 // that new entries can be added above the footer.
 //
 // changie deletes the footer's own file when it writes the version's, so the footer can be found only by its position.
-// The search goes up from the end, and stops at the last entry that came from one of the notes' fragments. Any list
-// items and headings of changie's that follow it are entries too. The footer starts at the first other line after them
-// all. If no such entry is found, there is no footer.
+// The search goes up from the end, and stops at the last entry that came from one of the notes' fragments. The footer
+// starts at the first line of prose that is below both that entry and all of changie's headings. If no such entry is
+// found, there is no footer.
 func (c *Changie) cutFooter(versionFile []byte, notes []note.Note) (entries, footer []byte) {
 	// An entry is recognised by its fragment's last line. A fragment that is still waiting has no entry in the file yet.
 	var lastLines []string
@@ -85,10 +85,11 @@ func (c *Changie) cutFooter(versionFile []byte, notes []note.Note) (entries, foo
 		}
 
 		isBlankAboveFooter := line == "" && start == i+1
+		isProse := edit.MayBeHeading(line) // It is neither blank, indented nor a list item, so no part of an entry.
 		switch {
 		case slices.Contains(headings, line):
 			start = len(lines) // Whatever stands under this heading is entries.
-		case isBlankAboveFooter, edit.MayBeHeading(line):
+		case isBlankAboveFooter, isProse:
 			start = i
 		}
 	}

@@ -32,16 +32,19 @@ func (s *Style) FollowChloggen(reader note.Reader, file *edit.File, isDraft func
 		return
 	}
 
-	// s.head is the style's pattern for a heading, as Learn found it in the changelog. It stays if it is like the
-	// newest release's, and chloggen could have written it.
+	// s.head is the pattern for a heading that Learn found in the changelog. It stays if chloggen's built-in template
+	// could have written it, and it starts as the newest release's heading does. To compare the two, that heading's
+	// version, tag and date are replaced with slots too.
 	newest := released[0]
 	newestWithSlots, _ := newest.generalise(newest.Head)
-	keepsHead := reader.Chloggen.SummaryTemplate == "" && strings.HasPrefix(string(s.head), "## ")
-	if keepsHead && strings.HasPrefix(string(s.head), string(newestWithSlots.pattern)) {
+	startsLikeNewest := strings.HasPrefix(string(s.head), string(newestWithSlots.pattern))
+	fitsBuiltInTemplate := reader.Chloggen.SummaryTemplate == "" && strings.HasPrefix(string(s.head), "## ")
+	if fitsBuiltInTemplate && startsLikeNewest {
 		return
 	}
 
-	// Otherwise it is cut down to the version, since a template of the repository's own writes the rest of a heading.
+	// Otherwise the heading is just the version, with a "v" if the newest has one. If the repository has a template of
+	// its own, that writes the rest.
 	s.head = "## " + versionSlot
 	if strings.Contains(newest.Heading, "v"+newest.Version.Original()) {
 		s.head = "## v" + versionSlot

@@ -100,8 +100,9 @@ func (w *Workspace) Draft(ctx context.Context, wanted NewNote) ([]Addition, erro
 // notesToDraft lists the notes for a new fragment: the author's own, unless a fragment of that name has it already,
 // and one for each schema change that no note covers.
 func (w *Workspace) notesToDraft(wanted NewNote, name string, pending Pending) ([]note.Note, error) {
-	// A title or a subject without a pull request's number is taken for that of the current, unmerged change. The new
-	// fragment will replace it as a note, so it must not count as covering anything.
+	// A plain source is a pull request's title or a commit's subject. One without a pull request's number is taken for
+	// that of the current, unmerged change. The new fragment will replace it as a note, so it must not count as
+	// covering anything.
 	isUnmergedTitle := func(n note.Note) bool { return n.Source.IsPlain() && len(n.Numbers) == 0 }
 	written := lists.Reject(pending.Notes, isUnmergedTitle)
 
@@ -116,7 +117,7 @@ func (w *Workspace) notesToDraft(wanted NewNote, name string, pending Pending) (
 		isWritten := func(old note.Note) bool {
 			hasName := strings.HasPrefix(path.Base(old.File), name)
 			// Consumed fragments, such as changie's, have only their tool's types. A note that was drafted as Security
-			// may so have been saved as Bug, and any kind has to do.
+			// may have been saved as Bug, so their kind is not compared.
 			mayHaveKind := old.Kind == kind || old.Consumed
 			// A fragment may put a component ("agent: ") or a mark ("**Breaking:** ") before the text.
 			hasPrefixedText := strings.HasSuffix(old.Text, ": "+own.Text) || strings.HasSuffix(old.Text, "** "+own.Text)

@@ -16,7 +16,8 @@ import (
 // plan does not keep, so the comparison is run again for its hook Inspect. Few releases move storage, and the others
 // skip this.
 func addMigrations(ctx context.Context, p *plan.Plan) error {
-	if p.End == nil || !finding.Any(p.Comparison.Findings, diff.MovesStorage) {
+	canCompareAgain := p.End != nil // A pull request's plan does not keep the tree that it ends at.
+	if !canCompareAgain || !finding.Any(p.Comparison.Findings, diff.MovesStorage) {
 		return nil
 	}
 

@@ -18,9 +18,10 @@ func (w *Workspace) releasePleasePackage() *releaseplease.Package {
 	return w.ReleasePlease.PackageFor(w.cfg.Project)
 }
 
-// followReleasePlease gives a plan the version that Release-As asks for, and warns of the settings of release-please that
-// relbot does not follow. footer is the newest Release-As footer of the range. It does nothing without that tool.
+// followReleasePlease gives a plan the version that Release-As asks for, and warns of the settings of release-please
+// that relbot does not follow. footer is the newest Release-As footer of the range.
 func (w *Workspace) followReleasePlease(ctx context.Context, p *plan.Plan, footer releaseplease.Request) {
+	// release-please's GitHub app has a settings file of its own, which may exist without the tool's configuration.
 	w.warnOfAppSettings(ctx)
 	if w.ReleasePlease == nil {
 		return
@@ -119,7 +120,8 @@ func (w *Workspace) raiseVersionForManifest(p *plan.Plan, sections []edit.Sectio
 	})
 	raiseTo := func(version versioning.Tag) {
 		withTagPrefix := p.Previous.Spell(version)
-		p.Open(withTagPrefix, pkg.Manifest.Path)
+		cause := pkg.Manifest.Path   // Messages name this as what asked for the version.
+		p.Open(withTagPrefix, cause) // This raises the plan's version, and never lowers it.
 	}
 	if hasSection || recorded.IsOneStepAfter(p.Previous.Tag) {
 		raiseTo(recorded)
@@ -129,7 +131,7 @@ func (w *Workspace) raiseVersionForManifest(p *plan.Plan, sections []edit.Sectio
 	w.warn("%s has %s, which has no tag, so the notes and the schemas are not compared with that release.",
 		pkg.Manifest.Path, recorded.Number())
 	// Any of the changes may have come after that release, so the step from it has to be enough for them all.
-	const largestAllowed = versioning.BumpMajor
+	const largestAllowed = versioning.BumpMajor // No limit is set, so the leniency for patch releases does not apply.
 	forSchemas := policy.Needs(w.cfg, p.Verdict.Findings, recorded, largestAllowed)
 	forNotes := w.EarlyBumps(p).Apply(declared, recorded.Version) // Before 1.0, a note may take a smaller step.
 	next := recorded.After(versioning.Larger(forSchemas, forNotes))

@@ -64,10 +64,12 @@ func (w *Workspace) addSeriesEdits(ctx context.Context, writing *Writing, notes 
 
 	// The replaced version's section gets the new number. It is either in the release's own file, or elsewhere in the
 	// series, and is then taken from all the files joined.
-	draft := notes.renumberSuperseded(own.File).Clone()
+	ownRenumbered := notes.renumberSuperseded(own.File) // This never changes its argument, but may return it.
+	draft := ownRenumbered.Clone()                      // The draft gets edited, and change.before must not.
 	superseded, isMoved := w.supersededElsewhere(files, notes)
 	if isMoved {
-		section, _ := notes.renumberSuperseded(joined).Section(notes.SemVer())
+		allRenumbered := notes.renumberSuperseded(joined)
+		section, _ := allRenumbered.Section(notes.SemVer())
 		draft = notes.withSection(draft, section, own.IsHeadless)
 	}
 
@@ -154,8 +156,9 @@ func (n Notes) withSection(file *edit.File, section edit.Section, isHeadless boo
 	if strings.HasPrefix(title, "#") {
 		title = versionfile.ReplaceAll(title, n.Supersedes.Number(), n.Version)
 	}
-	whole, _ := edit.Parse([]byte(title + "\n" + rest)) // It was read as text.
-	whole.SaveLike(file)
+	// Parse fails only on bytes that are not text, and these come from a file that it has already accepted.
+	whole, _ := edit.Parse([]byte(title + "\n" + rest))
+	whole.SaveLike(file) // This writes nothing. It takes over the file's encoding and line ends.
 	return whole
 }
 
@@ -164,9 +167,11 @@ func (n Notes) withSection(file *edit.File, section edit.Section, isHeadless boo
 // file itself and not into a section.
 func (n Notes) writeIntoSeries(file *edit.File, isHeadless bool) (edited *edit.File, remarks []string, err error) {
 	form := n.Style
-	form.InSeries = true
+	form.InSeries = true // This keeps a new file from getting a changelog's title.
 	if !isHeadless {
-		remarks, err = form.Write(file, n.Release, n.AtHead)
+		// The entries under Unreleased belong to the release only if it ends at the commit that is checked out.
+		takeUnreleased := n.AtHead
+		remarks, err = form.Write(file, n.Release, takeUnreleased)
 		return file, remarks, err
 	}
 
@@ -178,12 +183,15 @@ func (n Notes) writeIntoSeries(file *edit.File, isHeadless bool) (edited *edit.F
 	return edited, remarks, err
 }
 
-// addRemovalOfSuperseded adds to writing the edit that takes the section of a version that was prepared and never
-// tagged (notes.Supersedes) out of its file, once it has been moved to the new release's. A file that holds no other
-// release is deleted, which an edit without new content stands for.
+// addRemovalOfSuperseded adds to writing an edit that removes the section of notes.Supersedes from file. That version
+// was prepared and never tagged, and its section has been moved to the new release's file. If file holds no other
+// release, it is deleted, which an edit with a nil after stands for.
 func (w *Workspace) addRemovalOfSuperseded(writing *Writing, file changelog.SeriesFile, notes Notes) {
 	change := fileEdit{name: file.Path, path: w.root.Path(file.Path), before: file.File}
-	if section, _ := file.Section(notes.Supersedes.Version); !file.IsHeadless && len(file.Sections()) > 1 {
+	// A headless file is all about one release, so any headings in it are not those of others.
+	hasOtherReleases := !file.IsHeadless && len(file.Sections()) > 1
+	if hasOtherReleases {
+		section, _ := file.Section(notes.Supersedes.Version)
 		change.after = file.Clone()
 		change.after.Remove(section)
 	}

@@ -16,12 +16,14 @@ import (
 // release-please's manifest.
 func (w *Workspace) raiseVersion(p *plan.Plan, notes []note.Note, sections []edit.Section) {
 	declared := changelog.BumpOf(notes)
-	// Before 1.0, release-please's settings decide how far a note raises the version. The user is warned if they ask
-	// for less than the schemas need, or lead to 1.0.0. The first warning names the version that the schemas alone
-	// give.
+	// This warns if release-please's settings ask for a patch where the schemas need more. It comes first, since it
+	// quotes the plan's version as the one that the schemas need, and the notes may raise that.
 	w.warnOfMinorForSchemas(p, declared)
-	raiseVersionForNotes(p, notes, w.EarlyBumps(p))
-	w.warnOfFirstMajor(p)
+
+	rulesBefore1 := w.EarlyBumps(p) // These say how far a break or a feature raises a 0.x version.
+	raiseVersionForNotes(p, notes, rulesBefore1)
+	w.warnOfFirstMajor(p) // This warns if a breaking note has just led to 1.0.0.
+
 	raiseVersionToTopSection(p, sections)
 	w.raiseVersionForManifest(p, sections, declared)
 }

@@ -58,7 +58,8 @@ func (w *Writing) editOf(name string) *fileEdit {
 
 // editText adds to writing an edit of the named file, whose new text is what rewrite makes of the old. Nothing is saved
 // yet. If an earlier step of the release has already planned an edit of that file, rewrite gets that edit's result and
-// updates it in place, so that neither change is lost.
+// updates it in place, so that neither change is lost. If that step deletes the file (its after is nil), the deletion
+// stands, and the rewritten text is dropped.
 func (w *Workspace) editText(ctx context.Context, writing *Writing, name string, rewrite func(string) (string, error)) error {
 	before, err := parseFile(ctx, w.root, name)
 	if err != nil {

@@ -86,7 +86,7 @@ func localPluginPath(folder string) string {
 		return "./"
 	}
 	if quoted := text.ShellPath(folder); quoted != folder {
-		return quoted
+		return quoted // ShellPath puts "./" before a path that it has to quote.
 	}
 	return "./" + folder
 }

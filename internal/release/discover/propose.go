@@ -72,15 +72,18 @@ func (f *Finder) Propose(ctx context.Context, in *tree.Tree) ([]Proposal, []Pass
 	return append(proposals, components...), passed, err
 }
 
-// plainCopiesOf returns the paths of plain files or folders that hold some of the same CRDs as a Helm chart, which is
-// the source called rendered. Of several copies among the candidates, it takes the best. "schemadiff init" reads those
-// in the chart's place when it reviews past releases, since it runs no command there.
-func (f *Finder) plainCopiesOf(ctx context.Context, in *tree.Tree, rendered Source, candidates []Source) []string {
+// plainCopiesOf returns the paths of the candidates that are plain files or folders, and hold some of the same CRDs as
+// a Helm chart. Of several copies of those CRDs, it takes the one that is likeliest to be the original, going by its
+// location and its edits. "schemadiff init" reads these in the chart's place when it reviews past releases, since it
+// runs no command there.
+func (f *Finder) plainCopiesOf(ctx context.Context, in *tree.Tree, chart Source, candidates []Source) []string {
 	copies := lists.Filter(candidates, func(s Source) bool {
 		isPlain := s.chart == nil
-		return isPlain && slices.ContainsFunc(rendered.Members, s.Has)
+		return isPlain && slices.ContainsFunc(chart.Members, s.Has)
 	})
-	best, _ := f.choose(ctx, in, copies, nil)
+	// The chart does not count as chosen, since its copies would then be rejected.
+	var alreadyChosen []Source
+	best, _ := f.choose(ctx, in, copies, alreadyChosen) // The copies that it passes over are not needed.
 	return lists.Map(best, func(s Source) string { return s.Path })
 }
 

@@ -126,6 +126,8 @@ func (s *SDK) folderByLooseMatch() (folder string, isKnown bool) {
 
 	// The repositories differ, so only the names of the folders are left to go by.
 	if s.File == "go.mod" {
+		// A module at the repository's root has no folder to look for. Pulumi's SDKs are in "sdk" by convention, so
+		// the folder is taken to start there: a.com/x/sdk/go/acme gives "sdk/go/acme".
 		_, below, hasSDKFolder := strings.Cut(importPath, "/sdk/")
 		return path.Join("sdk", below), hasSDKFolder
 	}

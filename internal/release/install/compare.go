@@ -38,17 +38,17 @@ type Comparison struct {
 	IsRelease bool
 }
 
-// Compare returns the findings on which Kubernetes releases the new side installs on. It gives a defect for each
-// manifest that a supported Kubernetes release refuses. If there is none, it gives a risky finding for each manifest
-// that a release refuses although it took the old side, or that newly needs an API which is off by default. It fails if
-// a manifest of the new side cannot be read.
+// Compare returns the findings on which Kubernetes versions the new side installs on. It gives a defect for each
+// manifest that a supported version refuses. If there is none, it gives a risky finding for each manifest that loses a
+// version on which the old side installed, or that newly needs an API which is off by default. It fails if a manifest
+// of the new side cannot be read.
 func (r *Reader) Compare(c Comparison) ([]finding.Finding, error) {
-	// Reading every file is slow. Unless a release or a change of the supported versions calls for that, the changed
-	// files first have to show that some cluster may be lost.
+	// Reading every file is slow. It has to be done if the project is about to ship with a list of supported versions,
+	// or if that list has changed. Otherwise the changed files first have to show that some cluster may be lost.
 	if !c.mustCheckUnchanged() && !r.changesMayNarrow(c) {
 		return nil, nil
 	}
-	after := r.comparableRangeOf(c.New.All())
+	after := r.rangeIgnoringInvalidCRDs(c.New.All())
 	if len(after.Problems) > 0 {
 		return nil, errors.Join(after.Problems...)
 	}
@@ -57,7 +57,7 @@ func (r *Reader) Compare(c Comparison) ([]finding.Finding, error) {
 	}
 
 	// Nobody can mend what the old side has, so a manifest there that cannot be read just sets no limit.
-	before := r.comparableRangeOf(c.Old.All())
+	before := r.rangeIgnoringInvalidCRDs(c.Old.All())
 	if refusing := c.supportedButRefusing(before, after); !refusing.IsEmpty() {
 		return unsupportedFindings(after, refusing), nil
 	}
@@ -74,10 +74,10 @@ func (c Comparison) mustCheckUnchanged() bool {
 	return !c.New.Supported.IsEmpty() && (c.IsRelease || c.New.Supported != c.Old.Supported)
 }
 
-// watched returns the Kubernetes releases on which it is worth a finding if the project stops installing. They are
-// those that either side's config supports, as far as the built-in table can judge them. If the new side names none,
-// they run from oldestThatMatters to the newest in the table.
-func (c Comparison) watched() kuberelease.Releases {
+// supportedOrRecent returns the Kubernetes releases on which it is worth a finding if the project stops installing.
+// They are those that either side's config supports, as far as the built-in table can judge them. If the new side names
+// none, they run from oldestThatMatters to the newest in the table.
+func (c Comparison) supportedOrRecent() kuberelease.Releases {
 	if c.New.Supported.IsEmpty() {
 		return kuberelease.Between(oldestThatMatters, k8sversions.Embedded().Newest())
 	}
@@ -85,10 +85,11 @@ func (c Comparison) watched() kuberelease.Releases {
 }
 
 // mayBeNarrower reports whether the new side may install on fewer clusters than the old, judging by the new files
-// alone. after says which Kubernetes releases accept those. It may if a release that is worth a finding (see watched)
-// refuses them, or if they need an API that is off by default. If not, the old files need not be read.
+// alone. after says which Kubernetes releases accept those. It may if they are refused by a Kubernetes release that the
+// config supports, or by a recent one if the config names none. It also may if they need an API that is off by default.
+// Otherwise the old files need not be read.
 func (c Comparison) mayBeNarrower(after Range) bool {
-	refusing := c.watched().Without(after.Releases())
+	refusing := c.supportedOrRecent().Without(after.Releases())
 	return !refusing.IsEmpty() || len(after.OffByDefault) > 0
 }
 
@@ -101,7 +102,7 @@ func (r *Reader) changesMayNarrow(c Comparison) bool {
 	}
 
 	newContents := filesNotAmong(c.New.Changed, c.Old.Changed) // A file that has only moved is no change.
-	after := r.comparableRangeOf(newContents)
+	after := r.rangeIgnoringInvalidCRDs(newContents)
 	if len(after.Problems) > 0 {
 		return true
 	}
@@ -109,7 +110,7 @@ func (r *Reader) changesMayNarrow(c Comparison) bool {
 		return false
 	}
 	oldContents := filesNotAmong(c.Old.Changed, c.New.Changed)
-	before := r.comparableRangeOf(oldContents)
+	before := r.rangeIgnoringInvalidCRDs(oldContents)
 	// Only the full check can tell whether the old side needed an API that is off by default too.
 	needsAPITurnedOn := len(after.OffByDefault) > 0
 	return !c.lost(before, after).IsEmpty() || needsAPITurnedOn
@@ -118,7 +119,7 @@ func (r *Reader) changesMayNarrow(c Comparison) bool {
 // lost returns the Kubernetes releases that accept the old files and refuse the new ones, among those whose loss is
 // worth a finding.
 func (c Comparison) lost(before, after Range) kuberelease.Releases {
-	return c.watched().And(before.Releases()).Without(after.Releases())
+	return c.supportedOrRecent().And(before.Releases()).Without(after.Releases())
 }
 
 // supportedButRefusing returns the Kubernetes releases that the new side's config supports, but that refuse its files.
@@ -140,10 +141,10 @@ func filesNotAmong(files, others []File) []File {
 	return lists.Filter(files, func(file File) bool { return byHash[file.hash()] == nil })
 }
 
-// comparableRangeOf works out which Kubernetes releases accept some files, for comparing two sides. It ignores the
-// faults of a CRD that every release refuses. Those have nothing to do with the version of Kubernetes, and the
+// rangeIgnoringInvalidCRDs works out which Kubernetes releases accept some files, for comparing two sides. It ignores
+// the faults of a CRD that every release refuses. Those have nothing to do with the version of Kubernetes, and the
 // comparison of the schemas reports them.
-func (r *Reader) comparableRangeOf(files []File) Range {
+func (r *Reader) rangeIgnoringInvalidCRDs(files []File) Range {
 	accepting := r.RangeOf(files)
 	accepting.Limits = lists.Reject(accepting.Limits, func(limit Limit) bool {
 		isRefusedByAll := k8sversions.Embedded().KnownOrPlanned().Without(limit.Refusing).IsEmpty()
@@ -176,6 +177,7 @@ func (c Comparison) lostReleaseFindings(before, after Range) []finding.Finding {
 	newMinimum, _ := after.Ends()
 	isMinimumRaised := oldMinimum <= lost.First() && lost.Last() < newMinimum
 	if isMinimumRaised {
+		// A raised minimum is the rule's usual case, which its row in the rule table words, so this needs no Form.
 		raise := finding.Statement{Old: finding.Word(oldMinimum.String()), New: finding.Word(newMinimum.String())}
 		settingMinimum := after.LimitsOn(kuberelease.Only(newMinimum - 1))
 		return lists.Map(settingMinimum, func(limit Limit) finding.Finding {

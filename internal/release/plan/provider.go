@@ -134,7 +134,8 @@ func (c *comparer) buildsAlike(ctx context.Context, p *pair) bool {
 		return false
 	}
 
-	// A command that is new in the config has to show once that it works. If it fails here, the comparison fails with it.
+	// A command that is new in the config has to show once that it works, by making some files. If it does not, the
+	// answer is false. The caller then goes on to the full comparison, which runs the command and reports its error.
 	wasListed := slices.ContainsFunc(c.oldSchemas, func(old config.Schema) bool { return old.Command == p.new.Command })
 	if wasListed {
 		return true

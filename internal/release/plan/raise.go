@@ -77,7 +77,7 @@ func (p *Plan) Fix(version versioning.Tag, cause string) {
 	obstacle := cmp.Or(p.obstacleTo(version), p.shortfallOf(version))
 	if obstacle != "" {
 		p.warn("The version is not set to %s by %s, since %s.", version.Name, cause, obstacle)
-		p.decide()
+		p.decide() // This makes the verdict anew, which is how the warning gets into it.
 		return
 	}
 
@@ -86,7 +86,7 @@ func (p *Plan) Fix(version versioning.Tag, cause string) {
 	}
 	p.gate.Version = version
 	p.fixedBy = cause
-	p.decide()
+	p.decide() // This sets p.Version, and judges the findings and waivers for it.
 }
 
 // WhyRaised names what has made the version higher than the schema changes need, in words that can follow "raised by".

@@ -35,9 +35,11 @@ func ReadShipped(ctx context.Context, in *tree.Tree, options Options) (Shipped, 
 	if err := c.listSchemas(ctx); err != nil {
 		return Shipped{}, err
 	}
-	// An old release may have none of today's schemas, but others. The project's unlisted files are then searched.
+	// An old release may have none of today's schemas, but others. The project's files that no known schema holds are
+	// then searched for schemas, which are added to c.newSchemas.
 	hasSchema := func(entry config.Schema) bool { return !entry.Ignore && c.hasSchema(ctx, in, entry) }
-	wasSearched := c.needsSearch() // Where that holds, listSchemas has searched them.
+	// listSchemas has made that search already if it had no list to go by, as for a project that gives only its folders.
+	wasSearched := c.needsSearch()
 	if !slices.ContainsFunc(c.newSchemas, hasSchema) && !wasSearched {
 		err := c.addFound(ctx, in, c.isUnlisted, &c.newSchemas)
 		if err != nil {
@@ -83,6 +85,9 @@ func (c *comparer) compareInstallation(ctx context.Context, pairs []*pair) error
 		c.warn("It was not checked which Kubernetes releases install the manifests: %v.", err)
 	}
 
+	// A side's Changed files are checked first, and All is called only if they leave a doubt. Manifests are not paired
+	// as schemas are, so any new one may have changed. The old ones can wait for All, since leaving them out only makes
+	// the old side seem to install on more, which hides no loss.
 	before := install.Side{Supported: oldSettings.Versions.Releases}
 	after := install.Side{Supported: newSettings.Versions.Releases, Changed: newManifests}
 	for _, p := range pairs {

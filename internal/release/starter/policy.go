@@ -31,9 +31,10 @@ const keepsDefaults = "The config keeps the default release policy."
 // have.
 func isHabit(tally history.Tally) bool { return tally.Did >= 2 && 5*tally.Did >= tally.Of }
 
-// learnPolicy returns the settings for the habits that a repository's recent releases show, and a few sentences on what
-// they were learnt from. A history that cannot be read shows no habit, and the sentences then say why. There are none if
-// there is nothing to learn from, as with a single release, or with schemas that only commands make.
+// learnPolicy returns the settings for the habits that a repository's recent releases show, such as adding to a schema
+// in a patch. learnt is a few sentences on what they were learnt from, or on why the history could not be read. Both
+// results are empty if there is nothing to learn from, as with a single release, or with schemas that only commands
+// make.
 func learnPolicy(
 	ctx context.Context, repo git.Repo, working *tree.Tree, proposals []discover.Proposal, releases []versioning.Release,
 ) (policy config.Policy, learnt string) {
@@ -41,7 +42,7 @@ func learnPolicy(
 	if len(schemas) == 0 {
 		return config.Policy{}, ""
 	}
-	// With some of the tags, a release would be compared with another than its previous one.
+	// A shallow clone may lack some tags, so a release might be compared with the wrong predecessor.
 	if isShallow, _ := repo.IsShallow(ctx); isShallow {
 		return config.Policy{}, keepsDefaults + ` To learn one from past releases, init needs "git fetch --unshallow --tags" first.`
 	}

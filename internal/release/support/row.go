@@ -61,8 +61,9 @@ const (
 	Empties End = "none"
 )
 
-// IsKnown reports whether the row can say which Kubernetes versions its release installs on. It cannot if some of the
-// release's files could not be read, or if there was nothing to check.
+// IsKnown reports whether the row can say which Kubernetes versions its release installs on. NotChecked lists the
+// reasons why it cannot: each file that could not be read, or else a sentence saying that the release ships nothing to
+// check.
 func (r Row) IsKnown() bool { return len(r.NotChecked) == 0 }
 
 // Range returns the Kubernetes releases from the row's minimum (From) to its maximum (To). A To of zero means that
@@ -100,7 +101,8 @@ func (r *Row) setRange(installs install.Range) {
 		r.NotChecked = []text.Rich{nothingShipped}
 	}
 	if len(r.NotChecked) > 0 {
-		r.IsOfProvider = false // That flag says what the range means, and this row gets none.
+		// IsOfProvider says that the range is where a Pulumi provider's kinds are served. This row gets no range.
+		r.IsOfProvider = false
 		return
 	}
 
