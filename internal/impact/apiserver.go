@@ -184,10 +184,13 @@ func (k *kubeMatcher) judgeTrial(tried *trial) {
 	for _, objection := range caused {
 		part, path := locate(objection.Path, object.Arguments(), writtenFor.Type)
 		change := k.bestExplanation(objection, finding.Place{Subject: object.Key, Path: path})
-		mayVanish := object.isIncomplete() && k.mayVanishWhenRendered(objection, part, change, unknowns)
+		// The objection may go away once the real values and patches are filled in. It is then no hit, and the change
+		// that explains it is left undecided. If no change explains it, it is put down to the made-up values, and
+		// dropped.
+		mayBeSpurious := object.isIncomplete() && k.mayBeDueToIncompleteness(objection, part, change, unknowns)
 
 		switch {
-		case !mayVanish:
+		case !mayBeSpurious:
 			k.addObjection(object, part.Site, path, objection, k.doubtIfPatchMayMend(objection, change, object))
 		case change != nil:
 			k.leaveUndecidedDueTo(change, object.whyIncomplete, part.Site)
@@ -207,17 +210,17 @@ func (k *kubeMatcher) noteOldFaults(tried *trial, underNew []schema.Objection, u
 			continue
 		}
 		part, path := locate(objection.Path, object.Arguments(), tried.newVersion.Type)
-		mayVanish := object.isIncomplete() && k.mayVanishWhenRendered(objection, part, noChange, unknowns)
-		if !mayVanish && k.doubtIfPatchMayMend(objection, noChange, object) == noDoubt {
+		mayBeSpurious := object.isIncomplete() && k.mayBeDueToIncompleteness(objection, part, noChange, unknowns)
+		if !mayBeSpurious && k.doubtIfPatchMayMend(objection, noChange, object) == noDoubt {
 			k.oldFaults = append(k.oldFaults, finding.FieldAt{Path: path, File: part.File, Line: part.Line})
 		}
 	}
 }
 
-// mayVanishWhenRendered reports whether the API server's objection to a manifest with placeholders or patches might not
-// be raised once those are filled in. The server saw made-up values for the fields in unknowns, and nothing of what a
-// patch has yet to add. part is the value objected to, and change explains the objection, or is nil.
-func (k *kubeMatcher) mayVanishWhenRendered(
+// mayBeDueToIncompleteness reports whether the API server's objection to a manifest with placeholders or patches might
+// not be raised once those are filled in. The server saw made-up values for the fields in unknowns, and nothing of what
+// a patch has yet to add. part is the value objected to, and change explains the objection, or is nil.
+func (k *kubeMatcher) mayBeDueToIncompleteness(
 	objection schema.Objection, part *usage.Value, change *finding.Finding, unknowns []unknownField,
 ) bool {
 	switch {

@@ -230,15 +230,17 @@ func (c *composition) addFieldUse(object *kubeObject, path document.Node, use fi
 }
 
 // setPatchedField applies a Crossplane patch to a composed resource's manifest, so that the field at path counts as
-// set, to the unknown value patched. It makes the objects and lists on the way. Where the manifest already has an
-// object or a list at the path, that stays, and is marked as one that the patch may add to.
+// set. A path with a "*" names several fields. patched stands for what the patch writes, which is unknown until it
+// runs. An object or a list that the manifest already has there stays, and is marked as one that the patch may add to.
 func (c *composition) setPatchedField(resource *kubeObject, path fieldPath, patched *usage.Value) {
-	for _, field := range fieldsAt(resource.Arguments(), path, patched.Site) {
+	for _, field := range ensureFieldsAt(resource.Arguments(), path, patched.Site) {
 		switch field.Form {
 		case usage.Null:
+			// The manifest has no value here, so the field has only what the patch gives it, if the patch runs.
 			*field = *patched
 		case usage.Scalar:
-			// The base's own value stays if the patch is skipped, so the field cannot end up without one.
+			// The field gets the patch's value, or keeps the manifest's if the patch is skipped. So its value is
+			// unknown but, unlike above, it is sure to have one.
 			field.Form = usage.Unknown
 			field.Doubt = patched.Doubt
 		case usage.Record, usage.List:
@@ -256,20 +258,21 @@ func (c *composition) markAsOpenToPatch(resource *kubeObject, part *usage.Value,
 	c.addFragment(fragment{Site: site, why: finding.NotRendered, kinds: resource.kinds(), value: patch})
 }
 
-// lastPosition bounds the positions in a patch's path, since a list is filled up to the one that is named.
-const lastPosition = 255
+// maxListPosition bounds the positions in a patch's path, since a list is filled up to the one that is named.
+const maxListPosition = 255
 
-// fieldsAt returns the values that a Crossplane patch with the given path would overwrite inside holder: one, or
-// several if the path has a "*". It adds what is missing on the way to holder, with the given site, and a missing last
-// field is added as null. It returns none if the path leads into a scalar or an unknown value.
-func fieldsAt(holder *usage.Value, path fieldPath, site usage.Site) []*usage.Value {
+// ensureFieldsAt returns the values inside holder that a Crossplane patch with the given path would overwrite: one, or
+// several if the path has a "*". A patch creates the fields that it writes, so this changes holder too: it adds the
+// missing objects and lists along the path, and a missing last field as null. site is the place in the user's files
+// that the added values get. It returns none if the path leads into a scalar or an unknown value.
+func ensureFieldsAt(holder *usage.Value, path fieldPath, site usage.Site) []*usage.Value {
 	if len(path) == 0 {
 		return []*usage.Value{holder}
 	}
 
 	var fields []*usage.Value
 	for _, next := range stepInto(holder, path[0], site) {
-		fields = append(fields, fieldsAt(next, path[1:], site)...)
+		fields = append(fields, ensureFieldsAt(next, path[1:], site)...)
 	}
 	return fields
 }
@@ -296,7 +299,9 @@ func stepInto(holder *usage.Value, step string, site usage.Site) []*usage.Value 
 		holder.Members[step] = cmp.Or(holder.Members[step], absent())
 		return []*usage.Value{holder.Members[step]}
 	case holder.Form == usage.List && err == nil && position >= 0:
-		position = min(position, lastPosition)
+		// The list is padded up to the position, so a huge one would exhaust memory. All items have one schema, so an
+		// earlier item serves as well to tell which fields are set.
+		position = min(position, maxListPosition)
 		for len(holder.Items) <= position {
 			holder.Items = append(holder.Items, absent())
 		}

@@ -35,7 +35,9 @@ type diskFile struct {
 	byteOrderMark string
 }
 
-// Write replaces all the files, or none if one of them cannot be written.
+// Write replaces the files by their edited text. It first writes all the text to temporary files, so most failures
+// change nothing. Only the renames that follow can stop part way, which is why the error says how many files were
+// edited.
 func (e Edits) Write() error {
 	changes := lists.Map(e, func(edit fileEdit) atomicfile.Change {
 		return atomicfile.Change{Path: edit.realPath, Data: append([]byte(edit.byteOrderMark), edit.After...)}

@@ -99,21 +99,24 @@ func (k *kubeMatcher) judgeStepOfPath(change *finding.Finding, use fieldUse, res
 	}
 }
 
-// breaksStep reports whether a change to a field's type rules out the next step of a path that worked before,
-// as a list that becomes an object rules out [0].
+// breaksStep reports whether a change to a field's type rules out a step into that field, in a path that worked before.
+// For example, a list that becomes an object rules out [0]. step is a name, a position, or a selector such as "*".
 func (k *kubeMatcher) breaksStep(change *finding.Finding, step string) bool {
-	oldField, newField := k.Fields(change.Place, schema.Body)
+	oldField, newField := k.Fields(change.Place, schema.Body) // A kind has all its fields in one part, its body.
 	if change.Audience() != finding.WhoHasItsOldShape || oldField == nil || newField == nil {
 		return false
 	}
 
 	allows := func(t *schema.Type) bool {
 		if isItemStep(step) {
+			// A map takes such a step too, since "0" may be one of its keys, and "*" picks all its values.
 			return t.IsSequence() || t.Shape == schema.Map || t.Shape == schema.Any
 		}
 		return !t.IsSequence() && !t.IsScalar()
 	}
-	return allows(k.Old.Body(oldField.Type)) && !allows(k.New.Body(newField.Type))
+	// Body resolves a reference to a named type to its definition.
+	oldType, newType := k.Old.Body(oldField.Type), k.New.Body(newField.Type)
+	return allows(oldType) && !allows(newType)
 }
 
 // concernsUse reports whether a change to a field can matter to a Crossplane patch that reads or sets it, as use says.

@@ -21,8 +21,9 @@ import (
 // the assessment of the files as they are, and changes are all the upgrade's findings. It returns the assessment of the
 // edited text, so that a hit counts as fixed only if it is really gone.
 //
-// Some edits turn out to be wrong only beside the others: different edits to one linked file, or the rename of a field
-// in only some of its uses. Those are ruled out, and the rest are worked out anew.
+// Some edits turn out to be wrong only beside the others. Modules that share a file through symbolic links may need
+// different edits in it, or a field may get renamed in only some of its uses. Each round rules such edits out and
+// starts again, until none is left.
 func (a *Assessment) fix(ctx context.Context, first assessed, changes []finding.Finding, options probe.Options) (assessed, error) {
 	disk := newEditableFiles(a.Sources, a.Paths)
 	limits := a.limitsOfEdits(disk, first.findings)
@@ -32,7 +33,9 @@ func (a *Assessment) fix(ctx context.Context, first assessed, changes []finding.
 		if len(edited) == 0 {
 			return first, nil
 		}
-		if hasRuledOut := disk.ruleOutDisputed(edited); hasRuledOut {
+		// limits asks disk which files may be edited, so the next round leaves out those that are ruled out here.
+		hasRuledOut := disk.ruleOutDisputed(edited)
+		if hasRuledOut {
 			continue
 		}
 
@@ -51,8 +54,9 @@ func (a *Assessment) fix(ctx context.Context, first assessed, changes []finding.
 	}
 }
 
-// limitsOfEdits returns what "impact --fix" has to leave alone: the files that are not the user's to edit, and those of
-// the hits that are waived. KeepsName starts empty, and fix adds the fields whose renames cannot be completed.
+// limitsOfEdits returns what "impact --fix" has to leave alone. It may edit only the files that disk finds, which are
+// the user's own, and must not mend a hit that is waived. KeepsName starts empty. The caller adds to it the fields that
+// cannot be renamed everywhere.
 func (a *Assessment) limitsOfEdits(disk *editableFiles, hits []finding.Finding) tffix.Limits {
 	return tffix.Limits{
 		MayEdit:   func(file *tfconfig.File) bool { return disk.find(file.File) != nil },
@@ -133,23 +137,26 @@ func (a *Assessment) waivedAmong(hits []finding.Finding) map[tffix.Hit]bool {
 }
 
 // edit returns the files of a Terraform configuration with the edits that mend the matcher's hits, as far as package
-// tffix can make them within the limits. It returns only the files that change, and writes nothing.
+// tffix can make them. limits names the files, hits and fields to leave alone. It returns only the files that change,
+// and writes nothing.
 func (m *matcher) edit(config *tfconfig.Config, limits tffix.Limits) []tffix.Edited {
 	return tffix.Edit(tffix.Request{
 		Upgrade:      m.Upgrade,
 		Changes:      m.changes,
 		Config:       config,
-		Reads:        m.evaluated,
-		InOldShape:   m.inOldShape,
-		IsMigratedIn: m.isMigratedIn,
+		Reads:        m.evaluated,    // These are all the uses of fields in expressions.
+		InOldShape:   m.inOldShape,   // These uses need a field in its old shape, such as a list.
+		IsMigratedIn: m.isMigratedIn, // These folders have code for the new release already.
 		Limits:       limits,
 	})
 }
 
-// markFixed merges the hits from before and after the edits of --fix into one list for the report. An earlier hit is
-// marked as fixed unless the same change still hits the lines that its own line has become. Lines are those of the
-// edited files, which edited has by path. A dry run writes no file, so there each hit that existed before keeps its old
-// line.
+// markFixed merges the hits from before and after the edits of --fix into one list for the report, and marks those that
+// the edits have mended. edited has the edited files by path.
+//
+// Edits move lines, so each earlier hit is followed to where its code now stands. If the same change has a hit there,
+// the two are one hit, which remains. Otherwise it is fixed. The result has the line numbers of the edited files. A dry
+// run writes no file, so there the earlier hits keep their old line numbers.
 func markFixed(before, after []finding.Finding, edited map[string]tffix.Edited, isDryRun bool) []finding.Finding {
 	type changeInFile struct {
 		rule  finding.RuleID

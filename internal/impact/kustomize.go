@@ -141,13 +141,14 @@ func (r kustomizeReader) readPatchFiles(m manifest.Manifest, list document.Node)
 		case entry.Get("target").Exists():
 			r.patchTargets[file] = lists.Union(r.patchTargets[file], target)
 		default:
-			r.patchTargets[file] = lists.Union(r.patchTargets[file], ownKind)
+			// Without a target, the patch applies to the kind in its own apiVersion and kind, which are read later.
+			r.patchTargets[file] = lists.Union(r.patchTargets[file], kindNamedInPatch)
 		}
 	}
 }
 
-// ownKind is the target of a patch that is given none, and so applies to the kind that it names itself.
-var ownKind = kindPattern{}
+// kindNamedInPatch is the target of a patch that is given none, and so applies to the kind that it names itself.
+var kindNamedInPatch = kindPattern{}
 
 // patternOfSelector returns the kinds that a patch's target may select. What it leaves out selects any.
 func patternOfSelector(selector document.Node) kindPattern {
@@ -166,7 +167,7 @@ func (u *userFiles) addInlinePatches(m manifest.Manifest, list document.Node) {
 	for _, item := range list.Open().Members {
 		entry := item.Open()
 		site := siteInManifest(m, entry.Value)
-		target := ownKind
+		target := kindNamedInPatch
 		if entry.Get("target").Exists() {
 			target = patternOfSelector(entry.Get("target"))
 		}
@@ -186,8 +187,8 @@ func (u *userFiles) addInlinePatches(m manifest.Manifest, list document.Node) {
 }
 
 // addPatchText parses a kustomize patch that is written as a string, and records what it sets in the target's kinds.
-// One that cannot be parsed may set anything there. If that has no target either (ownKind), its text is searched for
-// the kinds that it names.
+// One that cannot be parsed may set anything there. If that has no target either (kindNamedInPatch), its text is
+// searched for the kinds that it names.
 func (u *userFiles) addPatchText(site usage.Site, target kindPattern, text string) {
 	documents, problems := manifest.Documents(source.File{Data: []byte(text)})
 	for _, doc := range documents {
@@ -197,7 +198,7 @@ func (u *userFiles) addPatchText(site usage.Site, target kindPattern, text strin
 	switch {
 	case len(problems) == 0:
 		// The whole patch has been recorded.
-	case target != ownKind:
+	case target != kindNamedInPatch:
 		u.addOpaqueFragment(site, target)
 	default:
 		u.addTemplate(site, text)
@@ -214,9 +215,9 @@ func (u *userFiles) addPatches(site usage.Site, targets []kindPattern, patch doc
 
 // addPatch records what a kustomize patch sets in the target's kinds, so that changes to those fields are left
 // undecided. patch is a JSON patch (a list of operations), one such operation, or a strategic merge patch (a part of a
-// manifest). The target ownKind means the kind that the patch names itself.
+// manifest). site is where it is written.
 func (u *userFiles) addPatch(site usage.Site, target kindPattern, patch document.Node) {
-	if target == ownKind {
+	if target == kindNamedInPatch {
 		target = patternOf(patch.Get("apiVersion").Text(), patch.Get("kind").Text())
 	}
 
@@ -228,11 +229,13 @@ func (u *userFiles) addPatch(site usage.Site, target kindPattern, patch document
 	case isPatchOperation(patch):
 		u.addPatchOperation(site, target, patch)
 	default:
-		// The target has the top-level fields that the patch lacks, so that level is partial. An object further in may
-		// be new to the target, so a required field that it lacks counts as left out.
+		// A partial object is one whose missing fields may be set elsewhere. The patch's top level is partial, since
+		// the target has the rest. An object further in may be new to the target, so a required field that it lacks
+		// counts as left out.
 		value := usage.FromDocument(patch.Value, site.Address, placeholdersAsUnknown)
 		value.Partial = true
-		// With no kind to go by, that would touch newly required fields in every kind, so no field counts as left out.
+		// If the patch may apply to any kind, it would seem to leave out the newly required fields of them all. So all
+		// its objects count as partial.
 		if target.Kind == wildcard {
 			markPartialAtEveryDepth(value)
 		}

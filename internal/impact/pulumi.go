@@ -31,8 +31,9 @@ type pulumiReader struct {
 	tokens *tokenIndex
 	// projects has the projects that the files declare, by the paths of their own files and of their programs.
 	projects map[string]*pulumiProject
-	// exported has the projects of which a stack was given, by name. The value says whether any such stack uses the package.
-	exported map[string]bool
+	// stackUsesPackage has the projects of which a stack was given, by name. The value says whether any such stack uses
+	// the package.
+	stackUsesPackage map[string]bool
 }
 
 // pulumiDocument is one document of a file that belongs to Pulumi.
@@ -45,7 +46,7 @@ type pulumiDocument struct {
 // after another, so a file may hold several. Any other file in a folder is the program's own data, and is passed over.
 func (u *userFiles) readPulumi(files []source.File) {
 	documents := u.parsePulumiFiles(files)
-	r := pulumiReader{userFiles: u, tokens: newTokenIndex(u.old), projects: projectsIn(documents), exported: map[string]bool{}}
+	r := pulumiReader{userFiles: u, tokens: newTokenIndex(u.old), projects: projectsIn(documents), stackUsesPackage: map[string]bool{}}
 	for _, doc := range documents {
 		r.readDocument(doc.file, doc.root)
 	}

@@ -191,7 +191,9 @@ func (p program) addUsesOfResource(name string, resource document.Node) {
 		readsBefore := len(p.Reads)
 		p.addUsesWithin(member.Open(), address)
 
-		// An option such as "dependsOn: [${jobs}]" only points at a resource, and takes none of its outputs.
+		// The reads just added are marked Whole, which means that any field inside the value may be used. Among the
+		// options, that is wrong for a bare resource: "dependsOn: [${jobs}]" only points at it. A read that names a
+		// field, such as ${jobs.url}, still uses all of that field.
 		if strings.EqualFold(member.Name, "options") {
 			for i := readsBefore; i < len(p.Reads); i++ {
 				namesField := len(p.Reads[i].Steps) > 0
@@ -208,10 +210,12 @@ func (p program) addUsesOfResource(name string, resource document.Node) {
 }
 
 // addReadOfLookup records a field by which a program looks up a resource that exists. The runtime checks such a field
-// against the resource's outputs, so it counts as a read of that output.
+// against the resource's outputs, so it counts as a read of that output. key is the resource's type, and address names
+// the resource in reports.
 func (p program) addReadOfLookup(key schema.Key, field document.Node, address string) {
 	site := usage.SiteOf(field.Value, address)
 	step := usage.Step{Site: site, Kind: usage.ByName, Name: field.Name}
+	// The field may hold an object or a list. Whole makes changes anywhere inside it count too.
 	p.Reads = append(p.Reads, usage.Read{Site: site, Key: key, Steps: []usage.Step{step}, Whole: true})
 }
 

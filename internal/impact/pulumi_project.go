@@ -31,7 +31,9 @@ type pulumiProject struct {
 	programFile string
 }
 
-// languageOf returns the language of the project that a document declares, or "" if it declares none.
+// languageOf returns the language of the Pulumi project that a document declares, or "" if it declares none. The
+// runtime's option "compiler" names a command that makes the YAML program from another language, such as CUE. Which one
+// cannot be told, so such a project gets the general description compiledToYAML.
 func languageOf(root document.Node) string {
 	// A project writes "runtime: yaml", or "runtime: {name: yaml, options: …}".
 	runtime := root.Get("runtime").Open()
@@ -116,7 +118,7 @@ func (r pulumiReader) readProgramFile(file source.File, root document.Node) {
 func (r pulumiReader) addGapsOfPrograms(documents []pulumiDocument) {
 	for _, doc := range documents {
 		language := languageOf(doc.root)
-		_, isExported := r.exported[doc.root.Get("name").Text()]
+		_, isExported := r.stackUsesPackage[doc.root.Get("name").Text()]
 		if language != "" && language != yamlRuntime && !isExported {
 			r.NotFollowed = append(r.NotFollowed, finding.ProgramUnread{File: doc.file.Path, Runtime: language})
 		}
@@ -124,22 +126,24 @@ func (r pulumiReader) addGapsOfPrograms(documents []pulumiDocument) {
 }
 
 // addBlindSpotsOfPrograms keeps changes from counting as unrelated where a Pulumi program that was not read could use
-// them. Such a program may use anything, unless a stack of its project was given. A stack shows the resources, and
-// leaves open only what it does not record, such as function calls. One blind spot is enough for all the programs.
+// them. It does so by adding a blind spot to the user's files, which r points to. Such a program may use anything,
+// unless an exported stack of its project was given. A stack shows the resources, and leaves open only what it does not
+// record, such as function calls. One blind spot is enough for all the programs.
 func (r pulumiReader) addBlindSpotsOfPrograms() {
 	hasProgram := map[string]bool{}
 	for _, project := range r.projects {
-		_, isExported := r.exported[project.name]
-		if project.programFile != "" {
+		_, hasStack := r.stackUsesPackage[project.name] // Only projects with a given stack have an entry.
+		isProgramRead := project.programFile != ""
+		if isProgramRead {
 			hasProgram[project.name] = true
-		} else if !isExported {
+		} else if !hasStack {
 			r.BlindSpots = append(r.BlindSpots, usage.BlindSpot{Why: finding.InUnreadProgram})
 			return
 		}
 	}
 
 	// Calling a function puts the package's provider into the stack, so a stack with nothing of the package shows that none is called.
-	for name, usesPackage := range r.exported {
+	for name, usesPackage := range r.stackUsesPackage {
 		if usesPackage && !hasProgram[name] {
 			r.BlindSpots = append(r.BlindSpots, usage.BlindSpot{Why: finding.CallsNotStored, CouldTouch: r.isInvisibleInStack})
 			return

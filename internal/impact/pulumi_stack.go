@@ -23,7 +23,7 @@ func (r pulumiReader) readStack(deployment document.Node) {
 		}
 
 		project, name := splitURN(urn)
-		r.exported[project] = r.exported[project] || packageOfToken(key.Name) == r.old.Package.Name
+		r.stackUsesPackage[project] = r.stackUsesPackage[project] || packageOfToken(key.Name) == r.old.Package.Name
 
 		site := usage.SiteOf(resource.Value, urn)
 		r.Objects = append(r.Objects, &usage.Object{

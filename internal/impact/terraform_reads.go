@@ -46,14 +46,14 @@ func (m *matcher) judgeEvaluated(read tfconfig.Read) {
 
 	switch read.Use {
 	case tfeval.NamesMissingField:
-		// The step would pick the field, but the code around it is partly written for the new release already.
-		// So only the field's name is checked.
-		m.judgeNamedField(read)
+		// An example is the .gone of queue.new_name.gone, which the old release never reaches, since it fails at
+		// .new_name. Only the missing name can be blamed, and no change to the type of the object around it.
+		m.addHitsOnFieldName(read)
 	case tfeval.NamesField:
-		isGone := m.judgeNamedField(read)
+		isGone := m.addHitsOnFieldName(read)
 		if isGone && (read.Outcome == tfeval.Fails || read.Outcome == tfeval.MayFail) {
 			// The missing field explains the failure. It hides whether a new type of the parent object would make the
-			// step fail too, so such a change gets no hit, and is left undecided.
+			// access fail too, so such a change gets no hit, and is left undecided.
 			read.Outcome = tfeval.NotReached
 		}
 		m.blameTypeChange(read, read.Place.Parent())
@@ -102,10 +102,10 @@ func (m *matcher) withOldParentNames(place finding.Place) finding.Place {
 	return former.In(place.Path.Leaf())
 }
 
-// judgeNamedField records the hits on the part of a Terraform expression that names a field, such as ".url" in
+// addHitsOnFieldName records the hits on the part of a Terraform expression that names a field, such as ".url" in
 // acme_queue.jobs.url: for the field's removal or rename, and for any change that concerns all its readers. It reports
 // whether the field is gone under that name.
-func (m *matcher) judgeNamedField(read tfconfig.Read) (isGone bool) {
+func (m *matcher) addHitsOnFieldName(read tfconfig.Read) (isGone bool) {
 	// The code has another way for the new release, as try(queue.endpoint, queue.link) does.
 	if read.Outcome == tfeval.NotNeeded {
 		return false

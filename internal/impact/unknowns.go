@@ -136,9 +136,10 @@ func (k *kubeMatcher) validationTextOf(change *finding.Finding) (owner finding.P
 		}
 		return owner, strings.Join(demand.Unless, " ")
 	}
-	// This audience has every change to which values are taken. Edits of CEL rules and of anyOf are among those, and
-	// the texts of the others, such as a limit, do no harm to the search.
-	if change.Audience() == finding.WhoHasAnOldValue {
+	// Edits of CEL rules and of anyOf concern users whose value may no longer be allowed. So do other changes, such as
+	// a new limit, but their texts do no harm to the search.
+	changesAllowedValues := change.Audience() == finding.WhoHasAnOldValue
+	if changesAllowedValues {
 		return change.Path, change.Change.Before + " " + change.Change.After
 	}
 	return change.Path, ""
@@ -172,9 +173,9 @@ var (
 func mayRead(condition string, names []string) bool {
 	onTheWay := append([]string{"self"}, names...)
 	field := onTheWay[len(onTheWay)-1]
-	// CEL escapes a name such as "max-size", so any name in the condition could be that one. A condition without names
-	// still reads nothing, which is why this is tested in the loop.
-	hasEscapedName := !lists.All(names, plainName.MatchString)
+	// CEL spells a field such as "max-size" with escapes, which this search does not undo. If the path has such a
+	// field, any identifier in the condition counts as reading it.
+	isSpeltOtherwiseInCEL := !lists.All(names, plainName.MatchString)
 
 	for _, chain := range dottedNames.FindAllString(condition, -1) {
 		selected := strings.FieldsFunc(chain, func(r rune) bool { return r == '.' || r == '?' })
@@ -185,7 +186,7 @@ func mayRead(condition string, names []string) bool {
 		selected = lists.Map(selected, func(name string) string { return strings.Trim(name, "_") })
 
 		takesWhole := len(selected) > 0 && slices.Contains(onTheWay, selected[len(selected)-1])
-		if takesWhole || slices.Contains(selected, field) || hasEscapedName {
+		if takesWhole || slices.Contains(selected, field) || isSpeltOtherwiseInCEL {
 			return true
 		}
 	}

@@ -17,8 +17,8 @@ import (
 type container struct {
 	place            finding.Place
 	oldType, newType *schema.Type
-	// resource is the new type of the whole resource.
-	resource *schema.Type
+	// newTopLevelType is the new type of the whole resource, which decides whether a field in it takes blocks.
+	newTopLevelType *schema.Type
 
 	// isObject says that the container is an object once it is edited, so that it can hold no blocks.
 	isObject bool
@@ -39,17 +39,22 @@ type field struct {
 // isRenamed reports whether the field has another name in the new release.
 func (f field) isRenamed() bool { return f.old.Name != f.new.Name }
 
-// fieldOf pairs the field that a block or an object sets under a name with the field to set in the new release, which
-// has another name after a rename. It reports false if the new release has none that can be set. isSet says which names
-// the block or object sets, since a rename must not lead to one of them.
+// fieldOf pairs the field that a block or an object (at) sets under a name with the field to set in the new release,
+// which has another name after a rename. It reports false if the new release has none that can be set. isSet says which
+// names the block or object sets already, since a rename must not lead to one of them.
 func (f *fixer) fieldOf(at container, name string, isSet func(name string) bool) (field, bool) {
+	// contents describes the blocks or objects that the field holds. It starts as a copy of their parent, from which
+	// they inherit what is in scope, and gets its own place and types.
 	found := field{contents: at, old: at.oldType.Field(name), new: at.newType.Field(name)}
 	found.contents.place = at.place.In(name)
 
-	if successor := at.newType.Field(f.newNameOf(found.contents.place)); successor != nil && !isSet(successor.Name) {
+	newName := f.newNameOf(found.contents.place) // Without a rename this is name itself, for which isSet is true.
+	successor := at.newType.Field(newName)
+	if successor != nil && !isSet(successor.Name) {
 		found.new = successor
 		// A successor that only the config names, unlike a rename that was found, has not been compared with the field.
-		found.contents.isInUncomparedSuccessor = at.isInUncomparedSuccessor || f.renames[found.contents.place].NewName() == ""
+		isOnlyInConfig := f.renames[found.contents.place].NewName() == ""
+		found.contents.isInUncomparedSuccessor = at.isInUncomparedSuccessor || isOnlyInConfig
 	}
 	if found.new == nil || found.new.Terraform.ReadOnly {
 		return field{}, false
@@ -167,7 +172,7 @@ func (e *editor) blockEdits(blocks []*hclsyntax.Block, f field, isInObject bool)
 	if f.contents.newType.Shape != schema.Object || f.contents.oldType.Shape != schema.Object {
 		return nil, false
 	}
-	if isInObject || !f.new.TakesBlocksIn(f.contents.resource) {
+	if isInObject || !f.new.TakesBlocksIn(f.contents.newTopLevelType) {
 		return e.asAttribute(blocks, f)
 	}
 

@@ -135,15 +135,15 @@ func (f *fixer) canEdit(file *tfconfig.File) bool {
 // editFolder returns the new text of each of a module's files that needs an edit. It first decides which resources get
 // another type, since references to them in every file have to follow.
 func (f *fixer) editFolder(folder *tfconfig.Folder) []Edited {
-	isDeclared := map[string]bool{}
+	isAddressInModule := map[string]bool{}
 	for _, file := range folder.Files {
 		for _, block := range declarationsIn(file.Body) {
-			isDeclared[tfconfig.AddressOf(block)] = true
+			isAddressInModule[tfconfig.AddressOf(block)] = true
 		}
 	}
 
 	editable := lists.Filter(folder.Files, f.canEdit)
-	editors := lists.Map(editable, func(file *tfconfig.File) *editor { return newEditor(f, file, isDeclared) })
+	editors := lists.Map(editable, func(file *tfconfig.File) *editor { return newEditor(f, file, isAddressInModule) })
 	retyped := f.retypedResources(folder, editors)
 
 	var results []Edited
@@ -214,7 +214,13 @@ func (e *editor) declarationEdits(folder *tfconfig.Folder, block *hclsyntax.Bloc
 // release. successor is the subject's key in the new release. A type is nil where the release lacks the subject.
 func (f *fixer) topLevelContainer(key, successor schema.Key) container {
 	newType := f.Upgrade.New.Part(successor, schema.Body)
-	return container{place: finding.Place{Subject: key}, oldType: f.Upgrade.Old.Part(key, schema.Body), newType: newType, resource: newType}
+	return container{
+		place:   finding.Place{Subject: key},
+		oldType: f.Upgrade.Old.Part(key, schema.Body),
+		newType: newType,
+		// Nested blocks get types of their own, but inherit this one. It decides which of their fields take blocks.
+		newTopLevelType: newType,
+	}
 }
 
 // argumentEdits returns the edits of the arguments that a top-level block passes to its provider, which leave out

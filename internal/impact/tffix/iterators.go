@@ -30,9 +30,13 @@ func (h container) withIterator(name string, rewrite *iterator) container {
 	return h
 }
 
-// withUnchangedIterator returns a copy of the container with one more iterator in scope, whose references stay as they
-// are. Its entry is nil, and hides any outer iterator of the same name.
-func (h container) withUnchangedIterator(name string) container { return h.withIterator(name, nil) }
+// withUnchangedIterator returns a copy of the container (the block or object that is being edited) with one more loop
+// variable in scope, whose references need no edit. It hides any outer variable of the same name, whose references may
+// be rewritten, as from rule.value to rule.
+func (h container) withUnchangedIterator(name string) container {
+	var noRewrite *iterator
+	return h.withIterator(name, noRewrite)
+}
 
 // renamesIterators reports whether the block or object is inside a dynamic block that is turned into a for expression,
 // or the other way round, so that references such as rule.value have to be rewritten.
@@ -54,7 +58,7 @@ func (e *editor) renameIterators(expr hclsyntax.Expression, at container) ([]edi
 	var edits []edit
 	for _, reference := range expr.Variables() {
 		it, isIterator := at.iterators[reference.RootName()]
-		isUnknownName := !isIterator && !e.isDeclared[addressIn(reference)]
+		isUnknownName := !isIterator && !e.isAddressInModule[addressIn(reference)]
 		isMisspelt := isUnknownName && len(at.iterators) > 0 && isLikeIterator(reference)
 		if isMisspelt {
 			return nil, false

@@ -27,7 +27,7 @@ func (e *editor) lineEnd(offset int) int {
 	return offset + length
 }
 
-// indentationAt returns the spaces and tabs that begin the line with a byte.
+// indentationAt returns the leading spaces and tabs of the line that holds the byte at offset.
 func (e *editor) indentationAt(offset int) string {
 	line := e.file.Data[e.lineStart(offset):offset]
 	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])

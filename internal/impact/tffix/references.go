@@ -62,8 +62,8 @@ func stepsThatNeedOldShape(request Request) map[tfeval.Naming]bool {
 			continue
 		}
 		for _, naming := range read.Namings {
-			// Namings are all the steps that led to the value. Only the one that names the changed field (read.Field)
-			// is mended. The value that is finally read may lie deeper.
+			// Namings are all the steps that led to the value: .stats and .depth in queue.stats[0].depth. Only the one
+			// that names the reshaped field (read.Field, here stats) is mended.
 			if naming.Place == read.Field {
 				needsOld[naming] = true
 			}
@@ -72,8 +72,9 @@ func stepsThatNeedOldShape(request Request) map[tfeval.Naming]bool {
 
 	// A step stays as it is if any expression expects the new shape of the field that it names.
 	for _, read := range expectsNew {
+		reshapedField := read.Place // Unlike those above, such a read is always of the reshaped field itself.
 		for _, naming := range read.Namings {
-			if naming.Place == read.Place {
+			if naming.Place == reshapedField {
 				delete(needsOld, naming)
 			}
 		}
@@ -92,9 +93,10 @@ func isEditable(reads []tfconfig.Read) bool {
 }
 
 // mendStep returns the edits of a step that reads a field, such as the ".stats" of queue.stats[0]. They give it the
-// field's new name, and convert the value back to its old shape where the code needs that. step describes the code
-// around it. It is nil if the name is no part of a traversal, as the key of lookup is not, and then only a rename is
-// possible.
+// field's new name, and convert the value back to its old shape where the code needs that. naming says which field it
+// is, and where its name stands. step describes the code around it, and is nil where the name is no part of a
+// reference, as in lookup(queue, "stats"). No conversion can be written there, so the field is renamed only if it has
+// kept its shape.
 func (e *editor) mendStep(naming tfeval.Naming, step *traversalStep) []edit {
 	old, successor := e.fieldsAt(naming.Place)
 	if old == nil || successor == nil || e.isWaivedAt(naming.Place, naming.At) {
@@ -111,7 +113,8 @@ func (e *editor) mendStep(naming tfeval.Naming, step *traversalStep) []edit {
 	nameEdit := edit{at, strings.Replace(text, old.Name, successor.Name, 1)}
 
 	if old.Type.HasShapeOf(successor.Type) {
-		// With the same type, code can only miss that unset blocks were empty, where an unset attribute is null.
+		// The shape is the same, but blocks may have become an attribute. If unset, that reads as null, where the
+		// blocks read as empty. Code that relies on the empty value needs more than the new name.
 		if e.needsOldShape[naming] && step != nil {
 			return e.mendReadOfFormerBlocks(step, nameEdit, successor)
 		}
@@ -121,7 +124,9 @@ func (e *editor) mendStep(naming tfeval.Naming, step *traversalStep) []edit {
 	// Code that still has a renamed field's old name was written for the old release, and so for the old shape too.
 	expectsOldShape := old.Name != successor.Name || e.needsOldShape[naming]
 	switch {
-	case step == nil, !expectsOldShape:
+	case step == nil:
+		return nil // A rename alone would hand the code a value of the wrong shape.
+	case !expectsOldShape:
 		return nil
 	case old.Type.IsSequence() && old.Type.Elem.HasShapeOf(successor.Type):
 		return e.mendReadOfFormerList(step, nameEdit)
@@ -166,16 +171,19 @@ func (f *fixer) fieldsAlong(at container, below finding.Path) (old, successor *s
 // the field's new name, and step describes the code around it. It returns no edits where none is safe.
 func (e *editor) mendReadOfFormerList(step *traversalStep, nameEdit edit) []edit {
 	index, isFirst := step.firstElement()
+	// step.rest are the parts of the reference after the field's name: [0] and .depth in x.stats[0].depth.
 	isLast := len(step.rest) == 0
-	upToNextStep := span{nameEdit.end, max(nameEdit.end, index.end)}
+	goesOnAfterIndex := len(step.rest) > 1
+	upToNextStep := span{nameEdit.end, max(nameEdit.end, index.end)} // index is zero if nothing follows the name.
 	switch {
 	case len(e.commentsIn(upToNextStep)) > 0:
 		return nil // An edit could lose the comment.
-	case isFirst && (len(step.rest) > 1 || step.isInAddressList):
+	case isFirst && (goesOnAfterIndex || step.isInAddressList):
 		// x.stats[0].depth becomes x.stats.depth. A list of addresses, such as ignore_changes, just loses the [0] too.
 		return []edit{nameEdit, {span: index}}
-	case isFirst && !step.isTested:
-		// x.stats[0] becomes one(x.stats[*]). A second run would take a plain x.stats for a read of the whole list.
+	case isFirst && !step.isFailureTested:
+		// x.stats[0] becomes one(x.stats[*]). A plain x.stats would work too, but if --fix ran again, it would take
+		// that for old code that reads the whole list, and edit it.
 		return step.wrap("one(", edit{span{nameEdit.start, index.end}, nameEdit.text}, "[*])")
 	case isFirst, isLast && step.isIndexed:
 		// x.stats[i] becomes (x.stats[*])[i]. So does x.stats[0] in can or try, which has to fail if there is no value.

@@ -42,7 +42,7 @@ func (f *fixer) retypedResources(folder *tfconfig.Folder, editors []*editor) map
 			address := tfconfig.AddressOf(block)
 			retyped[address] = proposal
 			_, argumentsFit := e.argumentEdits(block, proposal.container)
-			isTaken := e.isDeclared[newAddressOf(block, proposal)]
+			isTaken := e.isAddressInModule[newAddressOf(block, proposal)]
 			if !argumentsFit || isTaken || !f.canFollowUses(folder, block, proposal) {
 				isRuledOut[address] = true
 			}
@@ -169,8 +169,10 @@ func (e *editor) retype(block *hclsyntax.Block, to retyping) []edit {
 	return append(edits, insertAt(end, e.newline+e.newline+moved))
 }
 
-// retypeReferences returns the edits of the file's references to blocks that get another type. Moved and removed
-// blocks keep their addresses, which are those of the state. An earlier move then leads on into the new one.
+// retypeReferences returns the edits of the file's references to blocks that get another type. retyped has those blocks
+// by their old addresses. It leaves "moved" and "removed" blocks alone, since their addresses are those of the state.
+// An existing move to the old address stays right: --fix adds a move from there to the new address, and Terraform
+// follows both.
 func (e *editor) retypeReferences(retyped map[string]retyping) []edit {
 	if len(retyped) == 0 {
 		return nil

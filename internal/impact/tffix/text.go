@@ -61,7 +61,7 @@ func (e Edited) LinesAfter(line int) (first, last int) {
 	endsAt := func(edit lineEdit, line int) int { return cmp.Compare(edit.old.last, line) }
 	next, _ := slices.BinarySearchFunc(e.edits, line, endsAt)
 
-	// The edits that end above the line only shift it. Those that touch it widen the range, or have moved it elsewhere.
+	// The edits that end above the line only shift it. Those that touch it replace it, or move it elsewhere.
 	shift := 0
 	if next > 0 {
 		shift = e.edits[next-1].new.last - e.edits[next-1].old.last
@@ -71,10 +71,14 @@ func (e Edited) LinesAfter(line int) (first, last int) {
 		if touching.old.first > line {
 			break
 		}
-		// The removal of a moved block starts at the end of the line above the block. That first line has not moved.
-		if touching.movedTo != (lines{}) && touching.old.first < line {
+		// An edit that moves a block away also takes the line break before it. So its first line is the one above the
+		// block, which stays where it is.
+		movesBlock := touching.movedTo != (lines{})
+		isLineAboveBlock := line == touching.old.first
+		if movesBlock && !isLineAboveBlock {
 			return touching.movedTo.first, touching.movedTo.last
 		}
+		// The edits are in order, so the range starts with the first that touches the line, and ends with the last.
 		first, last = min(first, touching.new.first), touching.new.last
 	}
 	return first, last
@@ -84,8 +88,8 @@ func (e Edited) LinesAfter(line int) (first, last int) {
 type editor struct {
 	*fixer
 	file *tfconfig.File
-	// isDeclared has the addresses of the blocks in the file's module.
-	isDeclared map[string]bool
+	// isAddressInModule has the addresses of the blocks in the file's module.
+	isAddressInModule map[string]bool
 	// newline ends the lines that are added, as the file's own are ended.
 	newline string
 	// level is one level of the file's indentation.
@@ -100,9 +104,11 @@ type editor struct {
 	comments []span
 }
 
-// newEditor returns the editor of a file.
-func newEditor(f *fixer, file *tfconfig.File, isDeclared map[string]bool) *editor {
-	e := &editor{fixer: f, file: file, isDeclared: isDeclared, newline: "\n", level: "  ", movedTo: map[span]int{}}
+// newEditor returns the editor of a file, which follows the file's own line endings and indentation. isAddressInModule
+// has the addresses of all the blocks in the file's module, such as "acme_queue.jobs".
+func newEditor(f *fixer, file *tfconfig.File, isAddressInModule map[string]bool) *editor {
+	e := &editor{fixer: f, file: file, isAddressInModule: isAddressInModule, newline: "\n", level: "  "}
+	e.movedTo = map[span]int{} // Edits that move text will note here where each removed span has gone.
 	if bytes.Contains(file.Data, []byte("\r\n")) {
 		e.newline = "\r\n"
 	}

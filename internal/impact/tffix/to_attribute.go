@@ -81,8 +81,9 @@ func (e *editor) asAttribute(blocks []*hclsyntax.Block, f field) ([]edit, bool) 
 }
 
 // mayRepeat reports whether two of the blocks, other than dynamic ones, have the same text, or the same "name" or
-// "key". Turning a set of them into a list is then unsafe. A set holds equal blocks once and has an order of its own,
-// while a list keeps them all as written, so the provider may come to let the other one win.
+// "key". Turning a set of them into a list is then unsafe. A set holds equal blocks once, where a list keeps both. And
+// if a provider takes the last of two blocks with one name, it may now take the other, since a set has an order of its
+// own.
 func (e *editor) mayRepeat(blocks []*hclsyntax.Block) bool {
 	var identities []string
 	for _, block := range lists.Reject(blocks, tfconfig.IsDynamic) {
@@ -153,8 +154,8 @@ func (e *editor) itemOfDynamic(dynamic *hclsyntax.Block, f field) (item, bool) {
 
 	each := tfconfig.Argument(dynamic, "for_each")
 	collection, canLoop := e.movedExpression(each, f.contents)
-	object, canConvert := e.objectOf(content, inside)
-	// "labels = [rule.key]" gives each block a label, which becomes its key in a map. Only a map takes one, and needs
+	object, canConvert := e.objectOf(content, inside) // This sets it.isUsed if the content refers to the iterator.
+	// "labels = [rule.key]" gives each block a label. A map needs that as its key, and any other type has no place for
 	// it.
 	label, hasLabel := labelOf(dynamic)
 	isMap := f.new.Type.Shape == schema.Map
@@ -163,6 +164,7 @@ func (e *editor) itemOfDynamic(dynamic *hclsyntax.Block, f field) (item, bool) {
 	}
 
 	result := item{object: object}
+	// The item has the text of these spans. The comments outside them go above it.
 	copied := []span{spanOf(each.Range()), bracesOf(content)}
 	if hasLabel {
 		result.key, canConvert = e.movedExpression(label, inside)
@@ -171,7 +173,8 @@ func (e *editor) itemOfDynamic(dynamic *hclsyntax.Block, f field) (item, bool) {
 	result.above = e.commentsBetween(spanOf(dynamic.Range()), copied...)
 	result.loop = loopHeader(name, it, each, collection)
 
-	// The condition alone gives no element to refer to, and would lose the comments in the rest of the for_each.
+	// With "for_each = var.on ? [1] : []", the loop can give way to the condition var.on. That drops the list, so the
+	// content must not use its element, and the for_each must have no comments to lose.
 	condition := conditionOfOne(each)
 	if condition != nil && !it.isUsed && len(e.commentsIn(spanOf(each.Range()))) == 0 {
 		result.onlyIf, _ = e.movedExpression(condition, f.contents) // It is a part of the collection, which could be converted.

@@ -109,7 +109,10 @@ func (e *editor) blocksOfEach(exprs []hclsyntax.Expression, f field) ([]madeBloc
 	return all, true
 }
 
-// labelledBlocksOf converts a map of objects that is written out. Its keys become the blocks' labels.
+// labelledBlocksOf converts a map of objects that is written out into blocks, whose labels are its keys: rule = { web =
+// { … } } becomes rule "web" { … }. The caller has found that the field is a map in one release. It has to be one in
+// both, since otherwise there are no keys to take, or no labels to put them in. It reports false if not, or if a key or
+// an object cannot be converted.
 func (e *editor) labelledBlocksOf(expr hclsyntax.Expression, f field) ([]madeBlock, bool) {
 	written, isWritten := expr.(*hclsyntax.ObjectConsExpr)
 	if !isWritten || f.old.Type.Shape != f.new.Type.Shape {
@@ -128,7 +131,10 @@ func (e *editor) labelledBlocksOf(expr hclsyntax.Expression, f field) ([]madeBlo
 			return nil, false
 		}
 		label := hclwrite.TokensForValue(cty.StringVal(keys[i])).Bytes()
-		blocks = append(blocks, madeBlock{text: f.new.Name + " " + string(label) + " " + body, copied: []span{spanOf(object.Range())}})
+		text := f.new.Name + " " + string(label) + " " + body
+		// The block has the text of this span. The caller keeps the comments that lie outside it.
+		copied := []span{spanOf(object.Range())}
+		blocks = append(blocks, madeBlock{text: text, copied: copied})
 	}
 	return blocks, true
 }
@@ -184,7 +190,8 @@ func bindsName(expr hclsyntax.Expression, name string) bool {
 }
 
 // dynamicOfConditional converts "condition ? {…} : null" and "condition ? [{…}] : []", or either with its branches
-// swapped, into a dynamic block.
+// swapped, into a dynamic block with "for_each = condition ? [1] : []". It reports false for any other conditional, or
+// if the object or the condition cannot be carried over.
 func (e *editor) dynamicOfConditional(conditional *hclsyntax.ConditionalExpr, f field) ([]madeBlock, bool) {
 	isNothing := func(branch hclsyntax.Expression) bool { return isNull(branch) || lengthOf(branch) == 0 }
 
@@ -207,10 +214,13 @@ func (e *editor) dynamicOfConditional(conditional *hclsyntax.ConditionalExpr, f 
 	}
 
 	body, canConvert := e.bodyOf(object, f.contents)
-	condition, canTest := e.movedExpression(conditional.Condition, f.contents)
-	text := e.dynamicBlock(f.new.Name, parenthesizeIfMultiline(conditional.Condition, condition)+branches, f.new.Name, body)
+	condition, canMoveCondition := e.movedExpression(conditional.Condition, f.contents)
+	forEach := parenthesizeIfMultiline(conditional.Condition, condition) + branches
+	iteratorName := f.new.Name // Nothing uses the iterator, so it keeps its default name, which is the block's.
+	text := e.dynamicBlock(f.new.Name, forEach, iteratorName, body)
+	// The block has the text of these spans. The caller keeps the comments that lie outside them.
 	copied := []span{spanOf(conditional.Condition.Range()), spanOf(object.Range())}
-	return []madeBlock{{text: text, copied: copied}}, canConvert && canTest
+	return []madeBlock{{text: text, copied: copied}}, canConvert && canMoveCondition
 }
 
 // dynamicBlock writes a dynamic block for the field of the given name. collection is the text of its for_each, and body

@@ -28,8 +28,8 @@ type surroundings struct {
 	isInSplat, isInLegacySplat bool
 	// isInAddressList says that it is not evaluated, as in ignore_changes.
 	isInAddressList bool
-	// isTested says that can or try tells its failure from null.
-	isTested bool
+	// isFailureTested says that it is in can or try, whose result depends on whether it fails or gives null.
+	isFailureTested bool
 }
 
 // firstElement reports whether the step after this one is [0] or .0, and returns its span.
@@ -70,6 +70,8 @@ func stepsIn(file *tfconfig.File) map[span]*traversalStep {
 		}
 	}
 
+	// A chain such as x.rules[i].port is parsed as nested nodes. If the whole is in a splat or a list of addresses, so
+	// is each node inside it, and inheritSplatAndAddress copies those flags inwards.
 	tfconfig.Walk(file.Body, func(node hclsyntax.Node) {
 		switch node := node.(type) {
 		case *hclsyntax.ScopeTraversalExpr:
@@ -77,7 +79,9 @@ func stepsIn(file *tfconfig.File) map[span]*traversalStep {
 		case *hclsyntax.RelativeTraversalExpr:
 			addSteps(node, node.Traversal)
 			of(node.Source).inheritSplatAndAddress(of(node))
-			of(node).start = startOf(node) // A call that wraps the reference has to open there.
+			// This is the tail of a chain, such as the .port of x.rules[i].port. A call that wraps it has to open at x.
+			// A plain reference starts there anyway.
+			of(node).start = startOf(node)
 		case *hclsyntax.IndexExpr:
 			of(node.Collection).inheritSplatAndAddress(of(node))
 			of(node.Collection).isIndexed = true
@@ -88,10 +92,10 @@ func stepsIn(file *tfconfig.File) map[span]*traversalStep {
 			of(node.Each).isInLegacySplat = file.Data[node.MarkerRange.Start.Byte] == '.'
 		case *hclsyntax.FunctionCallExpr:
 			for i, argument := range node.Args {
-				// try(x.stats[0], null) gives null whether its argument fails or is null, so it does not tell them
-				// apart.
+				// Code that tests a reference with can or try relies on its failing, so an edit must not make it give
+				// null instead. try(x.stats[0], null) is the exception, since its result is null either way.
 				isTriedWithFallback := node.Name == "try" && !hasOnlyNullFallbacks(node.Args[i:])
-				of(argument).isTested = node.Name == "can" || isTriedWithFallback
+				of(argument).isFailureTested = node.Name == "can" || isTriedWithFallback
 			}
 		case *hclsyntax.Attribute:
 			list, isList := node.Expr.(*hclsyntax.TupleConsExpr)

@@ -121,11 +121,14 @@ func (e *editor) appendTo(s span, text string) edit {
 
 // reshapeList returns the edits that take a written-out list to its field's new type, and reports whether the new type
 // accepts the result. If the field still takes a list or a set, the items are edited. If it takes a single value, ["a"]
-// becomes "a", and [] becomes null, unless that would lose a comment.
+// becomes "a", and [] becomes null, unless that would lose a comment. inside describes the objects that the field
+// holds, and the loop variables in scope there.
 func (e *editor) reshapeList(list *hclsyntax.TupleConsExpr, oldType, newType *schema.Type, inside container) ([]edit, bool) {
 	if newType.IsSequence() {
 		return e.reshapeEach(list.Exprs, oldType.Element(), newType.Elem, inside)
 	}
+	// The brackets can go only if there is at most one item, and the old items have the form of the new value, as when
+	// both are strings or both objects.
 	if len(list.Exprs) > 1 || !oldType.IsSequence() || !oldType.Elem.IsWrittenLike(newType) {
 		return nil, acceptsUnedited(oldType, newType, inside)
 	}
@@ -141,7 +144,8 @@ func (e *editor) reshapeList(list *hclsyntax.TupleConsExpr, oldType, newType *sc
 	item := spanOf(list.Exprs[0].Range())
 	edits, fits := e.reshape(list.Exprs[0], oldType.Elem, newType, inside)
 	losesComments := len(e.commentsBetween(whole, item)) > 0
-	// A list over several lines is replaced as a whole, which would drop the edits of the iterators inside it.
+	// If a loop around the list is being converted, the caller separately edits the references to its variable, as from
+	// rule.value to rule. A list over several lines is replaced as a whole, which would overwrite those edits.
 	losesIteratorEdits := isMultiline(list) && inside.renamesIterators()
 	if !fits || losesComments || losesIteratorEdits {
 		return nil, false
@@ -173,7 +177,7 @@ func parenthesizeIfMultiline(expr hclsyntax.Expression, text string) string {
 
 // reshapeObject returns the edits that take a written-out { … } to its field's new type, and reports whether the new
 // type accepts the result. In a map only the values are edited. In an object each member is a field, which may be
-// renamed too. inside describes that object.
+// renamed too. inside has the object's place, and its type in each release.
 func (e *editor) reshapeObject(object *hclsyntax.ObjectConsExpr, oldType, newType *schema.Type, inside container) ([]edit, bool) {
 	if newType.Shape == schema.Map && oldType.Shape != schema.Object {
 		values := lists.Map(object.Items, func(item hclsyntax.ObjectConsItem) hclsyntax.Expression { return item.ValueExpr })
@@ -181,17 +185,21 @@ func (e *editor) reshapeObject(object *hclsyntax.ObjectConsExpr, oldType, newTyp
 	}
 
 	names, areKnown := keysOf(object)
-	if newType.Shape != schema.Object || oldType.Element().Shape != schema.Object || !areKnown {
+	// The old type may be a collection of objects, as when a list of one has become a single object.
+	heldObjects := oldType.Element().Shape == schema.Object
+	if newType.Shape != schema.Object || !heldObjects || !areKnown {
 		return nil, acceptsUnedited(oldType, newType, inside)
 	}
 
 	var edits []edit
-	// A missing field is normally reported by a finding of its own. A successor that was never compared has none.
+	// A required field that the object lacks normally has a finding of its own. But where only the config says that one
+	// field or resource replaces another, the two were never compared, so it is checked here.
 	allFit := !inside.isInUncomparedSuccessor || e.setsWhatIsNeeded(inside, names)
 	isSet := func(name string) bool { return slices.Contains(names, name) }
 	for i, item := range object.Items {
-		f, fits := e.fieldOf(inside, names[i], isSet)
-		if !fits {
+		// isSet keeps a member from being renamed to a name that the object has already.
+		f, isSettable := e.fieldOf(inside, names[i], isSet)
+		if !isSettable {
 			allFit = false
 			continue
 		}
