@@ -91,7 +91,10 @@ func announceAdditions(env command.Env, additions []workspace.Addition) {
 }
 
 // previewAddition tells what "relbot changelog new --dry-run" would add to a file. Only the text of notes goes to
-// standard output. A marker file, which keeps pull requests and commits counting as sources of notes, is only named.
+// standard output, so a marker file, which holds none, is only named.
+//
+// Once a repository has a folder of fragments, relbot by default takes notes from there alone. The marker is a file in
+// that folder, written with the first fragment, that tells it to go on reading pull requests and commits too.
 func previewAddition(env command.Env, addition workspace.Addition) {
 	if addition.IsMarker {
 		printRemarks(env, "Would write "+addition.Path+" too. "+markerPurpose)

@@ -131,17 +131,21 @@ func shareInCommon(a, b map[string]bool) float64 {
 	return float64(common) / float64(max(len(a)+len(b)-common, 1))
 }
 
-// otherCausesOfRule returns the other cause IDs by which a waiver may name d, the draft on a CEL rule that a field has
-// gained. A cause's ID depends on which of the lost rules the gained one is taken for an edit of. That is a guess, so a
-// waiver that was printed for another guess counts too: that the rule is new, an edit of the only lost one, or an edit
-// of one with the same message.
+// otherCausesOfRule returns the other cause IDs by which a waiver may name d, the draft of a finding on a CEL rule that
+// a field has gained. lost are the rules that the field no longer has.
+//
+// The gained rule may be new, or an edit of a lost one. That can only be guessed, and the cause's ID depends on the
+// guess. So the IDs of the other likely guesses count too: that the rule is new, that it is an edit of the only lost
+// rule, or that it is an edit of one with the same message.
 func (w *walker) otherCausesOfRule(d *draft, gained schema.CELRule, lost []schema.CELRule) []string {
 	if d.Rule != finding.ValidationChanged {
 		return nil
 	}
-	causeAs := func(form finding.Form, earlier string) string {
-		guess := *d
-		return w.findingOf(guess.as(form).withTexts(earlier, sourceOf(gained))).Cause
+	// causeAs returns the ID that d would have as an added rule, or as an edit of the rule with the text oldText.
+	causeAs := func(form finding.Form, oldText string) string {
+		copied := *d
+		guess := copied.as(form).withTexts(oldText, sourceOf(gained))
+		return w.findingOf(guess).Cause
 	}
 
 	causes := []string{causeAs(finding.CELRuleAdded, "")}

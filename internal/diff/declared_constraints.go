@@ -134,30 +134,33 @@ func (c fieldConstraints) isNewNeed(need declared.Need) bool {
 	}
 
 	alreadySet := c.alwaysSetWith(when)
+	// hadToBeSet reports whether the old release made everyone who set the field "when" set another field too.
 	hadToBeSet := func(dotted string) bool {
 		path := finding.ParsePath(dotted)
-		return slices.ContainsFunc(alreadySet, func(other finding.Path) bool { return c.old.requiresWith(path, other) })
+		return slices.ContainsFunc(alreadySet, func(other finding.Path) bool { return c.old.isSetWhenever(path, other) })
 	}
 	for _, choice := range need.AnyOf {
 		// A field that the new schema requires has a finding of its own.
-		isNowRequired := c.new.requiresWith(finding.ParsePath(choice), when)
+		isNowRequired := c.new.isSetWhenever(finding.ParsePath(choice), when)
 		if isNowRequired || hadToBeSet(choice) {
 			return false
 		}
 	}
 
+	// An old need implies the new one if it applied to the same users, and each of its choices meets the new one.
 	impliesNeed := func(old declared.Need) bool {
-		return hadToBeSet(old.When) && lists.All(old.AnyOf, func(choice string) bool { return c.meetsNeed(choice, need) })
+		return hadToBeSet(old.When) && lists.All(old.AnyOf, func(choice string) bool { return c.oldChoiceMeetsNeed(choice, need) })
 	}
 	return !slices.ContainsFunc(c.oldNeeds, impliesNeed)
 }
 
-// meetsNeed reports whether a configuration for the old release that sets a field is sure to set one of the fields that
-// a new need asks for. A field that is gone counts as meeting the need, since its removal has a finding of its own.
-func (c fieldConstraints) meetsNeed(field string, need declared.Need) bool {
-	path := finding.ParsePath(field)
-	comesWithField := func(choice string) bool { return c.old.requiresWith(finding.ParsePath(choice), path) }
-	return !c.isSettableInBoth(path) || slices.ContainsFunc(need.AnyOf, comesWithField)
+// oldChoiceMeetsNeed reports whether whoever sets oldChoice, one of the fields that a need of the old release offers,
+// is sure to set one of the fields that a new need asks for. It is also true if oldChoice itself cannot be set in both
+// releases, since its removal has a finding of its own.
+func (c fieldConstraints) oldChoiceMeetsNeed(oldChoice string, need declared.Need) bool {
+	path := finding.ParsePath(oldChoice)
+	comesWithOldChoice := func(choice string) bool { return c.old.isSetWhenever(finding.ParsePath(choice), path) }
+	return !c.isSettableInBoth(path) || slices.ContainsFunc(need.AnyOf, comesWithOldChoice)
 }
 
 // isSettableInBoth reports whether a configuration can set a field under both releases. That is true of the subject
@@ -182,10 +185,10 @@ func (b subjectBody) isSettable(path finding.Path) bool {
 	return schema.IsSettable(b.fieldsOn(path))
 }
 
-// requiresWith reports whether the schema alone makes sure that the field at path is set wherever other is. Each step
-// of path has to be required, or else be other or a block around it. So "rule.port" is required with "rule.name" if
+// isSetWhenever reports whether the schema alone makes sure that the field at path is set whenever other is. Each step
+// of path has to be required, or else be other or a block around it. So "rule.port" is set whenever "rule.name" is if
 // port is required, even if the block rule is optional.
-func (b subjectBody) requiresWith(path, other finding.Path) bool {
+func (b subjectBody) isSetWhenever(path, other finding.Path) bool {
 	fields := b.fieldsOn(path)
 	if len(fields) < len(path.Names()) {
 		return false

@@ -60,13 +60,17 @@ func fieldsFingerprint(fields []*schema.Field, leastFields int) []string {
 	if len(fields) < leastFields {
 		return nil
 	}
+	return []string{keyOfFields(fields)}
+}
 
+// keyOfFields returns a string that is equal for two lists of fields with the same names and shapes, in the same order.
+func keyOfFields(fields []*schema.Field) string {
 	var key []byte
 	for _, field := range fields {
 		key = append(key, field.Name...)
 		key = append(key, 0, byte(field.Type.Shape)) // The zero byte ends the name.
 	}
-	return []string{string(key)}
+	return string(key)
 }
 
 // areAlike reports whether a new type could be a lightly edited version of an old one, whatever their names. It is used

@@ -185,7 +185,9 @@ func (d *draft) withRefusingDefault(answer decide.Answer) []*draft {
 	return []*draft{d, &onDefault}
 }
 
-// reversed returns the question whether the old keyword or rule refuses an object that the new schema accepts.
+// reversed returns the question with its sides swapped: does the old keyword or CEL rule refuse an object that the new
+// schema accepts? It is asked of an edit that refuses nothing new. If that accepts nothing new either, it changes
+// nothing, and is not reported.
 func (q *question) reversed() decide.Question {
 	return decide.Question{Path: q.Path, Old: q.New, New: q.Old, Keyword: q.Keyword, Rule: q.earlierRule}
 }

@@ -164,11 +164,11 @@ func structuralKey(side *schema.Schema, t *schema.Type) string {
 		shapeAsCharacter := string(rune(t.Shape))
 		return shapeAsCharacter + structuralKey(side, t.Elem)
 	}
-	const leastFields = 1
-	if keys := fieldsFingerprint(side.Body(t).Fields, leastFields); keys != nil {
-		return keys[0] // A fingerprint is a list of exactly one key.
+	if fields := side.Body(t).Fields; len(fields) > 0 {
+		return keyOfFields(fields)
 	}
-	// A type without fields, such as a string, is written as in any cause's ID. Only a statement's Key can do that.
+	// A type without fields, such as a string, needs a stable spelling. Package finding gives one only as a part of a
+	// statement's key, so this takes the key of "is now of type t".
 	return finding.Statement{Form: finding.Retyped, New: finding.Type{Type: t}}.Key()
 }
 

@@ -108,11 +108,13 @@ var gatesByType = sync.OnceValue(func() map[string][]GateUse {
 	return byType
 })
 
-// Gates returns the feature gates that the field which s describes may need, depending on its value.
+// Gates returns the feature gates that the field which s describes may need, depending on its value. It leaves out the
+// gates of the fields inside it, which s carries too.
 func (s Shape) Gates() []GateUse {
 	var own []GateUse
 	for _, use := range s.gates {
-		if use.rest == "" {
+		isOnThisField := use.rest == "" // rest is the path from here down to the gated field.
+		if isOnThisField {
 			own = append(own, use)
 		}
 	}

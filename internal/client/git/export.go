@@ -93,8 +93,12 @@ func (r Repo) replaceGitFolder(ctx context.Context, commit, dir string) error {
 	if err := os.RemoveAll(filepath.Join(dir, ".git")); err != nil {
 		return err
 	}
-	if err := r.initBorrowingRepo(ctx, commit, dir); err != nil || !hasIndex {
+	// The new repository reads r's objects in place, so nothing is cloned.
+	if err := r.initBorrowingRepo(ctx, commit, dir); err != nil {
 		return err
+	}
+	if !hasIndex {
+		return nil
 	}
 	return os.Rename(aside, indexFile)
 }

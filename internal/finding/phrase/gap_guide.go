@@ -60,8 +60,9 @@ func GapInGuide(gap finding.Gap) text.Rich {
 	return Gap(gap)
 }
 
-// allAsCode lists every name, since readers search a guide for the resources that they use.
-func allAsCode(names []string) text.Rich { return wholeList(names, false) }
+// allAsCode lists names as code, as in "`a`, `b` and `c`". It leaves none out, since readers search a guide for the
+// resources that they use.
+func allAsCode(names []string) text.Rich { return text.List(lists.Map(names, text.AsCode), "and") }
 
 // topicsInGuide has, for each topic of a probe, what users may meet where it was not determined.
 var topicsInGuide = [finding.ProbeTopics]string{

@@ -45,15 +45,20 @@ func (e Entry) Migrations() string {
 	var sentences []string
 	for _, f := range migrating[:min(kindsShown, len(migrating))] {
 		m := f.Change.Migration
-		differences := Entry{Findings: m.Differences, PlaceOf: func(f *finding.Finding) finding.Place { return f.Place }}
+		// The differences are worded like an entry of their own. That asks PlaceOf where a field is after any rename
+		// of its subject, and there is none between two versions of a kind.
+		ownPlace := func(f *finding.Finding) finding.Place { return f.Place }
+		differences := Entry{Findings: m.Differences, PlaceOf: ownPlace}
 		kind := m.Differences[0].Subject.ShortName()
 		opening := text.Richf("In `%s`, from `%s` to `%s`:", kind, m.From, m.To).Markdown()
-		sentences = append(sentences, opening, differences.changes(kind))
+		details := differences.changes(kind) // These sentences tell what differs, without naming the kind again.
+		sentences = append(sentences, opening, details)
 	}
 
 	if len(migrating) > kindsShown {
 		rest := e.subjects(migrating[kindsShown:])
-		sentences = append(sentences, "The versions of "+entryList(rest, "other")+" differ too.")
+		names := entryList(rest, "other") // A long list ends like "and 4 others".
+		sentences = append(sentences, "The versions of "+names+" differ too.")
 	}
 	return JoinSentences(sentences...)
 }

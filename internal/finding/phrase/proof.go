@@ -62,9 +62,13 @@ func CounterexampleOf(findings []*finding.Finding, all bool) Counterexample {
 	return append(shown, Exhibit{Line: "The server answers: " + text.AsCode(answer)})
 }
 
-// hasCounterexample reports whether a finding has a manifest to show that the old CRD accepts and the new one refuses.
-// Only such evidence names a request, such as a create. A hit has none, as its evidence is about the user's own object.
-func hasCounterexample(f *finding.Finding) bool { return f.Evidence.Request != "" && !f.IsHit() }
+// hasCounterexample reports whether a finding has a made-up manifest to show, which the old CRD accepts and the new one
+// refuses.
+func hasCounterexample(f *finding.Finding) bool {
+	// Evidence of a refusal names the request that was refused, such as a create. A hit's evidence may name one too,
+	// but its manifest is the user's own, and so no example.
+	return f.Evidence.Request != "" && !f.IsHit()
+}
 
 // isSelfEvident reports whether a finding's sentence says all there is to know of what is refused, as "is now required" and
 // "lowered its maximum from 10 to 5" do. Such a change is breaking without any proof, and has no rule or pattern to work out.
@@ -118,8 +122,9 @@ func (c Counterexample) Lines() []string {
 // RefusesNothingNew is what reports say of a change that was proved safe.
 const RefusesNothingNew = "Proved to refuse nothing new"
 
-// ProofLines returns what a report says of a cause's proof, besides its counterexample: the message of its CEL rule,
-// and that it refuses nothing new or why that could not be decided.
+// ProofLines returns the lines that a report shows of a cause's proof, besides its counterexample. One quotes the
+// message of its CEL rule, if it has one. Another says that the change was proved to refuse nothing new, or else why
+// the proof stayed undecided.
 func ProofLines(cause finding.Cause) []text.Rich {
 	lead := cause.Lead()
 
@@ -133,6 +138,8 @@ func ProofLines(cause finding.Cause) []text.Rich {
 	case lead.Proof.Result == finding.ProvedSafe:
 		lines = append(lines, RefusesNothingNew)
 	case lead.Proof.Result == finding.ProofOpen && !lead.IsBreakingByRule():
+		// A change that the rule table calls breaking, such as a newly required field, needs no proof. So only the
+		// others are said to be undecided.
 		lines = append(lines, "Undecided: "+whyUndecided(lead.Proof.Obstacle))
 	}
 	return lines

@@ -11,10 +11,10 @@ import (
 // This file words the changes that Kubernetes itself made to the types which a CRD embeds, such as a PodSpec.
 // They reach the CRD with an update of a library, and are told as that one event.
 
-// followsKubernetes returns the words "follows Kubernetes 1.31" for the findings of one update of the Kubernetes types
-// that a CRD embeds. It prefers the statement that their cause has in common, which names the newest release of the
-// update, since a single finding may come from an earlier release.
-func followsKubernetes(findings []*finding.Finding) text.Rich {
+// wordsOnKubernetesRelease returns the words "follows Kubernetes 1.31" for the findings of one update of the Kubernetes
+// types that a CRD embeds. It prefers the statement that their cause has in common, which names the newest release of
+// the update, since a single finding may come from an earlier release.
+func wordsOnKubernetesRelease(findings []*finding.Finding) text.Rich {
 	for _, f := range findings {
 		hasCommonStatement := f.CommonKey() != ""
 		if hasCommonStatement {
@@ -30,9 +30,9 @@ func followsKubernetes(findings []*finding.Finding) text.Rich {
 func upstreamSummary(cause finding.Cause) text.Rich {
 	kinds := lists.Distinct(cause.Findings, SubjectAddress)
 	if len(kinds) == 1 {
-		return text.AsCode(kinds[0]) + " " + followsKubernetes(cause.Findings)
+		return text.AsCode(kinds[0]) + " " + wordsOnKubernetesRelease(cause.Findings)
 	}
-	return text.SomeAsCode(kinds, namesShown) + ": each " + followsKubernetes(cause.Findings)
+	return text.SomeAsCode(kinds, namesShown) + ": each " + wordsOnKubernetesRelease(cause.Findings)
 }
 
 // upstreamItem returns a report's item for an update of embedded types, with a line for each distinct change.
@@ -73,11 +73,13 @@ func upstreamItem(cause finding.Cause, options ItemOptions) Item {
 	return item
 }
 
-// UpstreamLead is the sentence, in Markdown, with which a changelog or a guide opens an update of embedded types.
-// It names the kinds that embed them, and the release of Kubernetes.
+// UpstreamLead is the sentence, in Markdown, with which a changelog or a guide opens an update of the Kubernetes types
+// that CRDs embed: "`Queue` follows Kubernetes 1.31 in the types that it embeds."
 func UpstreamLead(findings []*finding.Finding) string {
 	kinds := lists.Distinct(findings, SubjectAddress)
-	sentence := entryList(kinds, "other") + " " + followsKubernetes(findings).Markdown() + " in the types that it embeds."
+	names := entryList(kinds, "other") // A long list ends like "and 4 others".
+	followsRelease := wordsOnKubernetesRelease(findings).Markdown()
+	sentence := names + " " + followsRelease + " in the types that it embeds."
 	if len(kinds) > 1 {
 		return "Each of " + sentence
 	}

@@ -59,8 +59,10 @@ func (t *Tree) isFolder(ctx context.Context, target string) bool {
 		return false
 	}
 
-	// An entry at the path itself, or at one of its parents, is a file, a link or a submodule.
-	return !Within(entries[0].Path, target)
+	// The entries are either the files in the folder, or one file, link or submodule that stands at the target or at
+	// one of its parents. So the first one tells which.
+	isAtOrAboveTarget := Within(entries[0].Path, target)
+	return !isAtOrAboveTarget
 }
 
 // sortedByPath sorts entries in place, and returns them.

@@ -41,13 +41,14 @@ func linkedKinds() (kindTypes, error) {
 	return kinds, nil
 }
 
-// withLinkedFields returns a copy of an earlier release's OpenAPI definitions, in which some Go types of k8s.io/api,
-// and all that they hold, have the fields that they have in this program. Reflection does not show markers such as
-// +listType, so those stay as they were.
+// withLinkedFields makes OpenAPI definitions for the Kubernetes release whose k8s.io/api is linked into this program,
+// for want of a spec of that release. It copies an earlier release's definitions, and gives those of goTypes, and of
+// all that they hold, the fields that the Go types have. Reflection does not show markers such as +listType, so those
+// stay as they were.
 func withLinkedFields(earlier definitions, goTypes []reflect.Type) definitions {
 	linked := linkedReader{all: maps.Clone(earlier), isRead: map[reflect.Type]bool{}}
 	for _, goType := range goTypes {
-		linked.describe(goType)
+		linked.describe(goType) // This updates linked.all. The reference that it returns is not needed.
 	}
 	return linked.all
 }
@@ -112,7 +113,7 @@ func (r linkedReader) updateDefinition(goType reflect.Type) {
 		}
 	}
 	updated.Properties = properties
-	// A field that is still listed as required would count as present.
+	// A field that the struct has lost must leave the required ones too, or the definition would still name it.
 	updated.Required = lists.Filter(updated.Required, func(field string) bool { return properties[field] != nil })
 	r.all[name] = &updated
 }

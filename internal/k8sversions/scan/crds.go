@@ -15,9 +15,10 @@ import (
 const crdKind = "CustomResourceDefinition"
 
 // checkCRD reports what keeps a target Kubernetes release from installing a CRD. At the depth DatedFaults it checks
-// only the CEL rules, which is quick, and is where releases differ. At EveryFault it runs the server's whole
-// validation, and also reports the string formats that older releases do not enforce ("late" formats). It passes over a
-// patch, which is no whole CRD, and a v1beta1 CRD, which the server code in this program no longer takes.
+// only the CEL rules, which is quick, and is where releases differ. At EveryFault it also reports the string formats
+// that older releases do not enforce ("late" formats), and runs the rest of the server's validation, unless a cluster
+// has taken the CRD already. It passes over a patch, which is no whole CRD, and a v1beta1 CRD, which the server code in
+// this program no longer takes.
 func (s *Scan) checkCRD(m manifest.Manifest) {
 	spec := m.Root.Get("spec")
 	hasRules := bytes.Contains(spec.Raw, []byte(`"x-kubernetes-validations"`))
@@ -35,12 +36,14 @@ func (s *Scan) checkCRD(m manifest.Manifest) {
 	crd, err := apiserver.DecodeCRD(m.Root, nil)
 	if err != nil {
 		// No release installs a CRD that cannot be decoded.
-		undecodable := apiserver.DatedRefusal{Releases: kuberelease.From(1)}
+		everyRelease := kuberelease.From(1) // That is 1.1 and later.
+		undecodable := apiserver.DatedRefusal{Releases: everyRelease}
 		undecodable.Answer = err.Error()
 		s.noteRefusal(m, spec.Value, undecodable)
 		return
 	}
 
+	// Releases differ in the CEL rules that they take, so these are checked even if one cluster has taken the CRD.
 	refusals := crd.RuleRefusals()
 	// A cluster keeps the CRDs that it has through any upgrade, even those that it would no longer install.
 	isFromRecord := m.Via != "" // Via names what it was found in, such as a stored Helm release.

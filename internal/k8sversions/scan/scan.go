@@ -141,7 +141,9 @@ func (s *Scan) checkManifest(m manifest.Manifest) {
 func (s *Scan) noteServing(m manifest.Manifest, serving kuberelease.Releases) {
 	s.servingAllKinds = s.servingAllKinds.And(serving)
 	because := finding.Statement{Form: finding.BecauseOfAPIVersion, About: finding.Name(m.Kind.APIVersion())}
-	s.noteLimit(m, m.Head(), kuberelease.From(1).Without(serving), because)
+	everyRelease := kuberelease.From(1) // That is 1.1 and later.
+	apiVersionLine := m.Head()
+	s.noteLimit(m, apiVersionLine, everyRelease.Without(serving), because)
 }
 
 // kindsWithoutEndpoint are in built-in groups, but are never stored by themselves: a kubeconfig, or the body of a request.

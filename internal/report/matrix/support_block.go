@@ -66,9 +66,10 @@ func LayoutIn(block string) (SupportLayout, error) {
 	return layout, nil
 }
 
-// BlockMarkdown is the table as a document keeps it. It names no lines, which most edits to a CRD would move.
+// BlockMarkdown is the table as a document such as a README keeps it. It has no line numbers, which most edits to a CRD
+// would move. Any layout but the default is recorded in a comment above it.
 func (s Support) BlockMarkdown() string {
-	s.Rows = lists.Map(s.Rows, forReaders)
+	s.Rows = lists.Map(s.Rows, forReaders) // This calls the working tree "unreleased", and hides the texts of errors.
 
 	const withLineNumbers = false
 	table := s.markdown(withLineNumbers)

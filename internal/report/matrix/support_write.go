@@ -80,7 +80,12 @@ func (s Support) terminalText(color bool) string {
 
 // textLines puts each sentence on a line of its own, after a prefix.
 func textLines(prefix string, sentences []text.Rich) string {
-	return strings.Join(lists.Map(sentences, func(sentence text.Rich) string { return prefix + text.Line(sentence.String()) + "\n" }), "")
+	var lines strings.Builder
+	for _, sentence := range sentences {
+		escaped := text.Line(sentence.String()) // Line breaks and other control characters become visible escapes.
+		lines.WriteString(prefix + escaped + "\n")
+	}
+	return lines.String()
 }
 
 // markdown returns the table of a project's releases in Markdown, followed by its warnings and by a collapsed list of

@@ -78,6 +78,8 @@ func (s scope) compileForEachRelease() compiledScope {
 func (s scope) compileIn(release kuberelease.Release) []compiledRule {
 	environment, err := environmentOf(release)
 	if err != nil {
+		// The environment is built from this program's own options, so the CRD is not at fault. With nil, nothing is
+		// reported of its rules for this release.
 		return nil
 	}
 	schema := s.schemaIn(release)

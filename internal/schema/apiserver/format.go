@@ -72,8 +72,8 @@ func (c *CRD) LateFormats() []LateFormat {
 }
 
 // firstChecking returns the first Kubernetes release that checks a string's format, or zero if none does. The search
-// starts at FirstWithRules, the first release with CEL rules. No format was added between the first CRDs and then, so
-// that answer means that all releases check it.
+// starts at FirstWithRules, the first release with CEL rules. Earlier releases check the same formats as that one, so a
+// result of FirstWithRules means that every release checks the format.
 func firstChecking(format string) kuberelease.Release {
 	for release := FirstWithRules; release <= linkedRelease(); release++ {
 		if len(validation.GetUnrecognizedFormats(spec.StrFmtProperty(format), compatibilityVersion(release))) == 0 {

@@ -73,8 +73,10 @@ func (e compiledExpression) objection(runs uint64) string {
 	return e.problem
 }
 
-// acceptedCost returns what an expression adds to the cost of all rules. One that is refused by itself adds nothing, so
-// that it is not reported twice.
+// acceptedCost returns what a CEL expression adds to the total cost of a schema's rules, which the API server limits.
+// runs is how often it can be evaluated for one object, such as once for each item of a list. An expression that does
+// not compile, or that alone costs too much, is reported for that. It adds nothing, so that it is not reported again
+// for the total.
 func (e compiledExpression) acceptedCost(runs uint64) uint64 {
 	if e.objection(runs) != "" {
 		return 0

@@ -118,9 +118,11 @@ func needsToMeet(condition parse.Node) []Need {
 	return argumentsIn(pipe)
 }
 
-// needsOfAlternatives returns what a chart's values have to be for a template's "or" of some conditions to be true.
-// Meeting the first that asks anything is enough. The others add only further strings that the same value may be, as in
-// `or (eq .Values.mode "a") (eq .Values.mode "b")`, since its default may be among those.
+// needsOfAlternatives returns what a chart's values have to be for a template's "or" of some conditions to be true. One
+// true condition is enough, so it takes the needs of the first that has any.
+//
+// In `or (eq .Values.mode "a") (eq .Values.mode "b")`, it also keeps the need for "b". Several strings for one value
+// are later read as a choice, so that no flag is given if the default is any of them.
 func needsOfAlternatives(conditions []parse.Node) []Need {
 	var needs []Need
 	for _, alternative := range lists.Map(conditions, needsToMeet) {
@@ -128,7 +130,8 @@ func needsOfAlternatives(conditions []parse.Node) []Need {
 			needs = alternative
 			continue
 		}
-		isFurtherString := func(need Need) bool { return need.kind == isEqual && need.value == needs[0].value }
+		valueName := needs[0].value // It is "mode" in the example.
+		isFurtherString := func(need Need) bool { return need.kind == isEqual && need.value == valueName }
 		needs = append(needs, lists.Filter(alternative, isFurtherString)...)
 	}
 	return needs

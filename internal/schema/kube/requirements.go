@@ -124,8 +124,10 @@ func testedPath(e ast.Expr) []string {
 }
 
 // isFalseByDefault reports whether a CEL condition is false, and no error, when self is an object that holds only its
-// defaults. Those are given as JSON, by field name. A rule with such an exception still requires its field of most
-// users.
+// defaults. Those are given as JSON, by field name.
+//
+// It is asked of the other operand in a rule such as "has(self.size) || self.mode == 'auto'". If that is false by
+// default, users who leave mode alone have to set size, so the rule counts as requiring size.
 func isFalseByDefault(condition string, defaults map[string]string) bool {
 	self := map[string]any{}
 	for name, encoded := range defaults {

@@ -72,7 +72,10 @@ func passUnknownFieldsToItems(list *schema.Type) {
 	list.Validation.PreserveUnknown = false
 
 	items := list.Elem
-	if items.Validation != nil && !items.IsScalar() && items.Shape != schema.Union {
+	// Scalars have no fields to keep, and a union here is always one of scalars. Items without a Validation have no
+	// schema at all, and so take anything already.
+	mayHaveFields := !items.IsScalar() && items.Shape != schema.Union
+	if items.Validation != nil && mayHaveFields {
 		items.Validation.PreserveUnknown = true
 		passUnknownFieldsToItems(items)
 	}
