@@ -18,6 +18,9 @@ var promisedCommits = []string{
 	"4b29acbf85f9126ae81a8aa03062247efd3ef1e4",
 }
 
+// droppedLibrary is one that an earlier provider links, and that today's go.mod lacks.
+const droppedLibrary = "github.com/getkin/kin-openapi/openapi3@v0.153.0"
+
 // buildPromised builds the promised commit's provider from this repository's history, and gives its folder.
 func buildPromised(t *testing.T, promised string) string {
 	dir := t.TempDir()
@@ -37,8 +40,9 @@ func buildPromised(t *testing.T, promised string) string {
 	err := cmp.Or(
 		run(harness.Root(), "git", "archive", "--output", archive, promised, "cmd/pulumi-resource-refkube", "internal"),
 		run(dir, "tar", "-xf", archive),
-		// With today's libraries, nothing is downloaded and only the project's own packages are compiled.
+		// With today's libraries, little more than the project's own packages has to be compiled.
 		run(harness.Root(), "cp", "go.mod", "go.sum", dir),
+		run(dir, "go", "get", droppedLibrary),
 		run(dir, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", "bin/", "./cmd/pulumi-resource-refkube"),
 	)
 	if err != nil {
