@@ -125,6 +125,7 @@ func (s *search) wasMergedBack(ctx context.Context, release Release) (bool, erro
 	hasHistory := s.GitHub == nil
 	// The answer only serves to pick the next version, which a given version or a release branch settles without it.
 	isNextSettled := s.query.Version.Exists() || s.branchLine != nil
+	// A pre-release leads to its own final version, wherever it was tagged.
 	if !hasHistory || isNextSettled || release.IsPrerelease() {
 		return false, nil
 	}

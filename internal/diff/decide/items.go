@@ -78,12 +78,13 @@ func (p *problem) itemsOf(n *node) []*node {
 	if n.items != nil {
 		return n.items
 	}
+	// A schema's default is a fixed value, so each of its items gets a node, however many there are.
 	if n.isDefault {
 		n.items = p.itemsOfDefault(n)
 		return n.items
 	}
 
-	p.involvesLists = true
+	p.involvesLists = true // If this attempt settles nothing, one with more items for each list may.
 	for position := range p.itemsPerList {
 		n.items = append(n.items, p.newItem(n, position, p.hasMoreThan(n, position)))
 	}

@@ -224,7 +224,7 @@ func (p *problem) collapsedIfLarge(v value) value {
 
 	key := v.id()
 	if _, isKnown := p.collapsed[key]; !isKnown {
-		p.collapsed[key] = p.newUnknownTerm(nothingToBlame)
+		p.collapsed[key] = p.newUnknownTerm(nothingToBlame) // If it spoils a proof, the report has no function to name.
 	}
 	return value{{when: p.isDefined(v), term: p.collapsed[key]}}
 }

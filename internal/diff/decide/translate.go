@@ -57,7 +57,8 @@ func (p *problem) translate(e ast.Expr, variables scope) value {
 	return p.unknownOrError(nothingToBlame) // Other syntax, such as a message literal, has no translation.
 }
 
-// translateName returns the value of a variable, or of a type's name.
+// translateName returns the value of a name in a CEL rule: a variable such as self, or a type such as int. Any other
+// name has no translation, so its value may be anything, or an error.
 func (p *problem) translateName(name string, variables scope) value {
 	if v, isVariable := variables[name]; isVariable {
 		return v
