@@ -53,7 +53,7 @@ var commands = []struct{ name, input, line string }{
 	{"`changelog check`, the same", "field-gone", "relbot changelog check"},
 	{"`changelog new`, the same", "field-gone", "relbot changelog new 1 --base v1.0.0 --dry-run"},
 	{"`pr`, the same", "field-gone", "relbot pr --base v1.0.0 --dry-run"},
-	{"`prepare`, the same", "field-gone", "relbot prepare --dry-run"},
+	{"`prepare`, the same", "field-gone", "relbot prepare --version v2.0.0 --dry-run"},
 	{"`guide`, the same", "field-gone", "relbot guide"},
 	{"`guide`, a ring of 5,000 changed types", "ring", "relbot guide"},
 }
