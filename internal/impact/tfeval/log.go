@@ -133,7 +133,7 @@ func (l *log) addStep(taken step, around tryOrConditional, result stepResult) {
 	// A Naming mark on the value says where earlier code named a field on the way to it, such as the .stats before [0].
 	// --fix may have to edit that.
 	for naming := range cty.ValueMarksOfType[Naming](result.container) {
-		e.steps.namings[naming] = true
+		e.namings[naming] = true
 	}
 
 	if result.hasFailed {
