@@ -15,8 +15,7 @@ func (w *walker) compareBound(s site, keyword string, before, after *schema.Type
 	was, hadLimit := limitOf(before.Validation, keyword)
 	is, hasLimit := limitOf(after.Validation, keyword)
 
-	// A fraction makes a new server refuse every integer, even where it looks like a looser limit.
-	comesAsFraction := after.HasFractionFor(keyword) && !before.HasFractionFor(keyword)
+	comesAsFraction := gainsFraction(keyword, before, after)
 	if hadLimit && hasLimit && !comesAsFraction {
 		admitsSameIntegers := before.Shape == schema.Integer && lastIntegerWithin(was, keyword) == lastIntegerWithin(is, keyword)
 		if was == is || admitsSameIntegers {
@@ -40,6 +39,12 @@ func (w *walker) compareBound(s site, keyword string, before, after *schema.Type
 	default:
 		w.note(s, finding.ConstraintLoosened).as(finding.AspectChanged).about(about).from(was).to(is)
 	}
+}
+
+// gainsFraction reports whether an integer's minimum, maximum or multipleOf has become a fraction. That makes a new
+// server refuse every integer, even where it looks like a looser limit.
+func gainsFraction(keyword string, before, after *schema.Type) bool {
+	return after.HasFractionFor(keyword) && !before.HasFractionFor(keyword)
 }
 
 // limitOf returns the limit that a keyword such as maxLength sets, and reports whether the type has that keyword.
@@ -92,7 +97,7 @@ func (w *walker) compareMultiples(s site, before, after *schema.Type) {
 	switch {
 	case was == is:
 		return
-	case after.HasFractionFor("multipleOf") && !before.HasFractionFor("multipleOf"):
+	case gainsFraction("multipleOf", before, after):
 		// The server refuses every integer then, although each is a multiple of 0.5.
 		w.note(s, finding.ConstraintTightened).as(finding.MultipleAdded).to(finding.Limit{Value: is})
 	case is == 0, was != 0 && schema.IsMultipleOf(was, is):

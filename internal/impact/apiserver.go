@@ -145,9 +145,8 @@ func refusesItsVersion(change *finding.Finding) bool {
 
 // isVersionOf reports whether a subject, which is named "group/version/Kind", is the given kind in any of its versions.
 func isVersionOf(subject schema.Key, kind schema.GroupVersionKind) bool {
-	group, rest, _ := strings.Cut(subject.Name, "/")
-	_, name, _ := strings.Cut(rest, "/")
-	return group == kind.Group && name == kind.Kind
+	named := kindNamed(subject.Name)
+	return named.Group == kind.Group && named.Kind == kind.Kind
 }
 
 // judgeTrial turns the API server's answers about one manifest, under the old and the new CRD, into hits. Each error or

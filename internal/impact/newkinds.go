@@ -31,18 +31,11 @@ func hasInAnyVersion(side *schema.Schema, kind schema.GroupVersionKind) bool {
 		return crd != nil
 	}
 	for key := range side.Entries {
-		if key.Kind == schema.KindKind && versionless(key.Name) == versionless(kind.String()) {
+		if key.Kind == schema.KindKind && isVersionOf(key, kind) {
 			return true
 		}
 	}
 	return false
-}
-
-// versionless returns the kind that a subject's name stands for, such as batch/v1/Job or v1/Pod, without its version.
-func versionless(name string) schema.GroupVersionKind {
-	kind := kindNamed(name)
-	kind.Version = ""
-	return kind
 }
 
 // isOnlyNew reports whether the new release serves a kind in its version, and the old one does not.

@@ -9,38 +9,23 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/testkit/crdedit"
 )
 
-// queueCRD is a CRD whose spec has the given properties, and a rule that both releases share.
-func queueCRD(properties string) string {
-	return `apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: queues.example.com}
-spec:
-  group: example.com
-  names: {kind: Queue, plural: queues}
-  scope: Namespaced
-  versions:
-    - name: v1
-      served: true
-      storage: true
-      schema:
-        openAPIV3Schema:
-          type: object
-          properties:
-            spec:
-              type: object
-              x-kubernetes-validations: [{rule: "self.size > 0"}]
-              properties: {` + properties + `}
-`
+// specWith is the schema of an object whose spec has the given properties, and a rule that both releases share.
+func specWith(properties string) string {
+	return `{type: object, properties: {spec: {type: object, x-kubernetes-validations: [{rule: "self.size > 0"}], properties: {` +
+		properties + `}}}}`
 }
 
 // There are enough objects for several cores. Some break the rule under both releases, which is no hit.
 func TestEachOfManyObjectsGetsItsOwnAnswer(t *testing.T) {
-	removal := upgrade{
-		before: queueCRD("size: {type: integer}, fifo: {type: boolean}"),
-		after:  queueCRD("size: {type: integer}"),
+	edit := crdedit.Edit{Old: specWith("size: {type: integer}, fifo: {type: boolean}"), New: specWith("size: {type: integer}")}
+	before, after, err := edit.CRDs(crdedit.Group)
+	if err != nil {
+		t.Fatal(err)
 	}
+	removal := upgrade{before: string(before), after: string(after)}
 	specs := []string{"size: 1", "size: 1, fifo: true", "size: 0", "size: 0, fifo: true"}
 
 	var files []txtar.File
