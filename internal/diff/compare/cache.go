@@ -128,7 +128,7 @@ func (c *Cache) store(files []*parsedFile, loaded *schema.Schema) {
 // markLastUsed puts a version of a file first among those that the cache holds for its path,
 // and drops the one that was used longest ago if there are too many. The caller holds the lock.
 func (c *Cache) markLastUsed(file *parsedFile) {
-	others := lists.Reject(c.byPath[file.Path], func(other *parsedFile) bool { return other == file })
+	others := lists.Reject(c.byPath[file.Path], func(other *parsedFile) bool { return bytes.Equal(other.Data, file.Data) })
 	versions := append([]*parsedFile{file}, others[:min(len(others), versionsKept-1)]...)
 	c.byPath[file.Path] = versions
 }
