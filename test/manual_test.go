@@ -9,10 +9,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
 
+	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
 )
@@ -139,15 +137,10 @@ func (r *pageReader) follow(page string) {
 	source, err := os.ReadFile(filepath.Join("..", page))
 	must(r.t, err)
 
-	document := goldmark.DefaultParser().Parse(text.NewReader(source))
-	for node := document.FirstChild(); node != nil; node = node.NextSibling() {
-		block, isCode := node.(*ast.FencedCodeBlock)
-		if !isCode {
-			continue
-		}
-
-		content := string(block.Lines().Value(source))
-		switch string(block.Language(source)) {
+	lines := strings.SplitAfter(string(source), "\n")
+	for _, fence := range markdown.Fences(string(source)) {
+		content := strings.Join(lines[fence.Start+1:fence.End-1], "")
+		switch fence.Info {
 		case "console":
 			for _, step := range parseSteps(content) {
 				r.run(step)
